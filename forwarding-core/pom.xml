@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.ubswitch</groupId>
+    <artifactId>ubswitch</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>ubswitch-forwarding-core</artifactId>
+  <description>Routes, path selection, filtering, marking, queues; a whole switch without I/O</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.ubswitch</groupId>
+      <artifactId>ubswitch-link</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.lmax</groupId>
+      <artifactId>disruptor</artifactId>
+    </dependency>
+  </dependencies>
+</project>

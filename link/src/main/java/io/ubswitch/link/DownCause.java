@@ -1,0 +1,21 @@
+package io.ubswitch.link;
+
+/** Why a link's session ended. */
+public enum DownCause {
+    PEER_SILENT("the peer stopped answering"),
+    PEER_UNREACHABLE("nothing listens at the peer's address"),
+    PEER_CLOSED("the peer closed the link"),
+    PEER_RESTARTED("the peer began a new session"),
+    PROTOCOL_ERROR("the peer broke the link protocol"),
+    CLOSED("the link was closed");
+
+    private final String description;
+
+    DownCause(String description) {
+        this.description = description;
+    }
+
+    public String description() {
+        return description;
+    }
+}

@@ -1,0 +1,42 @@
+package io.ubswitch.link;
+
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Carries frames over one hop. One thread owns a link whole; in each duty cycle it passes in what
+ * arrived, sends what it can, and calls {@link #flush}.
+ */
+public interface Link {
+    /** The deadline of a link that waits for nothing. Time is counted from zero or above. */
+    long NO_DEADLINE = Long.MAX_VALUE;
+
+    /** Whether frames can cross: the Normal state of §4.2. */
+    boolean isUp();
+
+    /** The number of virtual lanes in use, which are numbered from 0. */
+    int laneCount();
+
+    /** Takes one datagram from the peer and tells the listener of the frames that it completes. */
+    void onDatagram(MemorySegment buffer, long offset, int length);
+
+    /** Reports that nothing listens at the peer's address. */
+    void onPeerUnreachable();
+
+    /** Whether the link is up and has the credit and the room for a frame of this length. */
+    boolean canSend(int lane, int frameLength);
+
+    /**
+     * Sends a frame that {@link #canSend} allowed, on the lane that its LPH names. The bytes must
+     * stay unchanged until the next {@link #flush}.
+     */
+    void send(MemorySegment buffer, long offset, int frameLength);
+
+    /** Gives back the credit that frames came with, once they have left this node's storage. */
+    void release(int lane, int credit);
+
+    /** Runs the timers that are due and hands everything pending to the datagram sink. */
+    void flush(long nowNs);
+
+    /** When {@link #flush} is needed next if nothing else happens first. Valid after a flush. */
+    long nextDeadlineNs();
+}

@@ -1,0 +1,71 @@
+package io.ubswitch.link;
+
+import java.util.concurrent.TimeUnit;
+
+/**
+ * One side's offer and timers for a {@link ReliableLink}.
+ *
+ * @param laneCount virtual lanes offered, 1 to 16
+ * @param laneBytes storage behind each lane's credits; the lanes together get at most 65,535 cells
+ * @param cellSizes the cell sizes offered: bit k stands for 2^k flits (§4.4)
+ * @param maxDatagramBytes the largest datagram that the path carries unfragmented
+ * @param socketBufferBytes the receive buffer that the window of datagrams protects, as the kernel
+ *     counts it
+ * @param retryBufferBytes memory for unacknowledged datagrams, and as much for early arrivals
+ * @param ackDelayNs how long an acknowledgement waits for data to travel with
+ * @param keepAliveNs how often a quiet link sends
+ * @param timeoutNs the silence that ends a session
+ */
+public record LinkSettings(
+        int laneCount,
+        int laneBytes,
+        int cellSizes,
+        int maxDatagramBytes,
+        int socketBufferBytes,
+        int retryBufferBytes,
+        long ackDelayNs,
+        long keepAliveNs,
+        long timeoutNs) {
+
+    public static final int MAX_LANES = 16;
+
+    /** The usual settings for a path and a socket of these sizes. */
+    public static LinkSettings defaults(int maxDatagramBytes, int socketBufferBytes) {
+        return new LinkSettings(
+                MAX_LANES,
+                4095 * 160,
+                1 << 3,
+                maxDatagramBytes,
+                socketBufferBytes,
+                2 << 20,
+                TimeUnit.MILLISECONDS.toNanos(1),
+                TimeUnit.MILLISECONDS.toNanos(100),
+                TimeUnit.SECONDS.toNanos(3));
+    }
+
+    public LinkSettings withLanes(int count, int bytesEach) {
+        return new LinkSettings(
+                count,
+                bytesEach,
+                cellSizes,
+                maxDatagramBytes,
+                socketBufferBytes,
+                retryBufferBytes,
+                ackDelayNs,
+                keepAliveNs,
+                timeoutNs);
+    }
+
+    public LinkSettings withTimeoutNs(long silenceNs) {
+        return new LinkSettings(
+                laneCount,
+                laneBytes,
+                cellSizes,
+                maxDatagramBytes,
+                socketBufferBytes,
+                retryBufferBytes,
+                ackDelayNs,
+                Math.min(keepAliveNs, silenceNs / 4),
+                silenceNs);
+    }
+}
