@@ -1,0 +1,16 @@
+package io.ubswitch.config;
+
+import java.util.Locale;
+
+/** How a port carries frames. */
+public enum PortType {
+    /** The lossless link protocol over UDP. */
+    UDP,
+    /** One frame per datagram, with no handshake and no credits. */
+    RAW;
+
+    /** The name in config files, JSON and tables. */
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

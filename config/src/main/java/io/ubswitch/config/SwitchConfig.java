@@ -1,0 +1,58 @@
+package io.ubswitch.config;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * Everything that a config file says about one switch, with defaults filled in.
+ *
+ * @param cna the switch's own address
+ * @param metrics where the HTTP listener binds; empty for no listener
+ * @param cpus one pinned forwarding thread each; empty for one thread that is not pinned
+ * @param spin whether forwarding threads never sleep
+ * @param queueTimeout how long a VL queue may go unserved before it is emptied; empty for ever
+ * @param routes several entries with one destination give ports of different cost
+ */
+public record SwitchConfig(
+        String name,
+        OptionalInt cna,
+        Path runDir,
+        Path stateDir,
+        Optional<HostPort> metrics,
+        List<Integer> cpus,
+        boolean spin,
+        Optional<Duration> queueTimeout,
+        List<PortConfig> ports,
+        List<Route> routes) {
+    public static final int MAX_PORTS = 1024;
+    public static final int MAX_ROUTES = 2_000_000;
+    public static final Duration DEFAULT_QUEUE_TIMEOUT = Duration.ofMillis(500);
+
+    public SwitchConfig {
+        cpus = List.copyOf(cpus);
+        ports = List.copyOf(ports);
+        routes = List.copyOf(routes);
+    }
+
+    public SwitchConfig withRoutes(Collection<Route> newRoutes) {
+        return new SwitchConfig(
+                name,
+                cna,
+                runDir,
+                stateDir,
+                metrics,
+                cpus,
+                spin,
+                queueTimeout,
+                ports,
+                List.copyOf(newRoutes));
+    }
+
+    public List<String> portNames() {
+        return ports.stream().map(PortConfig::name).toList();
+    }
+}

@@ -1,0 +1,5 @@
+/** Internal. The ubswitch command. */
+@NullMarked
+package io.ubswitch.cli;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,28 @@
+package io.ubswitch.daemon;
+
+import io.ubswitch.config.Destination;
+import io.ubswitch.config.Route;
+import java.util.List;
+import java.util.Map;
+
+/** The ports and forwarding threads of a running switch, as control code sees them. */
+public interface Dataplane extends AutoCloseable {
+    /**
+     * Replaces the entries of each given destination; an empty list removes it. The whole change
+     * takes effect in one step and is in force on return. It cannot fail for validated routes. One
+     * thread calls this at a time.
+     */
+    void updateRoutes(Map<Destination, List<Route>> changes);
+
+    /** The state and counters of each port, in the order of the config. Any thread may ask. */
+    List<PortStatus> ports();
+
+    /** The heap that the forwarding threads have allocated so far. */
+    long forwardingAllocatedBytes();
+
+    boolean isForwarding();
+
+    /** Stops the forwarding threads and closes the ports. */
+    @Override
+    void close();
+}

@@ -1,0 +1,49 @@
+package io.ubswitch.daemon;
+
+import io.ubswitch.config.PortType;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * A port's state and counters at one moment. Counters start from zero with the daemon.
+ *
+ * @param localFrames received frames that were addressed to the switch
+ * @param drops dropped frames by reason label; every reason is present, zeros too
+ * @param socketDrops datagrams that the kernel dropped for want of socket buffer
+ * @param refusedDatagrams datagrams that were not the link's, by reason label; these are not frames
+ * @param retransmits datagrams that the link sent again
+ * @param linkUps how often the link has come up
+ * @param markedFrames frames marked for congestion
+ * @param queuedBytes what waits in the port's VL queues now
+ */
+public record PortStatus(
+        String name,
+        PortType type,
+        boolean up,
+        long rxFrames,
+        long rxBytes,
+        long txFrames,
+        long txBytes,
+        long localFrames,
+        Map<String, Long> drops,
+        long socketDrops,
+        Map<String, Long> refusedDatagrams,
+        long retransmits,
+        long linkUps,
+        long markedFrames,
+        long queuedBytes) {
+    public PortStatus {
+        drops = Collections.unmodifiableMap(new LinkedHashMap<>(drops));
+        refusedDatagrams = Collections.unmodifiableMap(new LinkedHashMap<>(refusedDatagrams));
+    }
+
+    /** Dropped frames of every reason. */
+    public long droppedFrames() {
+        return drops.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    public String state() {
+        return up ? "up" : "down";
+    }
+}
