@@ -1,0 +1,5 @@
+/** Where a field lies in its header, stated once for accessors and printers alike. Internal. */
+@NullMarked
+package io.ubswitch.wire.layout;
+
+import org.jspecify.annotations.NullMarked;

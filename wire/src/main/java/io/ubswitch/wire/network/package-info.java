@@ -1,0 +1,5 @@
+/** Headers and the ICRC of the network layer (specification chapter 5 and appendix B). Internal. */
+@NullMarked
+package io.ubswitch.wire.network;
+
+import org.jspecify.annotations.NullMarked;

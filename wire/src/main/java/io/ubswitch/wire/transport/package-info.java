@@ -1,0 +1,5 @@
+/** Headers of the transport layer (specification chapter 6). Internal. */
+@NullMarked
+package io.ubswitch.wire.transport;
+
+import org.jspecify.annotations.NullMarked;
