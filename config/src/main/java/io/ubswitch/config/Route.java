@@ -19,6 +19,15 @@ public record Route(Destination to, List<String> via, int cost) {
         via = List.copyOf(via);
     }
 
+    public static int parseCost(String text) {
+        return Values.integer(text, 0, MAX_COST);
+    }
+
+    /** The reverse of {@link #byDestination}. */
+    public static List<Route> flatten(Map<Destination, List<Route>> table) {
+        return table.values().stream().flatMap(List::stream).toList();
+    }
+
     /** Groups entries by destination, keeping their order. */
     public static Map<Destination, List<Route>> byDestination(Collection<Route> routes) {
         Map<Destination, List<Route>> groups = LinkedHashMap.newLinkedHashMap(routes.size());

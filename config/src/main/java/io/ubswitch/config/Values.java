@@ -1,0 +1,153 @@
+package io.ubswitch.config;
+
+import java.math.BigInteger;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Reads numbers, names and switches as people type them, in files and on command lines. */
+public final class Values {
+    private static final int MAX_NAME_LENGTH = 64;
+    private static final int MAX_QUOTED_LENGTH = 80;
+    private static final int MAX_CNA = 0xFF_FFFF;
+
+    private static final Pattern INTEGER =
+            Pattern.compile("0[xX]([0-9a-fA-F]{1,40})|([+-]?[0-9]{1,40})(?:\\.0+)?");
+    private static final Set<String> ON = Set.of("true", "yes", "on", "1");
+    private static final Set<String> OFF =
+            Set.of("false", "no", "off", "none", "never", "disabled");
+
+    private Values() {}
+
+    /** Shows what was typed in a message: on one line, and not too long. */
+    public static String quote(String text) {
+        StringBuilder quoted = new StringBuilder("'");
+        text.codePoints()
+                .limit(MAX_QUOTED_LENGTH)
+                .forEach(
+                        c ->
+                                quoted.append(
+                                        isInvisible(c)
+                                                ? "\\u%04x".formatted(c)
+                                                : Character.toString(c)));
+        return quoted.append(
+                        text.codePointCount(0, text.length()) > MAX_QUOTED_LENGTH ? "...'" : "'")
+                .toString();
+    }
+
+    static boolean isInvisible(int codePoint) {
+        return switch (Character.getType(codePoint)) {
+            case Character.CONTROL,
+                    Character.FORMAT,
+                    Character.SURROGATE,
+                    Character.UNASSIGNED,
+                    Character.LINE_SEPARATOR,
+                    Character.PARAGRAPH_SEPARATOR ->
+                    true;
+            case Character.SPACE_SEPARATOR -> codePoint != ' ';
+            default -> false;
+        };
+    }
+
+    /** Decimal, or hexadecimal after 0x. */
+    public static int integer(String text, int min, int max) {
+        return number(text)
+                .filter(value -> isWithin(value, min, max))
+                .orElseThrow(
+                        () ->
+                                new InvalidValueException(
+                                        text,
+                                        "is not allowed; use a whole number from %d to %d"
+                                                .formatted(min, max)))
+                .intValueExact();
+    }
+
+    private static Optional<BigInteger> number(String text) {
+        Matcher match = INTEGER.matcher(text.strip().replace("_", ""));
+        if (!match.matches()) {
+            return Optional.empty();
+        }
+        String hex = match.group(1);
+        return Optional.of(hex != null ? new BigInteger(hex, 16) : new BigInteger(match.group(2)));
+    }
+
+    private static boolean isWithin(BigInteger value, int min, int max) {
+        return value.bitLength() < Integer.SIZE
+                && value.intValue() >= min
+                && value.intValue() <= max;
+    }
+
+    static boolean isNumber(String text) {
+        return number(text).isPresent();
+    }
+
+    public static int cna(String text) {
+        if (text.length() > 1
+                && text.charAt(0) == '0'
+                && text.chars().allMatch(Character::isDigit)) {
+            throw new InvalidValueException(
+                    text,
+                    "could be hexadecimal or decimal; put 0x before it, or leave out the leading"
+                            + " zeros");
+        }
+        return number(text)
+                .filter(value -> isWithin(value, 0, MAX_CNA))
+                .orElseThrow(
+                        () ->
+                                new InvalidValueException(
+                                        text,
+                                        "is not a CNA; use a number of 24 bits, at most 0xffffff"))
+                .intValueExact();
+    }
+
+    public static String formatCna(int cna) {
+        return "0x" + HexFormat.of().toHexDigits(cna, 6);
+    }
+
+    static boolean isOff(String text) {
+        return OFF.contains(text.toLowerCase(Locale.ROOT));
+    }
+
+    static boolean flag(String text) {
+        boolean on = ON.contains(text.toLowerCase(Locale.ROOT));
+        if (!on && !isOff(text) && !text.equals("0")) {
+            throw new InvalidValueException(text, "is not allowed; use true or false");
+        }
+        return on;
+    }
+
+    static String name(String text) {
+        if (text.isEmpty()
+                || text.length() > MAX_NAME_LENGTH
+                || text.contains(",")
+                || text.codePoints().anyMatch(Values::isInvisible)) {
+            throw new InvalidValueException(
+                    text,
+                    "is not a name; use 1 to "
+                            + MAX_NAME_LENGTH
+                            + " printable characters and no comma");
+        }
+        return text;
+    }
+
+    /** Checks that a port exists, and says which do if it does not. */
+    public static String portName(String text, Set<String> portNames) {
+        if (portNames.contains(text)) {
+            return text;
+        }
+        String some = portNames.stream().limit(10).collect(Collectors.joining(", "));
+        String listing =
+                portNames.isEmpty()
+                        ? "the switch has no ports, so add one under 'ports' in its config file"
+                        : "the ports are " + some + (portNames.size() > 10 ? ", ..." : "");
+        String fix =
+                Spelling.closest(text, portNames)
+                        .map(name -> "did you mean '" + name + "'?")
+                        .orElse(listing);
+        throw new InvalidValueException(text, "is not a port; " + fix);
+    }
+}
