@@ -1,0 +1,5 @@
+/** Public API: the statuses that programs branch on, and the syndromes that give the cause. */
+@NullMarked
+package io.ubswitch.status;
+
+import org.jspecify.annotations.NullMarked;
