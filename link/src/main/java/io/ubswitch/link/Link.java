@@ -22,6 +22,11 @@ public interface Link {
     /** Reports that nothing listens at the peer's address. */
     void onPeerUnreachable();
 
+    /** Whether a frame of any length would fit, credit aside. If not, no lane need be tried. */
+    default boolean hasRoom() {
+        return true;
+    }
+
     /** Whether the link is up and has the credit and the room for a frame of this length. */
     boolean canSend(int lane, int frameLength);
 
@@ -31,6 +36,18 @@ public interface Link {
      */
     void send(MemorySegment buffer, long offset, int frameLength);
 
+    /** The memory that {@link #claim} points into. */
+    MemorySegment sendBuffer();
+
+    /**
+     * The offset at which to build a frame that {@link #canSend} allowed, which saves the copy that
+     * {@link #send} makes. The next call on this link must be {@link #commit}.
+     */
+    long claim(int frameLength);
+
+    /** Sends the frame just built, whose length is the one claimed. */
+    void commit(int frameLength);
+
     /** Gives back the credit that frames came with, once they have left this node's storage. */
     void release(int lane, int credit);
 
@@ -39,4 +56,10 @@ public interface Link {
 
     /** When {@link #flush} is needed next if nothing else happens first. Valid after a flush. */
     long nextDeadlineNs();
+
+    /** Ends the link for good, and tells the peer if the link has a way to. */
+    void close();
+
+    /** What happened on this link so far; any thread may read it. */
+    Counters<LinkCounter> counters();
 }

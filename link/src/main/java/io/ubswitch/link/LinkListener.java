@@ -5,16 +5,21 @@ import java.lang.foreign.MemorySegment;
 /** What a link tells its owner, on the owner's thread. */
 public interface LinkListener {
     /**
-     * A frame arrived whose length agrees with its PLENGTH. Its bytes are valid during this call,
-     * or for as long as the datagram's if {@code buffer} is the one that the datagram came in.
+     * A frame arrived whose length agrees with its PLENGTH. It lies within the datagram just passed
+     * in, and is valid for as long as that is.
      *
      * @param credit what to {@link Link#release} on the frame's lane; amounts may be added up. It
      *     is 0 on a link that has no flow control.
      */
     void onFrame(MemorySegment buffer, long offset, int length, int credit);
 
-    /** A datagram that should have been exactly one frame was not. */
-    default void onMalformedFrame() {}
+    /** As {@link #onFrame}, for a frame in the link's own memory, valid only during this call. */
+    default void onReassembledFrame(MemorySegment buffer, long offset, int length, int credit) {
+        onFrame(buffer, offset, length, credit);
+    }
+
+    /** A datagram from the peer's address was not of the form that this link carries. */
+    default void onMalformedDatagram(int length) {}
 
     /** Frames that {@link Link#send} took could not be sent, and will not be tried again. */
     default void onFramesLost(int frames, long bytes) {}

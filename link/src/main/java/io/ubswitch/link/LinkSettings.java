@@ -29,6 +29,22 @@ public record LinkSettings(
 
     public static final int MAX_LANES = 16;
 
+    /** Twice the largest frame, so that a lane never waits for credit that cannot come. */
+    public static final int MIN_LANE_BYTES = 2 * 512 * 20;
+
+    public LinkSettings {
+        if (laneCount < 1 || laneCount > MAX_LANES || laneBytes < MIN_LANE_BYTES) {
+            throw new IllegalArgumentException(
+                    "a link has 1 to %d lanes of at least %d bytes, not %d of %d"
+                            .formatted(MAX_LANES, MIN_LANE_BYTES, laneCount, laneBytes));
+        }
+        if (ackDelayNs <= 0 || keepAliveNs <= 0 || timeoutNs < keepAliveNs) {
+            throw new IllegalArgumentException(
+                    "a link's timers must be positive, and its timeout no shorter than its"
+                            + " keep-alive");
+        }
+    }
+
     /** The usual settings for a path and a socket of these sizes. */
     public static LinkSettings defaults(int maxDatagramBytes, int socketBufferBytes) {
         return new LinkSettings(
