@@ -1,0 +1,35 @@
+package io.ubswitch.ports;
+
+/**
+ * Decides how long a duty cycle may sleep in its {@link Poller}. After work it spins briefly, since
+ * more usually follows and waking takes longer than a frame does; it yields as it spins, so threads
+ * that share a core do not starve each other.
+ */
+public final class Idler {
+    private static final long SPIN_NS = 50_000;
+
+    private final boolean neverSleeps;
+    private long lastWorkNs;
+
+    public Idler() {
+        this(false);
+    }
+
+    public Idler(boolean neverSleeps) {
+        this.neverSleeps = neverSleeps;
+    }
+
+    /** The timeout for the next poll, after a cycle that began at {@code nowNs}. */
+    @SuppressWarnings("ThreadPriorityCheck")
+    public long timeoutNs(int workCount, long nowNs, long deadlineNs) {
+        if (workCount > 0) {
+            lastWorkNs = nowNs;
+            return 0;
+        }
+        if (neverSleeps || nowNs - lastWorkNs < SPIN_NS) {
+            Thread.yield();
+            return 0;
+        }
+        return deadlineNs - nowNs;
+    }
+}
