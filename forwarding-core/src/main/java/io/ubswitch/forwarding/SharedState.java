@@ -1,0 +1,28 @@
+package io.ubswitch.forwarding;
+
+import io.ubswitch.forwarding.route.RouteTable;
+import java.util.Arrays;
+import java.util.function.IntConsumer;
+
+/** All that the shards of one switch have in common. */
+final class SharedState {
+    /** Filled in as the switch is assembled. */
+    final SwitchPort[] ports;
+
+    final int[] shardByPort;
+    final PortStates states;
+    final CreditMailbox[] mailboxes;
+    final IntConsumer wakeShard;
+    volatile RouteTable routes = RouteTable.EMPTY;
+
+    SharedState(SwitchSettings settings, IntConsumer wakeShard) {
+        this.wakeShard = wakeShard;
+        int portCount = settings.ports().size();
+        ports = new SwitchPort[portCount];
+        shardByPort = new int[portCount];
+        Arrays.setAll(shardByPort, settings::shardOf);
+        states = new PortStates(portCount);
+        mailboxes = new CreditMailbox[settings.shardCount()];
+        Arrays.setAll(mailboxes, shard -> new CreditMailbox(portCount, settings.portsOf(shard)));
+    }
+}

@@ -1,0 +1,39 @@
+package io.ubswitch.forwarding;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * What a switch is assembled from.
+ *
+ * @param cna the switch's own address, or {@link #NO_CNA}
+ * @param queueTimeoutNs how long a lane may go unserved before it is emptied, or {@link
+ *     #NO_TIMEOUT}
+ * @param shardCount how many threads will share the ports; port n belongs to shard n mod this
+ */
+public record SwitchSettings(
+        String name, int cna, long queueTimeoutNs, int shardCount, List<PortSettings> ports) {
+    public static final int NO_CNA = -1;
+
+    /** Over a century, yet safe to add to the time. */
+    public static final long NO_TIMEOUT = Long.MAX_VALUE / 2;
+
+    /** The most ports that a node may have (§10.2). */
+    private static final int MAX_PORTS = 16_384;
+
+    public SwitchSettings {
+        if (shardCount < 1 || ports.size() > MAX_PORTS) {
+            throw new IllegalArgumentException(
+                    "a switch has at least one shard and at most " + MAX_PORTS + " ports");
+        }
+        ports = List.copyOf(ports);
+    }
+
+    int shardOf(int port) {
+        return port % shardCount;
+    }
+
+    int[] portsOf(int shard) {
+        return IntStream.range(0, ports.size()).filter(port -> shardOf(port) == shard).toArray();
+    }
+}
