@@ -26,7 +26,7 @@ public final class Idler {
             lastWorkNs = nowNs;
             return 0;
         }
-        if (neverSleeps || nowNs - lastWorkNs < SPIN_NS) {
+        if (neverSleeps || nowNs - lastWorkNs < SPIN_NS || deadlineNs <= nowNs) {
             Thread.yield();
             return 0;
         }

@@ -19,6 +19,7 @@ public final class StrangerTrap implements AutoCloseable {
     private final MessageVector noRoom = new MessageVector(BATCH, 0);
     private final AtomicLong count = new AtomicLong();
     private final int fd;
+    private boolean isClosed;
 
     public StrangerTrap(UdpSocket port) throws IOException {
         fd = UdpSocket.create(libc, port.listenAddress());
@@ -48,7 +49,10 @@ public final class StrangerTrap implements AutoCloseable {
 
     @Override
     public void close() {
-        libc.close(fd);
+        if (!isClosed) {
+            isClosed = true;
+            libc.close(fd);
+        }
     }
 
     int fd() {

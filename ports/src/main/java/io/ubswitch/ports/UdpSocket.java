@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
 import java.net.InetSocketAddress;
 
 /**
@@ -106,10 +107,22 @@ public final class UdpSocket implements DatagramSink, AutoCloseable {
             libc.check(
                     libc.connect(fd, SocketAddresses.toNative(peer, arena)),
                     "cannot reach " + toText(peer) + " from " + toText(listen));
+            discardEarlyArrivals(libc, fd);
             return new UdpSocket(libc, fd, listen, mtuLimit);
         } catch (IOException failure) {
             libc.close(fd);
             throw failure;
+        }
+    }
+
+    /** Between bind and connect anyone could send; the default buffer holds fewer than this. */
+    private static void discardEarlyArrivals(Libc libc, int fd) {
+        int most = 1024;
+        var noRoom = new MessageVector(most, 0);
+        try {
+            libc.receiveMessages(fd, noRoom.address(0), most);
+        } finally {
+            Reference.reachabilityFence(noRoom);
         }
     }
 

@@ -1,0 +1,120 @@
+package io.ubswitch.daemon.pipeline;
+
+import io.ubswitch.config.Destination;
+import io.ubswitch.config.PortConfig;
+import io.ubswitch.config.Route;
+import io.ubswitch.config.SwitchConfig;
+import io.ubswitch.daemon.Dataplane;
+import io.ubswitch.daemon.PortStatus;
+import io.ubswitch.forwarding.Switch;
+import io.ubswitch.forwarding.SwitchSettings;
+import io.ubswitch.ports.LazyMemory;
+import io.ubswitch.ports.Poller;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+
+/** A running switch: its open ports, and one forwarding thread for each shard. */
+public final class Pipeline implements Dataplane {
+    private final List<OpenPort> openPorts;
+    private final List<Poller> pollers;
+    private final Switch core;
+    private final RouteCompiler routeCompiler;
+    private final List<ForwardingThread> threads = new ArrayList<>();
+    private final PortWatcher watcher;
+
+    private Pipeline(SwitchConfig config, List<OpenPort> openPorts, List<Poller> pollers) {
+        this.openPorts = openPorts;
+        this.pollers = pollers;
+        var memory = new LazyMemory();
+        var settings =
+                new SwitchSettings(
+                        config.name(),
+                        config.cna().orElse(SwitchSettings.NO_CNA),
+                        config.queueTimeout()
+                                .map(Duration::toNanos)
+                                .orElse(SwitchSettings.NO_TIMEOUT),
+                        pollers.size(),
+                        openPorts.stream().map(port -> port.settings(memory)).toList());
+        core = new Switch(settings, memory, shard -> pollers.get(shard).wake());
+        routeCompiler = new RouteCompiler(config.portNames());
+        watcher = new PortWatcher(openPorts, core.ports());
+    }
+
+    /**
+     * Opens the ports, installs the routes and starts forwarding.
+     *
+     * @throws IOException with a message for the user that names the port or CPU at fault
+     */
+    public static Pipeline start(SwitchConfig config) throws IOException {
+        List<OpenPort> openPorts = new ArrayList<>();
+        List<Poller> pollers = new ArrayList<>();
+        Pipeline pipeline;
+        try {
+            for (PortConfig port : config.ports()) {
+                openPorts.add(OpenPort.open(port));
+            }
+            while (pollers.size() < Math.max(1, config.cpus().size())) {
+                pollers.add(new Poller());
+            }
+            pipeline = new Pipeline(config, openPorts, pollers);
+        } catch (IOException failure) {
+            openPorts.forEach(OpenPort::close);
+            pollers.forEach(Poller::close);
+            throw failure;
+        }
+        try {
+            pipeline.updateRoutes(Route.byDestination(config.routes()));
+            pipeline.startThreads(config);
+            return pipeline;
+        } catch (IOException failure) {
+            pipeline.close();
+            throw failure;
+        }
+    }
+
+    @Override
+    public void updateRoutes(Map<Destination, List<Route>> changes) {
+        core.publish(routeCompiler.apply(core.routes(), changes));
+    }
+
+    @Override
+    public List<PortStatus> ports() {
+        return core.ports().stream().map(port -> openPorts.get(port.index()).status(port)).toList();
+    }
+
+    @Override
+    public long forwardingAllocatedBytes() {
+        return threads.stream().mapToLong(ForwardingThread::allocatedBytes).sum();
+    }
+
+    @Override
+    public boolean isForwarding() {
+        return threads.stream().allMatch(ForwardingThread::isForwarding);
+    }
+
+    @Override
+    public void close() {
+        watcher.close();
+        threads.forEach(ForwardingThread::stop);
+        openPorts.forEach(OpenPort::close);
+        pollers.forEach(Poller::close);
+    }
+
+    private void startThreads(SwitchConfig config) throws IOException {
+        for (int shard = 0; shard < pollers.size(); shard++) {
+            OptionalInt cpu =
+                    config.cpus().isEmpty()
+                            ? OptionalInt.empty()
+                            : OptionalInt.of(config.cpus().get(shard));
+            var cycle =
+                    new DutyCycle(
+                            core.shards().get(shard), openPorts, pollers.get(shard), config.spin());
+            threads.add(ForwardingThread.start("forwarding-" + shard, cpu, cycle));
+        }
+        watcher.start();
+    }
+}

@@ -1,0 +1,95 @@
+package io.ubswitch.daemon.pipeline;
+
+import io.ubswitch.config.PortType;
+import io.ubswitch.forwarding.SwitchPort;
+import io.ubswitch.link.DownCause;
+import io.ubswitch.link.LinkCounter;
+import io.ubswitch.ports.UdpSocket;
+import java.time.Duration;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Logs what happens to ports. It watches from a thread of its own, since forwarding never logs. */
+final class PortWatcher {
+    private static final Logger LOG = LoggerFactory.getLogger(PortWatcher.class);
+    private static final Duration INTERVAL = Duration.ofMillis(250);
+
+    private final List<OpenPort> openPorts;
+    private final List<SwitchPort> ports;
+    private final Thread thread = Thread.ofPlatform().name("ports").daemon().unstarted(this::run);
+    private final long[] loggedSessions;
+    private final boolean[] isLoggedUp;
+    private boolean hasLoggedFallback;
+
+    PortWatcher(List<OpenPort> openPorts, List<SwitchPort> ports) {
+        this.openPorts = openPorts;
+        this.ports = ports;
+        loggedSessions = new long[ports.size()];
+        isLoggedUp = new boolean[ports.size()];
+    }
+
+    void start() {
+        openPorts.stream()
+                .mapToInt(port -> port.socket().receiveBufferBytes() / 2)
+                .filter(granted -> granted < UdpSocket.WANTED_BUFFER_BYTES)
+                .findFirst()
+                .ifPresent(PortWatcher::logSmallBuffers);
+        thread.start();
+    }
+
+    void close() {
+        thread.interrupt();
+    }
+
+    private void run() {
+        try {
+            while (true) {
+                Thread.sleep(INTERVAL);
+                for (SwitchPort port : ports) {
+                    OpenPort open = openPorts.get(port.index());
+                    if (open.config().type() == PortType.UDP) {
+                        logLinkChanges(port);
+                    }
+                    logFallbackOnce(open);
+                }
+            }
+        } catch (InterruptedException _) {
+            LOG.debug("no longer watching the ports");
+        }
+    }
+
+    /** A link that went down and came back between two looks has begun a new session. */
+    private void logLinkChanges(SwitchPort port) {
+        int index = port.index();
+        boolean isUp = port.isUp();
+        long sessions = port.link().counters().get(LinkCounter.SESSIONS);
+        DownCause cause = port.lastDownCause();
+        if (isLoggedUp[index] && (!isUp || sessions != loggedSessions[index]) && cause != null) {
+            LOG.warn("port {} is down: {}", port.name(), cause.description());
+            isLoggedUp[index] = false;
+        }
+        if (isUp && !isLoggedUp[index]) {
+            LOG.info("port {} is up", port.name());
+            isLoggedUp[index] = true;
+            loggedSessions[index] = sessions;
+        }
+    }
+
+    private void logFallbackOnce(OpenPort port) {
+        if (!hasLoggedFallback && !port.socket().usesOffloads()) {
+            hasLoggedFallback = true;
+            LOG.warn(
+                    "port {}: the kernel refuses UDP GSO or GRO; going on without, more slowly",
+                    port.config().name());
+        }
+    }
+
+    private static void logSmallBuffers(int grantedBytes) {
+        LOG.warn(
+                "sockets get {} bytes of receive buffer; for full speed set net.core.rmem_max to"
+                        + " {}",
+                grantedBytes,
+                UdpSocket.WANTED_BUFFER_BYTES);
+    }
+}

@@ -1,0 +1,52 @@
+package io.ubswitch.daemon.pipeline;
+
+import io.ubswitch.config.Destination;
+import io.ubswitch.config.Route;
+import io.ubswitch.forwarding.route.Paths;
+import io.ubswitch.forwarding.route.Prefix;
+import io.ubswitch.forwarding.route.RouteTable;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Turns routes as users write them into the table that forwarding reads. */
+final class RouteCompiler {
+    private final Map<String, Integer> portByName = new HashMap<>();
+
+    RouteCompiler(List<String> portNames) {
+        portNames.forEach(name -> portByName.put(name, portByName.size()));
+    }
+
+    RouteTable apply(RouteTable before, Map<Destination, List<Route>> changes) {
+        // Many destinations have the same ports; sharing those keeps a large table in the cache.
+        Map<Map<Integer, Integer>, Paths> shared = new HashMap<>();
+        RouteTable table = before;
+        for (Map.Entry<Destination, List<Route>> change : changes.entrySet()) {
+            table = table.with(prefixOf(change.getKey()), pathsOf(change.getValue(), shared));
+        }
+        return table;
+    }
+
+    private @Nullable Paths pathsOf(List<Route> entries, Map<Map<Integer, Integer>, Paths> shared) {
+        Map<Integer, Integer> costByPort = new HashMap<>();
+        for (Route entry : entries) {
+            for (String port : entry.via()) {
+                costByPort.put(Objects.requireNonNull(portByName.get(port), port), entry.cost());
+            }
+        }
+        return costByPort.isEmpty() ? null : shared.computeIfAbsent(costByPort, Paths::new);
+    }
+
+    private static Prefix prefixOf(Destination to) {
+        Prefix.Family family =
+                switch (to.kind()) {
+                    case CNA -> Prefix.Family.CNA;
+                    case IPV4 -> Prefix.Family.IPV4;
+                    case IPV6 -> Prefix.Family.IPV6;
+                    case DEFAULT -> Prefix.Family.ANY;
+                };
+        return new Prefix(family, to.high(), to.low(), to.prefixLength());
+    }
+}
