@@ -6,7 +6,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
@@ -14,8 +14,9 @@ import org.jspecify.annotations.Nullable;
  * The end-to-end CRC-32 in a frame's last four bytes (section 5.3.7). It covers the frame from the
  * NTH on, or from the IP header on, and counts as all ones the fields that a switch may change.
  *
- * <p>An instance belongs to one thread. It allocates only on meeting a native segment that is not
- * among the last few it has seen, so pass whole buffers rather than fresh slices.
+ * <p>An instance belongs to one thread. It keeps a view of the first few native segments it meets
+ * and reads long frames in those where they lie; any other frame it copies first. So it allocates
+ * nothing once warm, and is fastest when given whole buffers rather than fresh slices.
  */
 public final class Icrc {
     public static final int LENGTH = 4;
@@ -30,15 +31,20 @@ public final class Icrc {
     /** Up to here a copy of the rest is cheaper than a second pass of the CRC. */
     private static final int COPY_WHOLE_BYTES = 512;
 
-    private static final int CACHED_VIEWS = 8;
-    private static final int ALL_ONES = -1;
+    private static final int MAX_VIEWS = 16;
+
+    // The bits that count as ones, from the first byte of each header.
+    private static final byte[] NTH16_MASK = mask("00000000 ffffff"); // CCI, LBF
+    private static final byte[] NTH24_MASK = mask("00000000 0000ffff ff"); // CCI, LBF
+    private static final byte[] IPV4_MASK = mask("00ff0000 00000000 ff00ffff"); // ToS, TTL, sum
+    private static final byte[] IPV6_MASK = mask("0fffffff 000000ff"); // class, label, hop limit
+    private static final byte[] UDP_MASK = mask("00000000 0000ffff"); // checksum
 
     private final CRC32 crc = new CRC32();
-    private final byte[] scratchBytes = new byte[Lph.MAX_FRAME_LENGTH];
-    private final MemorySegment scratch = MemorySegment.ofArray(scratchBytes);
-    private final @Nullable MemorySegment[] viewed = new MemorySegment[CACHED_VIEWS];
-    private final ByteBuffer[] views = new ByteBuffer[CACHED_VIEWS];
-    private int nextEviction;
+    private final byte[] scratch = new byte[Lph.MAX_FRAME_LENGTH];
+    private final @Nullable MemorySegment[] viewed = new MemorySegment[MAX_VIEWS];
+    private final ByteBuffer[] views = new ByteBuffer[MAX_VIEWS];
+    private int viewCount;
 
     /** Writes the ICRC of a frame of CFG 3, 4, 6 or 7, given from its LPH to its ICRC. */
     public void seal(MemorySegment buffer, long frameOffset, int frameLength) {
@@ -78,62 +84,57 @@ public final class Icrc {
         int skipped = cfg == Cfg.IPV4 || cfg == Cfg.IPV6 ? Lph.LENGTH + NthIp.LENGTH : Lph.LENGTH;
         long start = frameOffset + skipped;
         int covered = frameLength - skipped - LENGTH;
-        int copied = covered > COPY_WHOLE_BYTES && isViewable(buffer) ? HEAD_BYTES : covered;
+        ByteBuffer view = covered > COPY_WHOLE_BYTES ? view(buffer) : null;
+        int copied = view == null ? covered : HEAD_BYTES;
 
-        MemorySegment.copy(buffer, ValueLayout.JAVA_BYTE, start, scratchBytes, 0, copied);
-        mask(cfg);
+        MemorySegment.copy(buffer, ValueLayout.JAVA_BYTE, start, scratch, 0, copied);
+        switch (cfg) {
+            case Cfg.CNA24 -> setBits(NTH24_MASK, 0);
+            case Cfg.CNA16 -> setBits(NTH16_MASK, 0);
+            case Cfg.IPV4 -> {
+                setBits(IPV4_MASK, 0);
+                setBits(UDP_MASK, Ipv4.headerLength(buffer, start));
+            }
+            default -> {
+                setBits(IPV6_MASK, 0);
+                setBits(UDP_MASK, Ipv6.LENGTH);
+            }
+        }
         crc.reset();
-        crc.update(scratchBytes, 0, copied);
-        if (copied < covered) {
-            crc.update(view(buffer).limit((int) start + covered).position((int) start + copied));
+        crc.update(scratch, 0, copied);
+        if (view != null) {
+            crc.update(view.limit((int) start + covered).position((int) start + copied));
         }
         return (int) crc.getValue();
     }
 
-    private void mask(int cfg) {
-        switch (cfg) {
-            case Cfg.CNA24 ->
-                    Arrays.fill(
-                            scratchBytes, Nth24.CCI_OFFSET, Nth24.LBF_OFFSET + 1, (byte) ALL_ONES);
-            case Cfg.CNA16 ->
-                    Arrays.fill(
-                            scratchBytes, Nth16.CCI_OFFSET, Nth16.LBF_OFFSET + 1, (byte) ALL_ONES);
-            case Cfg.IPV4 -> maskIpv4();
-            default -> maskIpv6();
+    private void setBits(byte[] mask, int headerStart) {
+        for (int i = 0; i < mask.length; i++) {
+            scratch[headerStart + i] |= mask[i];
         }
     }
 
-    private void maskIpv4() {
-        Ipv4.setTos(scratch, 0, ALL_ONES);
-        Ipv4.setTtl(scratch, 0, ALL_ONES);
-        Ipv4.setChecksum(scratch, 0, ALL_ONES);
-        Udp.setChecksum(scratch, Ipv4.headerLength(scratch, 0), ALL_ONES);
-    }
-
-    private void maskIpv6() {
-        Ipv6.setTrafficClass(scratch, 0, ALL_ONES);
-        Ipv6.setFlowLabel(scratch, 0, ALL_ONES);
-        Ipv6.setHopLimit(scratch, 0, ALL_ONES);
-        Udp.setChecksum(scratch, Ipv6.LENGTH, ALL_ONES);
-    }
-
-    private static boolean isViewable(MemorySegment buffer) {
-        // The JDK refuses a ByteBuffer within a few bytes of the largest int.
-        return buffer.isNative() && buffer.byteSize() <= Integer.MAX_VALUE - Long.BYTES;
-    }
-
+    /** The buffer in the form that {@link CRC32} reads in place, or null if it must be copied. */
     // Equal segments may differ in size and lifetime.
     @SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality"})
-    private ByteBuffer view(MemorySegment buffer) {
-        for (int i = 0; i < CACHED_VIEWS; i++) {
+    private @Nullable ByteBuffer view(MemorySegment buffer) {
+        for (int i = 0; i < viewCount; i++) {
             if (viewed[i] == buffer) {
                 return views[i];
             }
         }
-        int slot = nextEviction;
-        nextEviction = (slot + 1) % CACHED_VIEWS;
-        viewed[slot] = buffer;
-        views[slot] = buffer.asByteBuffer();
-        return views[slot];
+        // The JDK refuses a ByteBuffer within a few bytes of the largest int.
+        if (viewCount == MAX_VIEWS
+                || !buffer.isNative()
+                || buffer.byteSize() > Integer.MAX_VALUE - Long.BYTES) {
+            return null;
+        }
+        viewed[viewCount] = buffer;
+        views[viewCount] = buffer.asByteBuffer();
+        return views[viewCount++];
+    }
+
+    private static byte[] mask(String hex) {
+        return HexFormat.of().parseHex(hex.replace(" ", ""));
     }
 }
