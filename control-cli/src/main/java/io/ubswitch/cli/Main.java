@@ -1,5 +1,6 @@
 package io.ubswitch.cli;
 
+import io.ubswitch.cli.decode.DecodeCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -12,6 +13,7 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
         subcommands = {
+            DecodeCommand.class,
             CommandLine.HelpCommand.class,
         })
 public final class Main {

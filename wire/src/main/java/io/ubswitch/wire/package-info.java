@@ -1,4 +1,4 @@
-/** The frame parser, and frames as values and text for tools. Internal. */
+/** Internal. The frame parser. */
 @NullMarked
 package io.ubswitch.wire;
 

@@ -32,6 +32,10 @@ public record BitField(
         return create(name, bit, width, Notation.HEX, Map.of());
     }
 
+    public static BitField alignedAddress(String name, int bit, int width) {
+        return create(name, bit, width, Notation.ALIGNED_ADDRESS, Map.of());
+    }
+
     public static BitField ip(String name, int bit, int width) {
         return create(name, bit, width, Notation.IP_ADDRESS, Map.of());
     }

@@ -4,5 +4,9 @@ package io.ubswitch.wire.layout;
 public enum Notation {
     DECIMAL,
     HEX,
-    IP_ADDRESS
+    /** The top bits of a 64-bit address, shown with the zeros below them. */
+    ALIGNED_ADDRESS,
+    IP_ADDRESS,
+    /** Not a number, but bytes in wire order. */
+    BYTES
 }

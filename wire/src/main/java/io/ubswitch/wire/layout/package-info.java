@@ -1,4 +1,4 @@
-/** Where a field lies in its header, stated once for accessors and printers alike. Internal. */
+/** Internal. Where a field lies in its header, stated once for accessors and printers alike. */
 @NullMarked
 package io.ubswitch.wire.layout;
 

@@ -21,7 +21,7 @@ public final class CrdAck {
     private static final BitField ACK_NUM = BitField.of("ack_num", 32, 16);
 
     private static final ByteField CRD_NUM =
-            new ByteField("crd_num", CRD_NUM_OFFSET, CRD_NUM_LENGTH, Notation.DECIMAL);
+            new ByteField("crd_num", CRD_NUM_OFFSET, CRD_NUM_LENGTH, Notation.BYTES);
     private static final List<BitField> COUNTS = counts();
     private static final BitField BCRC = BitField.hex("bcrc", 288, 32);
 

@@ -1,6 +1,6 @@
 /**
- * Headers, control blocks and length codes of the data link layer (specification chapter 4).
- * Internal.
+ * Internal. Headers, control blocks and length codes of the data link layer (specification chapter
+ * 4).
  */
 @NullMarked
 package io.ubswitch.wire.link;

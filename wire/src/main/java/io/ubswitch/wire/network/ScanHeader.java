@@ -32,7 +32,7 @@ public final class ScanHeader {
                     TYPE,
                     HOPS,
                     STEP,
-                    new ByteField("ports", MIN_LENGTH, ByteField.REST, Notation.HEX));
+                    new ByteField("ports", MIN_LENGTH, ByteField.REST, Notation.BYTES));
 
     private ScanHeader() {}
 

@@ -1,4 +1,4 @@
-/** Headers and the ICRC of the network layer (specification chapter 5 and appendix B). Internal. */
+/** Internal. Headers and the ICRC of the network layer (specification chapter 5 and appendix B). */
 @NullMarked
 package io.ubswitch.wire.network;
 

@@ -15,7 +15,7 @@ public final class Beetah {
     public static final int MAX_LENGTH = 128;
 
     public static final Layout LAYOUT =
-            Layout.of("beetah", MIN_LENGTH, new ByteField("be", 0, ByteField.REST, Notation.HEX));
+            Layout.of("beetah", MIN_LENGTH, new ByteField("be", 0, ByteField.REST, Notation.BYTES));
 
     private Beetah() {}
 

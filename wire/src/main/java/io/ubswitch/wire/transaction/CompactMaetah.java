@@ -10,7 +10,7 @@ public final class CompactMaetah {
     public static final int LENGTH = 12;
     private static final int UNIT_SHIFT = 6;
 
-    private static final BitField ADDRESS = BitField.hex("address", 0, 58);
+    private static final BitField ADDRESS = BitField.alignedAddress("address", 0, 58);
     private static final BitField AFFINITY_HINT = BitField.of("affinity_hint", 58, 2);
     private static final BitField SO = BitField.of("so", 60, 1);
     private static final BitField LENGTH_FIELD = BitField.of("length", 61, 3);

@@ -1,4 +1,4 @@
-/** Headers of the transaction layer (specification chapter 7). Internal. */
+/** Internal. Headers of the transaction layer (specification chapter 7). */
 @NullMarked
 package io.ubswitch.wire.transaction;
 

@@ -27,7 +27,7 @@ public final class Saetph {
                     MIN_LENGTH,
                     BITMAP_SIZE,
                     MAX_RCV_PSN,
-                    new ByteField("bitmap", BITMAP_OFFSET, ByteField.REST, Notation.HEX));
+                    new ByteField("bitmap", BITMAP_OFFSET, ByteField.REST, Notation.BYTES));
 
     private Saetph() {}
 

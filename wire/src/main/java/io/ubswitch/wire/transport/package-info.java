@@ -1,4 +1,4 @@
-/** Headers of the transport layer (specification chapter 6). Internal. */
+/** Internal. Headers of the transport layer (specification chapter 6). */
 @NullMarked
 package io.ubswitch.wire.transport;
 
