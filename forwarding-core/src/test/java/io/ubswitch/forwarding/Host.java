@@ -1,0 +1,181 @@
+package io.ubswitch.forwarding;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ubswitch.forwarding.queue.QueueSettings;
+import io.ubswitch.link.Link;
+import io.ubswitch.link.LinkListener;
+import io.ubswitch.link.LinkSettings;
+import io.ubswitch.link.RawLink;
+import io.ubswitch.link.ReliableLink;
+import io.ubswitch.link.SimulatedWire;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+
+/** The far end of one port of a {@link Bench}. */
+final class Host implements LinkListener {
+    static final int LANE_CELLS = 400;
+    static final int LANE_BYTES = LANE_CELLS * 160;
+
+    private static final LinkSettings LINK =
+            LinkSettings.defaults(1472, 425_984).withLanes(16, LANE_BYTES);
+
+    final int index;
+    final SimulatedWire toSwitch;
+    final SimulatedWire fromSwitch;
+    final List<byte[]> received = new ArrayList<>();
+    NpiFilter npi = NpiFilter.OPEN;
+    QueueSettings queues = Bench.QUEUES;
+    int laneCount = 16;
+
+    /** Lanes whose frames this host takes but never finishes with. */
+    int stalledLanes;
+
+    boolean isPaused;
+
+    private final Bench bench;
+    private final boolean isReliable;
+    private final List<Queue<byte[]>> toSend =
+            Stream.<Queue<byte[]>>generate(ArrayDeque::new).limit(16).toList();
+    private final int[] heldCredit = new int[16];
+    private Link link;
+
+    Host(Bench bench, int index, boolean isReliable) {
+        this.bench = bench;
+        this.index = index;
+        this.isReliable = isReliable;
+        toSwitch = new SimulatedWire(() -> bench.nowNs, 10_000, bench.random);
+        fromSwitch = new SimulatedWire(() -> bench.nowNs, 10_000, bench.random);
+    }
+
+    int cna() {
+        return 0x000201 + index;
+    }
+
+    PortSettings portSettings() {
+        restart();
+        return new PortSettings(
+                "p" + index,
+                listener -> link(LINK, fromSwitch, listener),
+                isReliable ? 16L * LANE_BYTES : 0,
+                npi,
+                queues);
+    }
+
+    void restart() {
+        link = link(LINK.withLanes(laneCount, LANE_BYTES), toSwitch, this);
+        Arrays.fill(heldCredit, 0);
+    }
+
+    void send(byte[] frame) {
+        toSend.get(Frames.laneOf(frame)).add(frame);
+    }
+
+    List<byte[]> send(int count, IntFunction<byte[]> frameBySerial) {
+        List<byte[]> frames = new ArrayList<>();
+        for (int serial = 0; serial < count; serial++) {
+            frames.add(frameBySerial.apply(serial));
+            send(frames.getLast());
+        }
+        return frames;
+    }
+
+    void sendDatagram(byte[] bytes) {
+        toSwitch.send(MemorySegment.ofArray(bytes), 0, bytes.length);
+    }
+
+    int unsentFrames() {
+        return toSend.stream().mapToInt(Queue::size).sum();
+    }
+
+    List<byte[]> receivedOn(int lane) {
+        return received.stream().filter(frame -> Frames.laneOf(frame) == lane).toList();
+    }
+
+    void setFaults(double rate) {
+        toSwitch.setFaults(rate, rate, rate);
+        fromSwitch.setFaults(rate, rate, rate);
+    }
+
+    SwitchPort port() {
+        return bench.core.ports().get(index);
+    }
+
+    /** The reasons that are not zero on this host's port. */
+    Map<DropReason, Long> drops() {
+        Map<DropReason, Long> drops = new EnumMap<>(DropReason.class);
+        for (DropReason reason : DropReason.values()) {
+            drops.put(reason, port().drops().get(reason));
+        }
+        drops.values().removeIf(count -> count == 0);
+        return drops;
+    }
+
+    void assertAllCreditIsBack() {
+        if (link instanceof ReliableLink own && port().link() instanceof ReliableLink switches) {
+            for (int lane = 0; lane < laneCount; lane++) {
+                assertThat(own.availableCells(lane)).isEqualTo(LANE_CELLS);
+                assertThat(switches.availableCells(lane)).isEqualTo(LANE_CELLS);
+            }
+            assertThat(own.awaitsAck() || switches.awaitsAck()).isFalse();
+        }
+    }
+
+    long step() {
+        if (isPaused) {
+            return Link.NO_DEADLINE;
+        }
+        fromSwitch.deliverTo(link);
+        for (int lane = 0; lane < 16; lane++) {
+            if (heldCredit[lane] > 0 && (stalledLanes >> lane & 1) == 0) {
+                link.release(lane, heldCredit[lane]);
+                heldCredit[lane] = 0;
+            }
+        }
+        boolean hasSent;
+        do {
+            hasSent = false;
+            for (int lane = 0; lane < 16; lane++) {
+                hasSent |= sendOne(lane);
+            }
+        } while (hasSent);
+        link.flush(bench.nowNs);
+        return link.nextDeadlineNs();
+    }
+
+    long nextArrivalNs() {
+        long hereNs = isPaused ? Link.NO_DEADLINE : fromSwitch.nextArrivalNs();
+        return Math.min(hereNs, toSwitch.nextArrivalNs());
+    }
+
+    @Override
+    public void onFrame(MemorySegment buffer, long offset, int length, int credit) {
+        received.add(buffer.asSlice(offset, length).toArray(JAVA_BYTE));
+        heldCredit[Frames.laneOf(received.getLast())] += credit;
+    }
+
+    private boolean sendOne(int lane) {
+        byte[] frame = toSend.get(lane).peek();
+        if (frame == null || !link.canSend(lane, frame.length)) {
+            return false;
+        }
+        link.send(MemorySegment.ofArray(toSend.get(lane).remove()), 0, frame.length);
+        return true;
+    }
+
+    private Link link(LinkSettings settings, SimulatedWire wire, LinkListener listener) {
+        return isReliable
+                ? new ReliableLink(settings, wire, listener, Arena.ofAuto(), bench.random)
+                : new RawLink(wire, listener, Arena.ofAuto());
+    }
+}
