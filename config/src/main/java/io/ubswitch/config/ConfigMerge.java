@@ -45,7 +45,8 @@ public record ConfigMerge(
         return merge;
     }
 
-    private static Map<Destination, List<Route>> difference(
+    /** The changes that turn one table into another; an empty list removes its destination. */
+    public static Map<Destination, List<Route>> difference(
             Map<Destination, List<Route>> before, Map<Destination, List<Route>> after) {
         Map<Destination, List<Route>> changes = new LinkedHashMap<>();
         after.forEach(

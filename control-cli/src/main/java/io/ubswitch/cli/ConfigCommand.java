@@ -1,0 +1,84 @@
+package io.ubswitch.cli;
+
+import io.ubswitch.config.ConfigException;
+import io.ubswitch.config.ConfigReader;
+import io.ubswitch.config.ConfigWriter;
+import io.ubswitch.config.Fault;
+import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.control.ControlClient;
+import io.ubswitch.daemon.control.Request;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code ubswitch config}. */
+@Command(
+        name = "config",
+        description = "Shows the running config, or checks a file.",
+        subcommands = {ConfigCommand.Show.class, ConfigCommand.Check.class})
+final class ConfigCommand {
+    private ConfigCommand() {}
+
+    @Command(
+            name = "show",
+            description = "Prints the running config, as a file that ubswitchd accepts.")
+    static final class Show extends DaemonCommand {
+        @Mixin private Printer printer;
+
+        @Override
+        void run(ControlClient daemon) throws IOException {
+            Map<String, Object> tree = daemon.call(Request.CONFIG_SHOW, Map.of()).members();
+            printer.print(tree, () -> ConfigWriter.toYaml(tree));
+        }
+    }
+
+    @Command(
+            name = "check",
+            description = "Lists the faults of a config file, with their lines. Needs no daemon.")
+    static final class Check implements Callable<Integer> {
+        @Spec private CommandSpec command;
+        @Mixin private Printer printer;
+
+        @Parameters(paramLabel = "FILE", description = "The config file.")
+        private Path file = Path.of("");
+
+        @Override
+        public Integer call() throws IOException {
+            try {
+                ConfigReader.read(file);
+                printer.print(verdict(List.of()), () -> file + ": ok\n");
+                return ExitCode.OK;
+            } catch (ConfigException e) {
+                if (printer.isJson()) {
+                    printer.print(verdict(e.faults()), String::new);
+                } else {
+                    command.commandLine().getErr().println(e.getMessage());
+                }
+                return ExitCode.SOFTWARE;
+            }
+        }
+
+        private static Map<String, Object> verdict(List<Fault> faults) {
+            return Json.object(
+                    "ok", faults.isEmpty(),
+                    "faults",
+                            faults.stream()
+                                    .map(
+                                            fault ->
+                                                    Json.object(
+                                                            "line",
+                                                            fault.line(),
+                                                            "message",
+                                                            fault.message()))
+                                    .toList());
+        }
+    }
+}

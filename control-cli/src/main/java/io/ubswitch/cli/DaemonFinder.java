@@ -1,0 +1,70 @@
+package io.ubswitch.cli;
+
+import io.ubswitch.config.DefaultDirectories;
+import io.ubswitch.daemon.control.ControlClient;
+import io.ubswitch.daemon.control.NoDaemonException;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Finds the daemon that a command without {@code --run-dir} means. */
+final class DaemonFinder {
+    private static final String VARIABLE = "UBSWITCH_RUN_DIR";
+
+    /** Guessing among several daemons could change the wrong switch. */
+    static final class AmbiguousException extends IOException {
+        private static final long serialVersionUID = 1;
+
+        AmbiguousException(List<Path> runDirs) {
+            super("several daemons are running; choose one with --run-dir: " + join(runDirs));
+        }
+    }
+
+    private DaemonFinder() {}
+
+    static Path find() throws IOException {
+        return find(System.getenv(), DefaultDirectories.forThisUser().runRootsToSearch());
+    }
+
+    static Path find(Map<String, String> environment, List<Path> roots) throws IOException {
+        String chosen = environment.getOrDefault(VARIABLE, "");
+        if (!chosen.isEmpty()) {
+            return Path.of(chosen);
+        }
+        List<Path> running = new ArrayList<>();
+        for (Path root : roots) {
+            File[] directories = root.toFile().listFiles(File::isDirectory);
+            for (File directory : directories == null ? new File[0] : directories) {
+                if (mayHaveDaemon(directory.toPath())) {
+                    running.add(directory.toPath());
+                }
+            }
+        }
+        if (running.isEmpty()) {
+            throw new NoDaemonException(
+                    "no daemon is running under %s; start ubswitchd, or give its run-dir with --run-dir or %s"
+                            .formatted(join(roots), VARIABLE));
+        } else if (running.size() > 1) {
+            throw new AmbiguousException(running.stream().sorted().toList());
+        }
+        return running.getFirst();
+    }
+
+    /** A directory that this user may not enter counts, so that the user is told as much. */
+    private static boolean mayHaveDaemon(Path runDir) {
+        try {
+            ControlClient.connect(runDir).close();
+            return true;
+        } catch (IOException e) {
+            return !(e instanceof NoDaemonException);
+        }
+    }
+
+    private static String join(List<Path> paths) {
+        return paths.stream().map(Path::toString).collect(Collectors.joining(", "));
+    }
+}

@@ -1,0 +1,177 @@
+package io.ubswitch.daemon.control;
+
+import io.ubswitch.config.FileErrors;
+import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.PortStatus;
+import java.io.ByteArrayOutputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.StandardProtocolFamily;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Talks to a running daemon, and loads none of its libraries. For one thread at a time. The message
+ * of every {@link IOException}, a refusal included, is fit for the user.
+ */
+public final class ControlClient implements Closeable {
+    private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(30);
+    private static final int READ_BYTES = 64 << 10;
+
+    private final Path runDir;
+    private final Duration timeout;
+    private final SocketChannel channel;
+    private final Selector selector;
+
+    private ControlClient(Path runDir, Duration timeout, SocketChannel channel) throws IOException {
+        this.runDir = runDir;
+        this.timeout = timeout;
+        this.channel = channel;
+        this.selector = Selector.open();
+    }
+
+    /**
+     * A daemon that is starting answers its first request once it is ready.
+     *
+     * @throws NoDaemonException if none listens in that directory, or not yet
+     */
+    public static ControlClient connect(Path runDir) throws IOException {
+        return connect(runDir, DEFAULT_TIMEOUT);
+    }
+
+    /** As {@link #connect(Path)}, giving up on a daemon that is silent for {@code timeout}. */
+    public static ControlClient connect(Path runDir, Duration timeout) throws IOException {
+        SocketChannel channel = SocketChannel.open(StandardProtocolFamily.UNIX);
+        try {
+            channel.configureBlocking(false);
+            SocketFile.withAddress(runDir, channel::connect);
+            return new ControlClient(runDir, timeout, channel);
+        } catch (IOException e) {
+            channel.close();
+            if (e instanceof ConnectException || isMissing(SocketFile.in(runDir))) {
+                throw new NoDaemonException(
+                        "no daemon is running in "
+                                + runDir
+                                + "; start ubswitchd, or give its run-dir with --run-dir");
+            }
+            throw new IOException(
+                    "cannot connect to %s: %s; only the daemon's user and group may"
+                            .formatted(SocketFile.in(runDir), FileErrors.reason(e)),
+                    e);
+        }
+    }
+
+    private static boolean isMissing(Path socket) {
+        try {
+            return !Files.readAttributes(socket, BasicFileAttributes.class).isOther();
+        } catch (IOException e) {
+            return !(e instanceof AccessDeniedException);
+        }
+    }
+
+    /** The state and counters of each port, in the order of the config. */
+    public List<PortStatus> ports() throws IOException {
+        return stats().ports();
+    }
+
+    public Stats stats() throws IOException {
+        try {
+            return Stats.fromJson(call(Request.STATS, Map.of()));
+        } catch (Json.MalformedException e) {
+            throw notUnderstood(e);
+        }
+    }
+
+    /** Returns once the route is durable and in force. */
+    public void addRoute(String to, List<String> via, int cost) throws IOException {
+        call(Request.ROUTE_ADD, Json.object("to", to, "via", via, "cost", cost));
+    }
+
+    /** Returns once the removal is durable and in force. */
+    public void deleteRoute(String to) throws IOException {
+        call(Request.ROUTE_DEL, Json.object("to", to));
+    }
+
+    /** Sends any request, and returns its result. */
+    public JsonObject call(Request request, Map<String, Object> arguments) throws IOException {
+        var line = new ByteArrayOutputStream();
+        Json.writeLine(request.toJson(arguments), line);
+        if (line.size() > Connection.MAX_REQUEST_BYTES) {
+            throw new IOException(Connection.TOO_LONG);
+        }
+        try {
+            JsonObject reply = Json.parse(exchange(ByteBuffer.wrap(line.toByteArray())));
+            if (reply.has("error")) {
+                throw new IOException(reply.text("error"));
+            }
+            return reply.object("result");
+        } catch (Json.MalformedException e) {
+            throw notUnderstood(e);
+        }
+    }
+
+    private byte[] exchange(ByteBuffer request) throws IOException {
+        try {
+            while (request.hasRemaining()) {
+                await(SelectionKey.OP_WRITE);
+                channel.write(request);
+            }
+            return readLine();
+        } catch (IOException e) {
+            // A late reply must not be taken for the next request's.
+            channel.close();
+            throw new IOException(
+                    "no answer from the daemon in %s: %s; a change may or may not have been made"
+                            .formatted(runDir, FileErrors.reason(e)),
+                    e);
+        }
+    }
+
+    private byte[] readLine() throws IOException {
+        var line = new ByteArrayOutputStream();
+        byte[] chunk = new byte[READ_BYTES];
+        int count;
+        do {
+            await(SelectionKey.OP_READ);
+            count = channel.read(ByteBuffer.wrap(chunk));
+            if (count < 0) {
+                throw new IOException("it closed the connection");
+            }
+            line.write(chunk, 0, count);
+        } while (count == 0 || chunk[count - 1] != '\n');
+        return line.toByteArray();
+    }
+
+    private void await(int operation) throws IOException {
+        channel.register(selector, operation);
+        selector.selectedKeys().clear();
+        if (selector.select(timeout.toMillis()) == 0) {
+            throw new IOException("it was silent for " + timeout.toSeconds() + " s");
+        }
+    }
+
+    private IOException notUnderstood(Json.MalformedException cause) {
+        return new IOException(
+                "cannot understand the daemon in %s (%s); use the ubswitch that came with it"
+                        .formatted(runDir, cause.getMessage()),
+                cause);
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (channel) {
+            selector.close();
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package io.ubswitch.daemon.control;
+
+import io.ubswitch.config.Values;
+import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.JsonObject;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The requests of the control protocol. Each is one line, {@code {"version":1,"command":"route
+ * del","to":"0x000202"}}, and is answered by one, {@code {"result":{...}}} or {@code
+ * {"error":"..."}}.
+ */
+public enum Request {
+    PORT_LIST("port list"),
+    ROUTE_LIST("route list"),
+    ROUTE_ADD("route add", "to", "via", "cost"),
+    ROUTE_DEL("route del", "to", "via"),
+    CONFIG_SHOW("config show"),
+    STATS("stats");
+
+    private static final int VERSION = 1;
+
+    private final String command;
+
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+    private final List<String> argumentKeys;
+
+    Request(String command, String... argumentKeys) {
+        this.command = command;
+        this.argumentKeys = List.of(argumentKeys);
+    }
+
+    Map<String, Object> toJson(Map<String, Object> arguments) {
+        Map<String, Object> line = Json.object("version", VERSION, "command", command);
+        line.putAll(arguments);
+        return line;
+    }
+
+    /** An unknown key is refused: ignoring a newer client's option could do what it forbids. */
+    static Request of(JsonObject line) {
+        if (line.has("version") && line.number("version") != VERSION) {
+            throw new Json.MalformedException(
+                    "this daemon speaks version %d of the control protocol, not %d; use the ubswitch that came with it"
+                            .formatted(VERSION, line.number("version")));
+        }
+        Request request = named(line.text("command"));
+        for (String key : line.members().keySet()) {
+            if (!key.equals("version")
+                    && !key.equals("command")
+                    && !request.argumentKeys.contains(key)) {
+                throw new Json.MalformedException(
+                        "'"
+                                + request.command
+                                + "' takes no "
+                                + Values.quote(key)
+                                + "; leave it out");
+            }
+        }
+        return request;
+    }
+
+    private static Request named(String command) {
+        for (Request request : values()) {
+            if (request.command.equals(command)) {
+                return request;
+            }
+        }
+        List<String> known = Arrays.stream(values()).map(request -> request.command).toList();
+        throw new Json.MalformedException(
+                Values.quote(command) + " is not a command; use " + String.join(", ", known));
+    }
+}

@@ -1,0 +1,76 @@
+package io.ubswitch.daemon.control;
+
+import io.ubswitch.config.PortType;
+import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.PortStatus;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A switch's counters at one moment.
+ *
+ * @param forwardingAllocatedBytes the heap that the forwarding threads have allocated so far
+ */
+public record Stats(List<PortStatus> ports, long forwardingAllocatedBytes) {
+    public Map<String, Object> toJson() {
+        return Json.object(
+                "ports",
+                ports.stream().map(Stats::portToJson).toList(),
+                "forwarding_allocated_bytes",
+                forwardingAllocatedBytes);
+    }
+
+    static Stats fromJson(JsonObject json) {
+        return new Stats(
+                json.objects("ports").stream().map(Stats::portFromJson).toList(),
+                json.number("forwarding_allocated_bytes"));
+    }
+
+    private static Map<String, Object> portToJson(PortStatus port) {
+        return Json.object(
+                "name", port.name(),
+                "type", port.type().label(),
+                "state", port.state(),
+                "rx_frames", port.rxFrames(),
+                "rx_bytes", port.rxBytes(),
+                "tx_frames", port.txFrames(),
+                "tx_bytes", port.txBytes(),
+                "local_frames", port.localFrames(),
+                "dropped_frames", port.drops(),
+                "socket_drops", port.socketDrops(),
+                "refused_datagrams", port.refusedDatagrams(),
+                "retransmits", port.retransmits(),
+                "link_ups", port.linkUps(),
+                "marked_frames", port.markedFrames(),
+                "queued_bytes", port.queuedBytes());
+    }
+
+    private static PortStatus portFromJson(JsonObject port) {
+        return new PortStatus(
+                port.text("name"),
+                type(port.text("type")),
+                port.text("state").equals("up"),
+                port.number("rx_frames"),
+                port.number("rx_bytes"),
+                port.number("tx_frames"),
+                port.number("tx_bytes"),
+                port.number("local_frames"),
+                port.numbers("dropped_frames"),
+                port.number("socket_drops"),
+                port.numbers("refused_datagrams"),
+                port.number("retransmits"),
+                port.number("link_ups"),
+                port.number("marked_frames"),
+                port.number("queued_bytes"));
+    }
+
+    private static PortType type(String label) {
+        for (PortType type : PortType.values()) {
+            if (type.label().equals(label)) {
+                return type;
+            }
+        }
+        throw new Json.MalformedException("the port type '" + label + "' is unknown");
+    }
+}

@@ -1,0 +1,176 @@
+package io.ubswitch.daemon.journal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.zip.CRC32C;
+import net.openhft.chronicle.bytes.Bytes;
+import net.openhft.chronicle.queue.ChronicleQueue;
+import net.openhft.chronicle.queue.ExcerptAppender;
+import net.openhft.chronicle.queue.ExcerptTailer;
+import net.openhft.chronicle.queue.RollCycles;
+import net.openhft.chronicle.queue.impl.single.SingleChronicleQueueBuilder;
+import net.openhft.chronicle.wire.DocumentContext;
+
+/**
+ * One Chronicle Queue: a snapshot and the commits after it. Only the process that created a queue
+ * appends to it, so a write lock or a half-written record that a crash left behind is never in the
+ * way. One thread uses it at a time.
+ */
+final class Generation implements AutoCloseable {
+    /** A record may take a quarter of this. The largest names 1,024 ports and is under 1 MiB. */
+    private static final int BLOCK_BYTES = 4 << 20;
+
+    /** Covers the queue's own header and indexes, and other writers to the same disk. */
+    private static final long SPARE_BYTES = 1 << 20;
+
+    /** Each record's length, padding and share of the index. */
+    private static final int RECORD_OVERHEAD_BYTES = 16;
+
+    private static final int TIMEOUT_MS = 500;
+
+    private final Path directory;
+    private final long number;
+    private final ChronicleQueue queue;
+    private final ExcerptAppender appender;
+    private final CRC32C crc = new CRC32C();
+    private long records;
+    private long bytes;
+
+    private Generation(Path directory, long number) {
+        this.directory = directory;
+        this.number = number;
+        this.queue = builder(directory).build();
+        this.appender = queue.createAppender();
+        appender.singleThreadedCheckDisabled(true);
+    }
+
+    static Path directoryOf(Path journal, long number) {
+        return journal.resolve(Long.toString(number));
+    }
+
+    /** The queue's clock stands still, so it has one file whatever the wall clock does. */
+    private static SingleChronicleQueueBuilder builder(Path directory) {
+        return SingleChronicleQueueBuilder.binary(directory)
+                .rollCycle(RollCycles.FAST_DAILY)
+                .timeProvider(() -> 0)
+                .blockSize(BLOCK_BYTES)
+                .timeoutMS(TIMEOUT_MS);
+    }
+
+    /**
+     * Starts an empty queue, in place of any that was begun under this number and not committed.
+     */
+    static Generation create(Path journal, long number) throws IOException {
+        Path directory = directoryOf(journal, number);
+        Disk.deleteTree(directory);
+        requireSpace(journal, 0);
+        Files.createDirectory(directory);
+        try {
+            return new Generation(directory, number);
+        } catch (RuntimeException | InternalError e) {
+            throw failure(e);
+        }
+    }
+
+    /** The files are sparse and mapped, so a full disk would be a SIGBUS and not an exception. */
+    private static void requireSpace(Path directory, long bytes) throws IOException {
+        long free = directory.toFile().getUsableSpace();
+        if (free < bytes + SPARE_BYTES) {
+            throw new IOException(
+                    Files.isDirectory(directory)
+                            ? "the disk is full (%d KiB free, %d KiB needed)"
+                                    .formatted(free >> 10, (bytes + SPARE_BYTES) >> 10)
+                            : "its directory has been removed");
+        }
+    }
+
+    /** Returns, once the records are on the disk, the head that would commit them. */
+    Head append(List<byte[]> batch) throws IOException {
+        long size = batch.stream().mapToLong(record -> record.length + RECORD_OVERHEAD_BYTES).sum();
+        requireSpace(directory, size);
+        try {
+            for (byte[] record : batch) {
+                try (DocumentContext document = appender.writingDocument()) {
+                    requireNonNull(document.wire()).bytes().writeInt(record.length).write(record);
+                }
+                crc.update(record);
+            }
+        } catch (RuntimeException | InternalError e) {
+            throw failure(e);
+        }
+        for (Path file : Disk.list(directory)) {
+            Disk.sync(file);
+        }
+        if (records == 0) {
+            Disk.sync(directory);
+            Disk.sync(directory.resolve(".."));
+        }
+        records += batch.size();
+        bytes += size;
+        return new Head(number, records, crc.getValue());
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    /** Reads the committed records, and writes nothing. They are sound only if this returns. */
+    static void replay(Path journal, Head head, Consumer<byte[]> reader) throws IOException {
+        var crc = new CRC32C();
+        if (head.records() > 0) {
+            Path directory = directoryOf(journal, head.generation());
+            if (!Files.isDirectory(directory)) {
+                throw new IOException("its directory " + head.generation() + " is missing");
+            }
+            read(directory, head.records(), reader.andThen(crc::update));
+        }
+        if (crc.getValue() != head.crc32c()) {
+            throw new IOException("its records do not match their checksum");
+        }
+    }
+
+    private static void read(Path directory, long count, Consumer<byte[]> reader)
+            throws IOException {
+        long done = 0;
+        try (ChronicleQueue queue = builder(directory).readOnly(true).build();
+                ExcerptTailer tailer = queue.createTailer()) {
+            for (; done < count; done++) {
+                reader.accept(next(tailer));
+            }
+        } catch (RuntimeException | InternalError | AssertionError e) {
+            // Chronicle reports damage in all of these ways.
+            throw new IOException("record %d of %d cannot be read".formatted(done + 1, count), e);
+        }
+    }
+
+    private static byte[] next(ExcerptTailer tailer) {
+        try (DocumentContext document = tailer.readingDocument()) {
+            if (!document.isPresent()) {
+                throw new IllegalStateException("the queue ends early");
+            }
+            Bytes<?> content = requireNonNull(document.wire()).bytes();
+            int length = content.readInt();
+            if (length > Math.min(BLOCK_BYTES, content.readRemaining())) {
+                throw new IllegalStateException("a record is longer than its document");
+            }
+            byte[] record = new byte[length];
+            content.read(record);
+            return record;
+        }
+    }
+
+    /** The JVM turns a SIGBUS into an {@link InternalError}. */
+    private static IOException failure(Throwable cause) {
+        return new IOException("the queue failed (" + cause + ")", cause);
+    }
+
+    @Override
+    public void close() {
+        queue.close();
+    }
+}

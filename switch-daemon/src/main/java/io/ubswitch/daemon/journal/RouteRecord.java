@@ -1,0 +1,49 @@
+package io.ubswitch.daemon.journal;
+
+import io.ubswitch.config.Destination;
+import io.ubswitch.config.Route;
+import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.JsonObject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A record of the journal: all the entries that one destination has from now on.
+ *
+ * @param fromFile whether the config file says so, and not a command
+ * @param entries empty for a destination that was deleted
+ */
+record RouteRecord(boolean fromFile, Destination to, List<Route> entries) {
+    private static final String FILE_ROUTE = "file-route";
+    private static final String ROUTE = "route";
+
+    byte[] encode() {
+        List<Map<String, Object>> list = new ArrayList<>();
+        for (Route entry : entries) {
+            list.add(Json.object("via", entry.via(), "cost", entry.cost()));
+        }
+        return Json.toBytes(
+                Json.object(
+                        "type",
+                        fromFile ? FILE_ROUTE : ROUTE,
+                        "to",
+                        to.toString(),
+                        "entries",
+                        list));
+    }
+
+    static RouteRecord decode(byte[] bytes) {
+        JsonObject json = Json.parse(bytes);
+        String type = json.text("type");
+        if (!type.equals(FILE_ROUTE) && !type.equals(ROUTE)) {
+            throw new Json.MalformedException("a record is of an unknown type");
+        }
+        Destination to = Destination.parse(json.text("to"));
+        List<Route> entries = new ArrayList<>();
+        for (JsonObject entry : json.objects("entries")) {
+            entries.add(new Route(to, entry.texts("via"), Math.toIntExact(entry.number("cost"))));
+        }
+        return new RouteRecord(type.equals(FILE_ROUTE), to, List.copyOf(entries));
+    }
+}
