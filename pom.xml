@@ -260,6 +260,7 @@
             </goals>
             <configuration>
               <executable>${project.basedir}/bin/lib/find-jdk</executable>
+              <commandlineArgs>--quiet</commandlineArgs>
             </configuration>
           </execution>
         </executions>
@@ -306,7 +307,7 @@
           <properties>
             <configurationParameters>
               junit.jupiter.execution.timeout.default = 3m
-              jqwik.database =
+              jqwik.database = target/jqwik-database
               jqwik.reporting.onlyFailures = true
             </configurationParameters>
           </properties>

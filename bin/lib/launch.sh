@@ -16,8 +16,10 @@ build() {
         exit 1
     fi
     echo "$1: building; the first time takes a minute or so" >&2
-    (cd "$home" && JAVA_HOME=$jdk mvn --batch-mode --quiet -P '!checks' -Dmaven.test.skip package) \
-        </dev/null >&2 || {
+    # The option silences what Maven's own libraries print on a recent JDK.
+    local options="--sun-misc-unsafe-memory-access=allow ${MAVEN_OPTS:-}"
+    (cd "$home" && JAVA_HOME=$jdk MAVEN_OPTS=$options \
+        mvn --batch-mode --quiet -P '!checks' -Dmaven.test.skip package) </dev/null >&2 || {
         echo "$1: the build failed" >&2
         exit 1
     }
