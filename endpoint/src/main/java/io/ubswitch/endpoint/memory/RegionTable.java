@@ -1,0 +1,34 @@
+package io.ubswitch.endpoint.memory;
+
+import io.ubswitch.endpoint.support.IdTable;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** An Entity's segments by TokenID. */
+public final class RegionTable {
+    private static final long PAGE_BYTES = 4096;
+
+    private final IdTable<Region> regions = new IdTable<>("segments", 1);
+    private long nextAddress = PAGE_BYTES;
+
+    /**
+     * Gives the memory UB addresses that are never used again, so a stale descriptor reaches
+     * nothing. They keep the memory's alignment and tell nothing else about where it lies.
+     */
+    public Region register(MemorySegment memory, int rights, int tokenValue) {
+        long address = nextAddress + memory.address() % PAGE_BYTES;
+        long end = Math.addExact(address, memory.byteSize());
+        Region region = regions.add(id -> new Region(id, address, memory, rights, tokenValue));
+        nextAddress = Math.ceilDiv(end, PAGE_BYTES) * PAGE_BYTES;
+        return region;
+    }
+
+    public @Nullable Region find(int tokenId) {
+        return regions.get(tokenId);
+    }
+
+    public void close(Region region) {
+        regions.remove(region.tokenId());
+        region.close();
+    }
+}

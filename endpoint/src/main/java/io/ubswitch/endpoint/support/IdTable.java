@@ -1,0 +1,52 @@
+package io.ubswitch.endpoint.support;
+
+import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Gives objects 20-bit ids in turn, so that an id returns only long after it was given up. */
+public final class IdTable<V> {
+    public static final int MAX_ENTRIES = 65_536;
+
+    private static final int LAST_ID = (1 << 20) - 1;
+
+    private final IntMap<V> entries = new IntMap<>();
+    private final String plural;
+    private final int firstId;
+    private int nextId;
+
+    /** The plural names the entries in messages. */
+    public IdTable(String plural, int firstId) {
+        this.plural = plural;
+        this.firstId = firstId;
+        nextId = firstId;
+    }
+
+    /** Makes an entry from its id. */
+    public V add(IntFunction<V> maker) {
+        if (entries.size() == MAX_ENTRIES) {
+            throw new IllegalStateException(
+                    "a context holds at most %d %s; close some".formatted(MAX_ENTRIES, plural));
+        }
+        int id;
+        do {
+            id = nextId;
+            nextId = id == LAST_ID ? firstId : id + 1;
+        } while (entries.get(id) != null);
+        V entry = maker.apply(id);
+        entries.put(id, entry);
+        return entry;
+    }
+
+    public @Nullable V get(int id) {
+        return entries.get(id);
+    }
+
+    public void remove(int id) {
+        entries.remove(id);
+    }
+
+    public List<V> values() {
+        return entries.values();
+    }
+}

@@ -1,0 +1,30 @@
+package io.ubswitch.endpoint.support;
+
+import io.ubswitch.status.Syndrome;
+import java.util.Arrays;
+
+/** What an endpoint has counted. It belongs to whichever thread runs the endpoint. */
+public final class Tally {
+    public long framesSent;
+    public long framesReceived;
+    public long retransmits;
+    public long sliceRetries;
+
+    private final long[] bySyndrome = new long[Syndrome.values().length];
+
+    /** Counts a dropped frame or a refused request. */
+    public void count(Syndrome syndrome) {
+        bySyndrome[syndrome.ordinal()]++;
+    }
+
+    public long of(Syndrome syndrome) {
+        return bySyndrome[syndrome.ordinal()];
+    }
+
+    public long of(Syndrome.Behaviour behaviour) {
+        return Arrays.stream(Syndrome.values())
+                .filter(syndrome -> syndrome.behaviour() == behaviour)
+                .mapToLong(this::of)
+                .sum();
+    }
+}
