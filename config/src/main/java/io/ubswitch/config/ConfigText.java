@@ -15,9 +15,13 @@ final class ConfigText {
     private static final char NO_BREAK_SPACE = 0xA0;
     private static final char DOS_END_OF_FILE = 0x1A;
 
+    /** Matched only so that nothing inside it is. */
+    private static final String QUOTED = "\"(?:[^\"\\\\\\n]++|\\\\.)*+\"?";
+
     /** YAML would take the bracket of {@code listen: [::1]:9000} for the start of a list. */
     private static final Pattern BARE_IPV6_ADDRESS =
-            Pattern.compile("(?i)\\b((?:listen|peer|metrics) *: +)(\\[[\\w:.%-]++]:\\d++)");
+            Pattern.compile(
+                    QUOTED + "|(?i)\\b((?:listen|peer|metrics) *: +)(\\[[\\w:.%-]++]:\\d++)");
 
     private static final Pattern BLANKS = Pattern.compile("[ \\t]++");
     private static final Pattern INDENT = Pattern.compile("(?m)^[ \\t]++");
@@ -60,7 +64,9 @@ final class ConfigText {
             clean = isJson ? clean.replace('\t', ' ') : withoutSeparatingTabs(clean);
         }
         return clean.contains("]:")
-                ? BARE_IPV6_ADDRESS.matcher(clean).replaceAll("$1\"$2\"")
+                ? BARE_IPV6_ADDRESS
+                        .matcher(clean)
+                        .replaceAll(match -> match.group(1) == null ? "$0" : "$1\"$2\"")
                 : clean;
     }
 

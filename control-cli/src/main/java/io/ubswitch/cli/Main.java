@@ -11,6 +11,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -25,20 +26,22 @@ import picocli.CommandLine.ScopeType;
         description = "Controls a running ubswitchd, and tries out a UnifiedBus fabric.",
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
-        versionProvider = Version.class,
-        subcommands = {
-            PortCommand.class,
-            RouteCommand.class,
-            ConfigCommand.class,
-            StatsCommand.class,
-            DecodeCommand.class,
-            CommandLine.HelpCommand.class,
-        })
+        versionProvider = Version.class)
 public final class Main {
+    private static final List<Class<?>> SUBCOMMANDS =
+            List.of(
+                    PortCommand.class,
+                    RouteCommand.class,
+                    ConfigCommand.class,
+                    StatsCommand.class,
+                    DecodeCommand.class,
+                    CommandLine.HelpCommand.class);
+
     private static final int NO_DAEMON = 3;
+    private static final String RUN_DIR = "--run-dir";
 
     @Option(
-            names = "--run-dir",
+            names = RUN_DIR,
             paramLabel = "DIR",
             scope = ScopeType.INHERIT,
             description =
@@ -49,18 +52,39 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        Thread.ofPlatform().daemon().start(ControlClient::loadClasses);
         // Config files and JSON are UTF-8 in any locale.
         var out = new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8);
-        int status = commandLine().setOut(out).execute(args);
+        int status = commandLine(subcommandsFor(args)).setOut(out).execute(args);
         out.flush();
         System.exit(status);
     }
 
     /** The whole command, ready to execute. */
     public static CommandLine commandLine() {
-        return new CommandLine(new Main())
-                .setExpandAtFiles(false)
-                .setExecutionExceptionHandler(Main::report);
+        return commandLine(SUBCOMMANDS);
+    }
+
+    private static CommandLine commandLine(List<Class<?>> subcommands) {
+        var root = new CommandLine(new Main());
+        for (Class<?> subcommand : subcommands) {
+            root.addSubcommand(subcommand);
+        }
+        return root.setExpandAtFiles(false).setExecutionExceptionHandler(Main::report);
+    }
+
+    /** Reading every subcommand's annotations would take much of the time that a command has. */
+    private static List<Class<?>> subcommandsFor(String[] args) {
+        int first = args.length > 0 && args[0].equals(RUN_DIR) ? 2 : 0;
+        for (Class<?> subcommand : SUBCOMMANDS) {
+            Command command = subcommand.getAnnotation(Command.class);
+            if (first < args.length
+                    && command.name().equals(args[first])
+                    && !command.helpCommand()) {
+                return List.of(subcommand);
+            }
+        }
+        return SUBCOMMANDS;
     }
 
     /** The message of an {@link IOException} is meant for the user. Anything else is a bug. */

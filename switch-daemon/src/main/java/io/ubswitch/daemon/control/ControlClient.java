@@ -41,6 +41,11 @@ public final class ControlClient implements Closeable {
         this.selector = Selector.open();
     }
 
+    /** Does the slow part of a first call, so that a short-lived program can do it meanwhile. */
+    public static void loadClasses() {
+        Json.parse(Json.toBytes(Request.STATS.toJson(Map.of())));
+    }
+
     /**
      * A daemon that is starting answers its first request once it is ready.
      *

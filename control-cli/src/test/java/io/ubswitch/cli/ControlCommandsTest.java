@@ -1,0 +1,237 @@
+package io.ubswitch.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.ubswitch.config.ConfigReader;
+import io.ubswitch.config.SwitchConfig;
+import io.ubswitch.daemon.Daemon;
+import io.ubswitch.daemon.control.NoDaemonException;
+import io.ubswitch.daemon.pipeline.Pipeline;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.net.DatagramPacket;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The commands against a whole daemon with real ports. */
+class ControlCommandsTest {
+    private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
+
+    @TempDir Path directory;
+    private DatagramSocket peer;
+    private SwitchConfig config;
+    private Daemon daemon;
+
+    private record Result(int status, String out, String err) {}
+
+    @BeforeEach
+    void start() throws Exception {
+        peer = new DatagramSocket(0, LOOPBACK);
+        String text;
+        try (var first = new DatagramSocket(0, LOOPBACK);
+                var second = new DatagramSocket(0, LOOPBACK)) {
+            text =
+                    """
+                    name: sw-é
+                    run-dir: switches/sw
+                    state-dir: state
+                    ports:
+                      - {name: a, type: raw, listen: %d, peer: %d, weights: {1: 2}}
+                      - {name: "@2", listen: %d, peer: %2$d}
+                    routes: [{to: 0x202, via: a}]
+                    """
+                            .formatted(
+                                    first.getLocalPort(),
+                                    peer.getLocalPort(),
+                                    second.getLocalPort());
+        }
+        config = ConfigReader.read(Files.writeString(directory.resolve("sw.yaml"), text));
+        daemon = Daemon.start(config, Pipeline::start);
+    }
+
+    @AfterEach
+    void stop() {
+        daemon.close();
+        peer.close();
+    }
+
+    private static Result execute(String... args) {
+        var out = new StringWriter();
+        var err = new StringWriter();
+        int status =
+                Main.commandLine()
+                        .setOut(new PrintWriter(out))
+                        .setErr(new PrintWriter(err))
+                        .execute(args);
+        return new Result(status, out.toString(), err.toString());
+    }
+
+    private Result run(String words) {
+        var args = new ArrayList<>(List.of("--run-dir", config.runDir().toString()));
+        args.addAll(List.of(words.split(" ")));
+        return execute(args.toArray(String[]::new));
+    }
+
+    private String output(String words) {
+        Result result = run(words);
+        assertThat(result.status()).as(result.err()).isZero();
+        return result.out();
+    }
+
+    @Test
+    void addsListsAndDeletesRoutes() {
+        output("route add default --via a,@2 --cost 10");
+        output("route add 10.0.0.0/8 --via @2");
+        output("route add 514 --via @2 --cost 2");
+        assertThat(output("route list"))
+                .isEqualTo(
+                        """
+                        TO          VIA   COST
+                        0x000202    a        1
+                        0x000202    @2       2
+                        10.0.0.0/8  @2       1
+                        default     a,@2    10
+                        """);
+
+        output("route del 0x202");
+        output("route del 10.0.0.0/8");
+        output("route del default --via a");
+        assertThat(output("route list --json"))
+                .isEqualTo("[{\"to\":\"default\",\"via\":[\"@2\"],\"cost\":10}]\n");
+    }
+
+    @Test
+    void listsPorts() {
+        assertThat(output("port list")).containsPattern("\na +raw +up +127.0.0.1:");
+        assertThat(output("port list --json"))
+                .startsWith("[{\"name\":\"a\",\"type\":\"raw\",\"state\":\"up\",")
+                .contains("{\"name\":\"@2\",\"type\":\"udp\",\"state\":\"down\",");
+    }
+
+    @Test
+    void statsSayWhyAFrameWasDropped() throws Exception {
+        assertThat(output("stats")).doesNotContain("REASON");
+
+        peer.send(
+                new DatagramPacket(
+                        new byte[3], 3, LOOPBACK, config.ports().getFirst().listen().port()));
+
+        await().until(() -> output("stats --json").contains("\"malformed\":1"));
+        assertThat(output("stats")).containsPattern("\na +frames +malformed +1\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"config show", "config show --json"})
+    void theRunningConfigIsAFileThatReadsBack(String command) throws Exception {
+        assertThat(ConfigReader.parse(output(command), "shown")).isEqualTo(config);
+
+        output("route add 7 --via a");
+        assertThat(ConfigReader.parse(output(command), "shown").routes()).hasSize(2);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            textBlock =
+                    """
+                    route add 1 --via zz | 1 | 'zz' is not a port; the ports are a, @2
+                    route add 0x1000000 --via a | 1 | is not a CNA
+                    route add 1 --via a --cost x | 1 | the cost 'x'
+                    route del 1 | 1 | there is no route to 0x000001
+                    route del 0x202 --via @2 | 1 | '@2' does not lead to 0x000202
+                    route del 0x202 --via , | 1 | port
+                    route add 1 | 2 | --via
+                    route | 2 | Missing required subcommand
+                    rout list | 2 | Did you mean
+                    """)
+    void aBadCommandSaysWhyAndChangesNothing(String command, int status, String message) {
+        String before = output("route list");
+
+        Result result = run(command);
+
+        assertThat(result.status()).isEqualTo(status);
+        assertThat(result.err()).contains(message).doesNotContain("\tat ");
+        assertThat(output("route list")).isEqualTo(before);
+    }
+
+    @Test
+    void withoutADaemonOnlyTheCheckWorks() throws Exception {
+        daemon.close();
+        Path wrong = Files.writeString(directory.resolve("wrong.yaml"), "name: a\nspin: 7\n");
+        String fault = "spin: '7' is not allowed; use true or false";
+
+        assertThat(execute("stats", "--run-dir", config.runDir().toString()).status()).isEqualTo(3);
+        assertThat(execute("config", "check", directory + "/sw.yaml").status()).isZero();
+        assertThat(execute("config", "check", wrong.toString()))
+                .isEqualTo(new Result(1, "", wrong + ":2: " + fault + "\n"));
+        assertThat(execute("config", "check", "--json", wrong.toString()))
+                .isEqualTo(
+                        new Result(
+                                1,
+                                "{\"ok\":false,\"faults\":[{\"line\":2,\"message\":\""
+                                        + fault
+                                        + "\"}]}\n",
+                                ""));
+    }
+
+    @Test
+    void findsTheOneRunningDaemonAndNeverGuesses() throws Exception {
+        Path root = directory.resolve("switches");
+        List<Path> roots = List.of(directory.resolve("missing"), root);
+        Files.createDirectory(root.resolve("stopped"));
+        assertThat(DaemonFinder.find(Map.of(), roots)).isEqualTo(config.runDir());
+
+        String second = "{name: b, run-dir: '%s/b', state-dir: '%1$s/b'}".formatted(root);
+        try (var _ = Daemon.start(ConfigReader.parse(second, "b"), Pipeline::start)) {
+            assertThatThrownBy(() -> DaemonFinder.find(Map.of(), roots))
+                    .hasMessageContainingAll("several daemons", root + "/b", root + "/sw");
+        }
+        daemon.close();
+        assertThatThrownBy(() -> DaemonFinder.find(Map.of(), roots))
+                .isInstanceOf(NoDaemonException.class);
+    }
+
+    @Test
+    void theRealCommandObeysTheEnvironmentWritesUtf8AndLoadsNoDaemonLibrary() throws Exception {
+        Path classes = directory.resolve("classes.log");
+        var command =
+                new ProcessBuilder(
+                        System.getProperty("java.home") + "/bin/java",
+                        "-Xlog:class+load:file=" + classes,
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Main.class.getName(),
+                        "config",
+                        "show");
+        command.environment()
+                .putAll(Map.of("UBSWITCH_RUN_DIR", config.runDir().toString(), "LC_ALL", "C"));
+
+        Process shown = command.start();
+        assertThat(shown.getInputStream()).asString(UTF_8).startsWith("name: \"sw-é\"\n");
+        assertThat(shown.waitFor()).isZero();
+        assertThat(classes)
+                .content()
+                .contains("ControlClient")
+                .doesNotContain("net.openhft", "io.prometheus", "org.slf4j");
+
+        assertThat(command.redirectOutput(Path.of("/dev/full").toFile()).start().waitFor())
+                .isEqualTo(1);
+        daemon.close();
+        assertThat(command.start().waitFor()).isEqualTo(3);
+    }
+}

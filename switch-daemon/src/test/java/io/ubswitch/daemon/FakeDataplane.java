@@ -1,0 +1,58 @@
+package io.ubswitch.daemon;
+
+import io.ubswitch.config.Destination;
+import io.ubswitch.config.PortType;
+import io.ubswitch.config.Route;
+import io.ubswitch.config.RouteEdits;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Remembers its routes, and has one port whose counters all differ. */
+public final class FakeDataplane implements Dataplane {
+    public static final PortStatus PORT =
+            new PortStatus(
+                    "a\"\\b",
+                    PortType.UDP,
+                    true,
+                    2,
+                    3,
+                    4,
+                    5,
+                    6,
+                    Map.of("no_route", 7L),
+                    8,
+                    Map.of("stranger", 9L),
+                    10,
+                    11,
+                    12,
+                    13);
+
+    public final Map<Destination, List<Route>> routes = new ConcurrentHashMap<>();
+    private volatile boolean closed;
+
+    @Override
+    public void updateRoutes(Map<Destination, List<Route>> changes) {
+        RouteEdits.apply(changes, routes);
+    }
+
+    @Override
+    public List<PortStatus> ports() {
+        return List.of(PORT);
+    }
+
+    @Override
+    public long forwardingAllocatedBytes() {
+        return 14;
+    }
+
+    @Override
+    public boolean isForwarding() {
+        return !closed;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+    }
+}
