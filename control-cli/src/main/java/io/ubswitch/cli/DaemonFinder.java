@@ -5,6 +5,7 @@ import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.NoDaemonException;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +34,13 @@ final class DaemonFinder {
     static Path find(Map<String, String> environment, List<Path> roots) throws IOException {
         String chosen = environment.getOrDefault(VARIABLE, "");
         if (!chosen.isEmpty()) {
-            return Path.of(chosen);
+            try {
+                return Path.of(chosen);
+            } catch (InvalidPathException e) {
+                throw new IOException(
+                        VARIABLE + " is not a path in this locale; use ASCII, or set LANG=C.UTF-8",
+                        e);
+            }
         }
         List<Path> running = new ArrayList<>();
         for (Path root : roots) {
