@@ -19,6 +19,11 @@
       <artifactId>ubswitch-ports</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.ubswitch</groupId>
+      <artifactId>ubswitch-forwarding-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <scope>test</scope>

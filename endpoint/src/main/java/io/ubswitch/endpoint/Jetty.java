@@ -14,8 +14,8 @@ import io.ubswitch.wire.transaction.TaOpcode;
  * allocates. Leave a buffer alone from posting until its completion, which carries the {@code id}.
  *
  * <p>Requests to one peer start and complete in posting order. Messages arrive in that order, and a
- * Write is in the peer's memory before any later request takes effect. A Write may overtake an
- * earlier Read or Send.
+ * Write is in the peer's memory before any later request takes effect. Nothing else is promised: a
+ * Write, for one, may overtake an earlier Read or Send.
  *
  * <p>Posting throws {@link IllegalStateException} if the queue is full or something is closed, and
  * {@link IndexOutOfBoundsException} if a range leaves its segment.

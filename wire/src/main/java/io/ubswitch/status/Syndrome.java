@@ -415,7 +415,7 @@ public enum Syndrome {
             Effect.NONE_RETRY_SAFE,
             "The response matches no request, as is usual just after a Jetty closes.",
             "None is needed."),
-    /** The peer has more than 2,048 slices unanswered. */
+    /** The peer has left 4,096 responses waiting. */
     RESPONSE_QUEUE_FULL(
             0x04000009,
             Status.DROPPED,
@@ -423,9 +423,9 @@ public enum Syndrome {
             Detector.RECEIVER,
             Behaviour.DROP,
             Effect.NONE_RETRY_SAFE,
-            "The peer has more than 2,048 slices unanswered.",
+            "The peer has left 4,096 responses waiting.",
             "None is needed: the peer sends the packet again."),
-    /** A new peer called while the table of peers was full. */
+    /** A new peer called while 4,096 others were busy. */
     PEER_LIMIT_REACHED(
             0x0400000A,
             Status.DROPPED,
@@ -433,7 +433,7 @@ public enum Syndrome {
             Detector.RECEIVER,
             Behaviour.DROP,
             Effect.NONE_RETRY_SAFE,
-            "A new peer called while the table of peers was full.",
+            "A new peer called while 4,096 others were busy.",
             "Spread the peers over more endpoints.");
 
     /** Who notices a fault. */

@@ -18,6 +18,7 @@ public final class Region {
     private final long length;
     private final int rights;
     private final int tokenValue;
+    private final boolean isMapped;
     private @Nullable MemorySegment memory;
 
     Region(int tokenId, long address, MemorySegment memory, int rights, int tokenValue) {
@@ -25,6 +26,7 @@ public final class Region {
         this.address = address;
         this.length = memory.byteSize();
         this.memory = memory;
+        this.isMapped = memory.isMapped();
         this.rights = rights;
         this.tokenValue = tokenValue;
     }
@@ -78,11 +80,22 @@ public final class Region {
             MemorySegment from, long fromOffset, MemorySegment to, long toOffset, int bytes) {
         try {
             MemorySegment.copy(from, fromOffset, to, toOffset, bytes);
+            if (isMapped) {
+                surfaceFault();
+            }
             return true;
         } catch (IllegalStateException | WrongThreadException | InternalError gone) {
             // In turn: a closed arena, another thread's arena, and a mapped file cut short.
             close();
             return false;
         }
+    }
+
+    /**
+     * The JVM reports a fault in mapped memory late, but no later than the return of a native
+     * method.
+     */
+    private static void surfaceFault() {
+        var _ = Runtime.getRuntime().maxMemory();
     }
 }

@@ -227,11 +227,22 @@ public final class Transport<U extends ChannelUser> {
         return message != null;
     }
 
+    /** Forgets all peers that have no channel or, failing that, one whose channel is at rest. */
     private boolean forgetUnusedPeers() {
+        Connection<U> resting = null;
         for (Connection<U> connection : connections()) {
-            if (!connection.isActive && !connection.hasChannel()) {
+            if (connection.isActive) {
+                continue;
+            }
+            if (connection.hasChannel()) {
+                resting = connection;
+            } else {
                 connections.remove(connection.peerCna());
             }
+        }
+        if (connections.size() == MAX_PEERS && resting != null) {
+            resting.close(Syndrome.CHANNEL_RESET);
+            connections.remove(resting.peerCna());
         }
         return connections.size() < MAX_PEERS;
     }
