@@ -1,0 +1,88 @@
+package io.ubswitch.perf;
+
+import io.ubswitch.config.HostPort;
+import io.ubswitch.daemon.Version;
+import io.ubswitch.perf.cli.Arguments;
+import io.ubswitch.perf.forward.ForwardCommand;
+import io.ubswitch.perf.transfer.TransferCommand;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.Spec;
+import picocli.CommandLine.Unmatched;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The {@code ubperf} command. */
+@Command(
+        name = "ubperf",
+        description = "Measures the bandwidth and latency of a UnifiedBus fabric.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        versionProvider = Version.class)
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] args) {
+        System.exit(commandLine().execute(args));
+    }
+
+    /** The whole command, ready to execute. */
+    public static CommandLine commandLine() {
+        var root = new CommandLine(new Main());
+        TransferCommand.addTestsTo(root);
+        return root.addSubcommand(new ForwardCommand())
+                .addSubcommand("atomic_bw", new AtomicTest(), "atomic_lat")
+                .registerConverter(HostPort.class, Arguments.converter(HostPort::parse))
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler(Main::reportUsage)
+                .setExecutionExceptionHandler(Main::reportFailure);
+    }
+
+    private static int reportUsage(ParameterException error, String[] args) {
+        CommandLine command = error.getCommandLine();
+        PrintWriter err = command.getErr();
+        err.println("ubperf: " + error.getMessage());
+        UnmatchedArgumentException.printSuggestions(error, err);
+        err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+        return ExitCode.USAGE;
+    }
+
+    /** The message of an {@link IOException} is meant for the user. Anything else is a bug. */
+    private static int reportFailure(Exception error, CommandLine command, ParseResult parsed)
+            throws Exception {
+        if (!(error instanceof IOException)) {
+            throw error;
+        }
+        command.getErr().println("ubperf: " + error.getMessage());
+        return ExitCode.SOFTWARE;
+    }
+
+    /** Tells users of perftest that the test is missing, and not misspelt. */
+    @Command(hidden = true, description = "Not supported.")
+    private static final class AtomicTest implements Callable<Integer> {
+        @Spec private CommandSpec command;
+
+        @SuppressWarnings("UnusedVariable")
+        @Unmatched
+        private List<String> anyArguments = new ArrayList<>();
+
+        @Override
+        public Integer call() {
+            throw new ParameterException(
+                    command.root().commandLine(),
+                    "the atomic tests are not supported: the endpoint has only Write, Read and"
+                            + " Send");
+        }
+    }
+}

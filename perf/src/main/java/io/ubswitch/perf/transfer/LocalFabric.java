@@ -1,0 +1,39 @@
+package io.ubswitch.perf.transfer;
+
+import io.ubswitch.config.PortType;
+import io.ubswitch.config.Values;
+import io.ubswitch.endpoint.Context;
+import io.ubswitch.lab.Child;
+import io.ubswitch.lab.FreePorts;
+import io.ubswitch.lab.Host;
+import io.ubswitch.lab.Lab;
+import io.ubswitch.lab.Program;
+import io.ubswitch.lab.TwoHosts;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What {@code --local} starts: a switch, a second ubperf as the server, and the client's context.
+ */
+record LocalFabric(Context context, int serverCna) {
+    private static final Program UBPERF = new Program("ubperf", "io.ubswitch.perf.Main");
+
+    /** The server's arguments are its test and any flags, without its addresses. */
+    static LocalFabric start(
+            Lab lab, FreePorts ports, boolean isDirect, List<String> serverArguments)
+            throws IOException {
+        TwoHosts hosts = isDirect ? TwoHosts.direct(ports) : TwoHosts.switched(ports);
+        Host host = hosts.b();
+        List<String> arguments = new ArrayList<>(serverArguments);
+        arguments.addAll(List.of("--cna", Values.formatCna(host.cna())));
+        arguments.addAll(List.of("--listen", host.listen().toString()));
+        arguments.addAll(List.of("--via", host.peer().toString()));
+        Child server = lab.start("the other endpoint", UBPERF, arguments);
+        if (!isDirect) {
+            lab.startSwitch("ubperf", hosts.switchSettings(PortType.UDP));
+        }
+        server.awaitText(TransferCommand.WAITING);
+        return new LocalFabric(Session.openContext(hosts.a()), host.cna());
+    }
+}

@@ -1,0 +1,28 @@
+package io.ubswitch.perf.transfer;
+
+import io.ubswitch.perf.cli.Figure;
+import java.io.IOException;
+import java.util.List;
+
+/** One side's part in one round, and what it measured. */
+interface Meter {
+    /** Both sides make theirs before either starts. */
+    static Meter of(Session session, Workbench bench, Plan plan, Round round) {
+        bench.prepare(round);
+        return plan.benchmark().isLatency()
+                ? new PingPong(session, bench, plan.benchmark(), round)
+                : new Streamer(session, bench, plan, round);
+    }
+
+    /** The client's part. Returns once all its requests have completed. */
+    void lead() throws IOException;
+
+    /** The server's part, if it has one. Returns once all its requests have completed. */
+    void follow() throws IOException;
+
+    /** What this side has moved so far. */
+    Throughput throughput();
+
+    /** The client's figures so far, given what the server moved. */
+    List<Figure> figures(Throughput server);
+}

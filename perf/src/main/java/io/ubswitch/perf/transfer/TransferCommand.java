@@ -1,0 +1,191 @@
+package io.ubswitch.perf.transfer;
+
+import static io.ubswitch.perf.cli.Arguments.forbid;
+import static io.ubswitch.perf.cli.Arguments.refusal;
+
+import io.ubswitch.config.HostPort;
+import io.ubswitch.config.PortType;
+import io.ubswitch.config.Values;
+import io.ubswitch.endpoint.Context;
+import io.ubswitch.lab.Host;
+import io.ubswitch.lab.Lab;
+import io.ubswitch.perf.cli.Arguments;
+import io.ubswitch.perf.cli.RunOptions;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code ubperf write_bw} and the other tests between two endpoints. */
+@Command
+public final class TransferCommand implements Callable<Integer> {
+    static final String WAITING = "waiting for a client";
+
+    private final Benchmark benchmark;
+
+    @Spec private CommandSpec command;
+    @Mixin private RunOptions run;
+    @Mixin private WorkOptions work;
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "SERVER_CNA",
+            converter = Arguments.Cna.class,
+            description = "The other side. Without it and without --local, wait for a client.")
+    private @Nullable Integer serverCna;
+
+    @Option(
+            names = {"-e", "--use_jfce"},
+            description = "Sleep until something arrives, instead of polling and yielding.")
+    private boolean sleeps;
+
+    @Option(names = "--direct", description = "With --local: leave the switch out.")
+    private boolean isDirect;
+
+    @Option(
+            names = "--port-type",
+            paramLabel = "TYPE",
+            converter = Arguments.Type.class,
+            description = "The type of the links, which is udp.")
+    private PortType portType = PortType.UDP;
+
+    @Option(
+            names = "--cna",
+            paramLabel = "CNA",
+            converter = Arguments.Cna.class,
+            description = "This side's address on the fabric.")
+    private @Nullable Integer cna;
+
+    @Option(
+            names = "--listen",
+            paramLabel = "ADDRESS",
+            description = "This side's UDP address: the 'peer' of its switch port.")
+    private @Nullable HostPort listen;
+
+    @Option(
+            names = "--via",
+            paramLabel = "ADDRESS",
+            description =
+                    "The link's other end: that port's 'listen', or the other side's --listen.")
+    private @Nullable HostPort via;
+
+    @Option(names = "--ctp", hidden = true)
+    private boolean wantsCtp;
+
+    @Option(names = "-A", hidden = true)
+    private @Nullable String atomicOperation;
+
+    private TransferCommand(Benchmark benchmark) {
+        this.benchmark = benchmark;
+    }
+
+    public static void addTestsTo(CommandLine root) {
+        for (Benchmark benchmark : Benchmark.values()) {
+            var test = new CommandLine(new TransferCommand(benchmark));
+            test.getCommandSpec().usageMessage().description(benchmark.description());
+            root.addSubcommand(benchmark.label(), test);
+        }
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        refuseUnsupported();
+        Plan plan = work.plan(benchmark);
+        Schedule schedule = work.schedule(benchmark, run);
+        long errors;
+        if (run.isLocal()) {
+            errors = runLocally(plan, schedule);
+        } else if (serverCna == null) {
+            errors = serve(host());
+        } else {
+            errors = runClient(Session.openContext(host()), serverCna, plan, schedule);
+        }
+        if (errors > 0) {
+            throw new IOException("the data that arrived was not what was sent; errors: " + errors);
+        }
+        return ExitCode.OK;
+    }
+
+    private void refuseUnsupported() {
+        if (wantsCtp) {
+            throw refusal(command, "--ctp is not supported: the endpoint's one transport is RTP");
+        } else if (atomicOperation != null) {
+            throw refusal(command, "-A is not supported: the endpoint has no atomic operations");
+        } else if (portType != PortType.UDP) {
+            throw refusal(
+                    command,
+                    "--port-type %s is not supported here: an endpoint's link is udp"
+                            .formatted(portType.label()));
+        }
+    }
+
+    private Host host() {
+        forbid(command, "needs --local; between hosts, give --via the other's address", "--direct");
+        if (cna == null || listen == null || via == null) {
+            throw refusal(
+                    command, "give --local, or place this side with --cna, --listen and --via");
+        } else if (cna.equals(serverCna)) {
+            throw refusal(
+                    command, Values.formatCna(cna) + " is this side's CNA; name the server's");
+        }
+        return new Host("ubperf", cna, listen, via);
+    }
+
+    private long runLocally(Plan plan, Schedule schedule) throws IOException {
+        forbid(
+                command,
+                "is not for --local, which chooses addresses",
+                "--cna",
+                "--listen",
+                "--via");
+        if (serverCna != null) {
+            throw refusal(command, "--local starts its own server; leave out the server's CNA");
+        }
+        List<String> server =
+                sleeps ? List.of(benchmark.label(), "-e") : List.of(benchmark.label());
+        try (var lab = Lab.open()) {
+            LocalFabric fabric =
+                    lab.onFreePorts(ports -> LocalFabric.start(lab, ports, isDirect, server));
+            return lab.watch(() -> runClient(fabric.context(), fabric.serverCna(), plan, schedule));
+        }
+    }
+
+    private long runClient(Context context, int server, Plan plan, Schedule schedule)
+            throws IOException {
+        String path =
+                run.isLocal()
+                        ? (isDirect ? "without a switch" : "through a switch") + ", on loopback"
+                        : "with " + Values.formatCna(server);
+        String title = "%s %s. %s".formatted(benchmark.label(), path, benchmark.description());
+        try (context) {
+            return new Client(new Session(context, sleeps), server, plan)
+                    .run(schedule, run.report(title));
+        }
+    }
+
+    private long serve(Host host) throws IOException {
+        PrintWriter err = command.commandLine().getErr();
+        List<String> overruled =
+                WorkOptions.CLIENT_FLAGS.stream()
+                        .filter(flag -> Arguments.isGiven(command, flag))
+                        .toList();
+        if (!overruled.isEmpty()) {
+            err.println(
+                    "ubperf: the client's flags apply in place of " + String.join(" ", overruled));
+        }
+        try (Context context = Session.openContext(host)) {
+            var session = new Session(context, sleeps);
+            err.println("ubperf: %s at %s".formatted(WAITING, Values.formatCna(host.cna())));
+            return new Server(session, benchmark).serve();
+        }
+    }
+}
