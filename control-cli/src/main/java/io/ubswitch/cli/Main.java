@@ -3,6 +3,7 @@ package io.ubswitch.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ubswitch.cli.decode.DecodeCommand;
+import io.ubswitch.cli.demo.DemoCommand;
 import io.ubswitch.daemon.Version;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.NoDaemonException;
@@ -35,6 +36,7 @@ public final class Main {
                     ConfigCommand.class,
                     StatsCommand.class,
                     DecodeCommand.class,
+                    DemoCommand.class,
                     CommandLine.HelpCommand.class);
 
     private static final int NO_DAEMON = 3;
