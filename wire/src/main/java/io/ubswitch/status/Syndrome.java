@@ -126,8 +126,8 @@ public enum Syndrome {
             Behaviour.FAIL_CHANNEL,
             Effect.POSSIBLE,
             "This endpoint's link stayed down.",
-            "Check that the switch runs, and that its port's listen and peer addresses mirror this"
-                    + " endpoint's."),
+            "Check that the switch or endpoint at the link's other end runs, and that its listen"
+                    + " and peer addresses mirror this endpoint's."),
     /** The peer acknowledged nothing for the whole peer timeout. */
     RETRIES_EXCEEDED(
             0x02030003,
@@ -319,8 +319,8 @@ public enum Syndrome {
             "The request's packets disagree with each other, with their length or with the MTU.",
             "Report a fault in the requester's implementation."),
     /**
-     * The requester marked its data as bad, as it does when its segment or Jetty closes in
-     * mid-transfer.
+     * The requester marked its data as bad: its segment or Jetty closed, or it gave up waiting for
+     * a receive buffer.
      */
     REQUEST_POISONED(
             0x03030003,
@@ -329,8 +329,8 @@ public enum Syndrome {
             Detector.RESPONDER,
             Behaviour.REFUSE,
             Effect.POSSIBLE,
-            "The requester marked its data as bad, as it does when its segment or Jetty closes in"
-                    + " mid-transfer.",
+            "The requester marked its data as bad: its segment or Jetty closed, or it gave up"
+                    + " waiting for a receive buffer.",
             "Look at the requester's completion."),
 
     // 0x04xxxxxx: frames that an endpoint dropped.
