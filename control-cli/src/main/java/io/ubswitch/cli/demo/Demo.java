@@ -81,7 +81,7 @@ final class Demo {
             showProcesses(fabric);
 
             say(
-                    "Throughput from a to b: blocks of %d KiB, %d at a time\n"
+                    "Throughput from a to b: blocks of %d KiB, %d at a time, once warm\n"
                             .formatted(bulk.blockBytes() >> 10, bulk.depth()));
             showScores(initiator.run(bulk), "MiB/s", "Gbit/s", Demo::throughput);
 

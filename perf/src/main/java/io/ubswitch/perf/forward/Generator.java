@@ -47,6 +47,7 @@ final class Generator implements AutoCloseable {
     private long nowNs;
     private long timeoutNs;
     private long startNs;
+    private long endNs;
 
     /** When a frame last arrived, or none was missing. */
     private long heardNs;
@@ -90,8 +91,8 @@ final class Generator implements AutoCloseable {
     /** Sends for this long, waits for the frames still on their way, and says what happened. */
     List<Figure> run(long durationNs) throws IOException {
         long earlierDrops = ends[SINK].socket().kernelDrops();
-        begin();
-        while (nowNs - startNs < durationNs || tally.sent() == 0) {
+        begin(durationNs);
+        while (nowNs < endNs || tally.sent() == 0) {
             cycle(true);
             if (nowNs - heardNs > DEAD_NS) {
                 throw silence();
@@ -118,9 +119,10 @@ final class Generator implements AutoCloseable {
         poller.close();
     }
 
-    private void begin() {
+    private void begin(long durationNs) {
         nowNs = clockNs();
         startNs = nowNs;
+        endNs = nowNs + durationNs;
         heardNs = nowNs;
         timeoutNs = 0;
         tally.restart(nowNs);
@@ -163,7 +165,7 @@ final class Generator implements AutoCloseable {
         int place = 0;
         while (place < most && link.canSend(TestFrames.LANE, load.frameBytes())) {
             long timeNs = isPaced() ? dueNs() : nowNs;
-            if (timeNs > nowNs) {
+            if (timeNs > nowNs || (timeNs >= endNs && tally.sent() > 0)) {
                 break;
             }
             frames.send(link, place++, tally.nextSerial(), timeNs);

@@ -1,0 +1,53 @@
+package io.ubswitch.perf;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class UsageTest {
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            textBlock =
+                    """
+                    atomic_bw --local -s 8                 | the atomic tests are not supported
+                    atomic_lat -A cas                      | the atomic tests are not supported
+                    write_bw --local --ctp                 | --ctp is not supported
+                    write_bw --local -A faa                | -A is not supported
+                    write_bw --local --port-type aeron     | 'aeron' is not supported
+                    write_bw --local --port-type raw       | an endpoint's link is udp
+                    write_bw --local -s 3X                 | '3X' is not a size
+                    write_bw --local -s 0                  | -s 0 is out of range; use 1 to
+                    write_bw --local -s 2G                 | use 1 to 1073741824
+                    write_bw --local -s 9999999999999G     | is too large
+                    write_bw --local -s 8 -a               | -s and -a both choose
+                    write_bw --local -n 8 -D 1             | -D and -n both say
+                    write_bw --local -n 0                  | -n 0 is out of range
+                    write_bw --local -D 0                  | -D is too short
+                    write_bw --local -D NaN                | is not a number of seconds
+                    write_bw --local -T 16 -l 8 -Q 10      | use -T 17 or more
+                    write_bw --local -J 1024 -T 1024       | 262144 in all
+                    write_bw --local --rate_limit 0        | use 1kbit or more
+                    write_bw --local --rate_limit 5MBps    | is not a rate
+                    write_bw --local 0x202                 | leave out the server's CNA
+                    write_bw --local --cna 1               | --cna is not for --local
+                    write_bw --direct                      | --direct needs --local
+                    write_bw 0x202                         | --cna, --listen and --via
+                    write_bw server.example                | is not a CNA
+                    write_bw --cna 1 --listen 1 --via 2 1  | is this side's CNA
+                    write_bw --cna 1 --listen x --via 2    | 'x' is not an address
+                    send_lat --local -T 4                  | -T is for bandwidth tests
+                    forward                                | --ingress, --source, --egress
+                    forward --local --dcna 5               | --dcna names a running switch
+                    forward --local -s 31                  | use 32 to 10146
+                    forward --local --flows 257            | use 1 to 256
+                    """)
+    void refusesWhatItCannotHonour(String commandLine, String message) {
+        var run = Invocation.of(commandLine);
+        assertThat(run.err()).startsWith("ubperf: ").contains(message).hasLineCount(2);
+        assertThat(run.out()).isEmpty();
+        assertThat(run.status()).isEqualTo(2);
+    }
+}
