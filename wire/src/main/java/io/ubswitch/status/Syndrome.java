@@ -5,15 +5,14 @@ import java.util.Optional;
 
 /**
  * The exact cause of a failure. This is the one catalogue behind completions, events and drops. A
- * code is never reused; later versions may add entries.
+ * code is never reused; later versions may add entries. Each entry explains itself, in {@link
+ * #cause} and {@link #remedy}.
  */
 public enum Syndrome {
-    /** Nothing went wrong. */
     NONE(
             0x00000000,
             Status.SUCCESS,
             "",
-            Detector.REQUESTER,
             Behaviour.NONE,
             Effect.POSSIBLE,
             "Nothing went wrong.",
@@ -23,161 +22,125 @@ public enum Syndrome {
 
     // 0x02xxxxxx: failures that the requester reports.
 
-    /** The local segment or its arena was closed while the request used it. */
     SEGMENT_CLOSED(
             0x02010001,
             Status.LOCAL_ACCESS_ERROR,
             "A.2.2",
-            Detector.REQUESTER,
             Behaviour.FAIL_REQUEST,
             Effect.POSSIBLE,
             "The local segment or its arena was closed while the request used it.",
             "Close a segment only after the completions of the work that uses it."),
-    /** The Jetty or its context was closed with the request outstanding. */
     JETTY_CLOSED(
             0x02010002,
             Status.FLUSHED,
             "",
-            Detector.REQUESTER,
             Behaviour.FAIL_REQUEST,
             Effect.POSSIBLE,
             "The Jetty or its context was closed with the request outstanding.",
             "Poll for the completions before closing."),
-    /**
-     * The target refused the request: a wrong token, a missing right, a closed segment or Jetty, or
-     * a receive buffer that is too small.
-     */
     REMOTE_ABORT(
             0x02020001,
             Status.REMOTE_ACCESS_ABORT,
             "A.3.2",
-            Detector.REQUESTER,
             Behaviour.FAIL_REQUEST,
             Effect.POSSIBLE,
             "The target refused the request: a wrong token, a missing right, a closed segment or"
                     + " Jetty, or a receive buffer that is too small.",
             "Read the target's events, which name the check that failed."),
-    /** The target does not support the request, or found it malformed. */
     REMOTE_UNSUPPORTED(
             0x02020002,
             Status.REMOTE_UNSUPPORTED_REQUEST,
             "A.3.1",
-            Detector.REQUESTER,
             Behaviour.FAIL_REQUEST,
             Effect.POSSIBLE,
             "The target does not support the request, or found it malformed.",
             "Read the target's events, and compare the two sides' versions."),
-    /** The target Jetty had no receive buffer at any retry. */
     RECEIVER_NOT_READY(
             0x02020003,
             Status.RNR_RETRIES_EXCEEDED,
             "A.4",
-            Detector.REQUESTER,
             Behaviour.FAIL_REQUEST,
             Effect.NONE_RETRY_SAFE,
             "The target Jetty had no receive buffer at any retry.",
             "Post receives earlier at the target, or raise the receiver timeout."),
-    /** The target's segment was closed while it was being read. */
     RESPONSE_POISONED(
             0x02020004,
             Status.REMOTE_POISON,
             "A.3.3",
-            Detector.REQUESTER,
             Behaviour.FAIL_REQUEST,
             Effect.POSSIBLE_RETRY_SAFE,
             "The target's segment was closed while it was being read.",
             "Import the segment again once the target has published it."),
-    /** A Read response did not hold the bytes asked for. */
     RESPONSE_LENGTH_MISMATCH(
             0x02020005,
             Status.REMOTE_RESPONSE_LENGTH_ERROR,
             "A.2.3",
-            Detector.REQUESTER,
             Behaviour.FAIL_REQUEST,
             Effect.POSSIBLE_RETRY_SAFE,
             "A Read response did not hold the bytes asked for.",
             "Report a fault in the peer's implementation."),
-    /** A response had an opcode or a status that does not fit the request. */
     RESPONSE_INVALID(
             0x02020006,
             Status.REMOTE_OPERATION_ERROR,
             "",
-            Detector.REQUESTER,
             Behaviour.FAIL_REQUEST,
             Effect.POSSIBLE,
             "A response had an opcode or a status that does not fit the request.",
             "Report a fault in the peer's implementation."),
-    /** The link is up, but the peer answered no set-up message. */
     PEER_UNREACHABLE(
             0x02030001,
             Status.ACK_TIMEOUT,
             "",
-            Detector.REQUESTER,
             Behaviour.FAIL_REQUEST,
             Effect.NONE_RETRY_SAFE,
             "The link is up, but the peer answered no set-up message.",
             "Check that the peer runs with this CNA, and that the switches have routes both ways."),
-    /** This endpoint's link stayed down. */
     LINK_DOWN(
             0x02030002,
             Status.ACK_TIMEOUT,
             "B.2.1",
-            Detector.REQUESTER,
             Behaviour.FAIL_CHANNEL,
             Effect.POSSIBLE,
             "This endpoint's link stayed down.",
             "Check that the switch or endpoint at the link's other end runs, and that its listen"
                     + " and peer addresses mirror this endpoint's."),
-    /** The peer acknowledged nothing for the whole peer timeout. */
     RETRIES_EXCEEDED(
             0x02030003,
             Status.ACK_TIMEOUT,
             "B.2.1",
-            Detector.REQUESTER,
             Behaviour.FAIL_CHANNEL,
             Effect.POSSIBLE,
             "The peer acknowledged nothing for the whole peer timeout.",
             "Check that the peer runs and polls, and look at the switches' drop counters."),
-    /**
-     * The peer owed a response or the rest of a message, and sent nothing for the whole peer
-     * timeout.
-     */
     RESPONSE_TIMEOUT(
             0x02030004,
             Status.ACK_TIMEOUT,
             "A.5",
-            Detector.REQUESTER,
             Behaviour.FAIL_CHANNEL,
             Effect.POSSIBLE,
             "The peer owed a response or the rest of a message, and sent nothing for the whole peer"
                     + " timeout.",
             "Check that the peer runs and polls."),
-    /** The peer has restarted since its segment or Jetty was imported. */
     PEER_RESTARTED(
             0x02030005,
             Status.CONNECTION_RESET,
             "",
-            Detector.REQUESTER,
             Behaviour.FAIL_CHANNEL,
             Effect.POSSIBLE,
             "The peer has restarted since its segment or Jetty was imported.",
             "Import it again."),
-    /** The peer closed its context, or gave up on this endpoint. */
     CHANNEL_RESET(
             0x02030006,
             Status.CONNECTION_RESET,
             "",
-            Detector.REQUESTER,
             Behaviour.FAIL_CHANNEL,
             Effect.POSSIBLE,
             "The peer closed its context, or gave up on this endpoint.",
             "If the peer still runs, post again: a new channel is set up."),
-    /** The peer answered, but has published nothing of this kind under this name. */
     NAME_NOT_PUBLISHED(
             0x02040001,
             Status.NOT_FOUND,
             "",
-            Detector.REQUESTER,
             Behaviour.FAIL_REQUEST,
             Effect.NONE_RETRY_SAFE,
             "The peer answered, but has published nothing of this kind under this name.",
@@ -185,148 +148,115 @@ public enum Syndrome {
 
     // 0x03xxxxxx: why a responder refused a request.
 
-    /** No open segment has this TokenID. */
     TOKEN_ID_UNKNOWN(
             0x03010001,
             Status.REMOTE_ACCESS_ABORT,
             "A.3.2",
-            Detector.RESPONDER,
             Behaviour.REFUSE,
             Effect.NONE,
             "No open segment has this TokenID.",
             "Keep the segment and its arena open while peers use it."),
-    /** The range does not lie within the segment. */
     ADDRESS_OUT_OF_RANGE(
             0x03010002,
             Status.REMOTE_ACCESS_ABORT,
             "A.3.2",
-            Detector.RESPONDER,
             Behaviour.REFUSE,
             Effect.NONE,
             "The range does not lie within the segment.",
             "Correct the requester's address or length."),
-    /** The request carried no token. */
     TOKEN_VALUE_MISSING(
             0x03010003,
             Status.REMOTE_ACCESS_ABORT,
             "A.3.2",
-            Detector.RESPONDER,
             Behaviour.REFUSE,
             Effect.NONE,
             "The request carried no token.",
             "Make the requester send the token."),
-    /** The request's token is not the segment's. */
     TOKEN_VALUE_MISMATCH(
             0x03010004,
             Status.REMOTE_ACCESS_ABORT,
             "A.3.2",
-            Detector.RESPONDER,
             Behaviour.REFUSE,
             Effect.NONE,
             "The request's token is not the segment's.",
             "Import the segment with the token that it was registered with."),
-    /** The segment does not allow remote writes. */
     WRITE_NOT_PERMITTED(
             0x03010005,
             Status.REMOTE_ACCESS_ABORT,
             "A.3.2",
-            Detector.RESPONDER,
             Behaviour.REFUSE,
             Effect.NONE,
             "The segment does not allow remote writes.",
             "Register it with write access."),
-    /** The segment does not allow remote reads. */
     READ_NOT_PERMITTED(
             0x03010006,
             Status.REMOTE_ACCESS_ABORT,
             "A.3.2",
-            Detector.RESPONDER,
             Behaviour.REFUSE,
             Effect.NONE,
             "The segment does not allow remote reads.",
             "Register it with read access."),
-    /** The segment or its arena was closed while a peer was using it. */
     TARGET_SEGMENT_CLOSED(
             0x03010007,
             Status.LOCAL_ACCESS_ERROR,
             "A.2.2",
-            Detector.RESPONDER,
             Behaviour.REFUSE,
             Effect.POSSIBLE,
             "The segment or its arena was closed while a peer was using it.",
             "Keep it open until the peers have finished and its receives have completed."),
-    /** No open Jetty has this id. */
     JETTY_UNKNOWN(
             0x03020001,
             Status.REMOTE_ACCESS_ABORT,
             "A.3.2",
-            Detector.RESPONDER,
             Behaviour.REFUSE,
             Effect.NONE,
             "No open Jetty has this id.",
             "Keep the Jetty open while peers send to it."),
-    /** The message's token is not the Jetty's. */
     JETTY_TOKEN_MISMATCH(
             0x03020002,
             Status.REMOTE_ACCESS_ABORT,
             "A.3.2",
-            Detector.RESPONDER,
             Behaviour.REFUSE,
             Effect.NONE,
             "The message's token is not the Jetty's.",
             "Import the Jetty with the token that it was created with."),
-    /** The message is longer than the receive buffer that it took. */
     RECEIVE_BUFFER_TOO_SMALL(
             0x03020003,
             Status.LOCAL_LENGTH_ERROR,
             "A.2.1",
-            Detector.RESPONDER,
             Behaviour.REFUSE,
             Effect.POSSIBLE,
             "The message is longer than the receive buffer that it took.",
             "Post buffers as long as the longest message."),
-    /** The sender's channel ended in the middle of the message. */
     MESSAGE_ABANDONED(
             0x03020004,
             Status.REMOTE_OPERATION_ERROR,
             "",
-            Detector.RESPONDER,
             Behaviour.REFUSE,
             Effect.POSSIBLE,
             "The sender's channel ended in the middle of the message.",
             "Discard the part received and post the buffer again."),
-    /**
-     * The request has an opcode, a version or a field value that this endpoint does not support.
-     */
     REQUEST_UNSUPPORTED(
             0x03030001,
             Status.REMOTE_UNSUPPORTED_REQUEST,
             "A.3.1",
-            Detector.RESPONDER,
             Behaviour.REFUSE,
             Effect.NONE,
             "The request has an opcode, a version or a field value that this endpoint does not"
                     + " support.",
             "Use only Write, Read and Send."),
-    /** The request's packets disagree with each other, with their length or with the MTU. */
     REQUEST_MALFORMED(
             0x03030002,
             Status.REMOTE_UNSUPPORTED_REQUEST,
             "A.3.1",
-            Detector.RESPONDER,
             Behaviour.REFUSE,
             Effect.POSSIBLE,
             "The request's packets disagree with each other, with their length or with the MTU.",
             "Report a fault in the requester's implementation."),
-    /**
-     * The requester marked its data as bad: its segment or Jetty closed, or it gave up waiting for
-     * a receive buffer.
-     */
     REQUEST_POISONED(
             0x03030003,
             Status.LOCAL_POISON,
             "A.2.4",
-            Detector.RESPONDER,
             Behaviour.REFUSE,
             Effect.POSSIBLE,
             "The requester marked its data as bad: its segment or Jetty closed, or it gave up"
@@ -335,102 +265,82 @@ public enum Syndrome {
 
     // 0x04xxxxxx: frames that an endpoint dropped.
 
-    /** The frame is too short or too long for its headers, or holds a reserved value. */
     FRAME_MALFORMED(
             0x04000001,
             Status.DROPPED,
             "C.24",
-            Detector.RECEIVER,
             Behaviour.DROP,
             Effect.NONE_RETRY_SAFE,
             "The frame is too short or too long for its headers, or holds a reserved value.",
             "Report a fault in the sender's implementation."),
-    /** The frame has a format or a version that this endpoint does not support. */
     FRAME_UNSUPPORTED(
             0x04000002,
             Status.DROPPED,
             "",
-            Detector.RECEIVER,
             Behaviour.DROP,
             Effect.NONE_RETRY_SAFE,
             "The frame has a format or a version that this endpoint does not support.",
             "Send RTP or UTP on CFG 7, from a compatible version."),
-    /** The frame changed on its way. */
     ICRC_MISMATCH(
             0x04000003,
             Status.DROPPED,
             "C.28",
-            Detector.RECEIVER,
             Behaviour.DROP,
             Effect.NONE_RETRY_SAFE,
             "The frame changed on its way.",
             "Look for faulty memory or a faulty switch on the path."),
-    /** The frame is for another CNA. */
     WRONG_DESTINATION(
             0x04000004,
             Status.DROPPED,
             "",
-            Detector.RECEIVER,
             Behaviour.DROP,
             Effect.NONE_RETRY_SAFE,
             "The frame is for another CNA.",
             "Correct the switch's routes, or this endpoint's CNA."),
-    /** The packet belongs to no current channel, as is usual just after a restart. */
     CHANNEL_UNKNOWN(
             0x04000005,
             Status.DROPPED,
             "",
-            Detector.RECEIVER,
             Behaviour.DROP,
             Effect.NONE_RETRY_SAFE,
             "The packet belongs to no current channel, as is usual just after a restart.",
             "None is needed: the sender is told."),
-    /** The PSN lies far ahead of the window, or acknowledges a packet never sent. */
     PSN_INVALID(
             0x04000006,
             Status.DROPPED,
             "",
-            Detector.RECEIVER,
             Behaviour.DROP,
             Effect.NONE_RETRY_SAFE,
             "The PSN lies far ahead of the window, or acknowledges a packet never sent.",
             "Report a fault in the sender's implementation."),
-    /** The PSN is the next one, but the TPMSN is not. */
     TPMSN_MISMATCH(
             0x04000007,
             Status.DROPPED,
             "B.2.3",
-            Detector.RECEIVER,
             Behaviour.DROP,
             Effect.NONE_RETRY_SAFE,
             "The PSN is the next one, but the TPMSN is not.",
             "Report a fault in the sender's implementation."),
-    /** The response matches no request, as is usual just after a Jetty closes. */
     RESPONSE_UNEXPECTED(
             0x04000008,
             Status.DROPPED,
             "",
-            Detector.RECEIVER,
             Behaviour.DROP,
             Effect.NONE_RETRY_SAFE,
             "The response matches no request, as is usual just after a Jetty closes.",
             "None is needed."),
-    /** The peer has left 4,096 responses waiting. */
     RESPONSE_QUEUE_FULL(
             0x04000009,
             Status.DROPPED,
             "",
-            Detector.RECEIVER,
             Behaviour.DROP,
             Effect.NONE_RETRY_SAFE,
             "The peer has left 4,096 responses waiting.",
             "None is needed: the peer sends the packet again."),
-    /** A new peer called while 4,096 others were busy. */
     PEER_LIMIT_REACHED(
             0x0400000A,
             Status.DROPPED,
             "",
-            Detector.RECEIVER,
             Behaviour.DROP,
             Effect.NONE_RETRY_SAFE,
             "A new peer called while 4,096 others were busy.",
@@ -482,7 +392,6 @@ public enum Syndrome {
             int code,
             Status status,
             String ubClass,
-            Detector detector,
             Behaviour behaviour,
             Effect effect,
             String cause,
@@ -490,11 +399,21 @@ public enum Syndrome {
         this.code = code;
         this.status = status;
         this.ubClass = ubClass;
-        this.detector = detector;
+        this.detector = detectorOf(code);
         this.behaviour = behaviour;
         this.effect = effect;
         this.cause = cause;
         this.remedy = remedy;
+    }
+
+    private static Detector detectorOf(int code) {
+        return switch (code >>> 24) {
+            case 0x00, 0x02 -> Detector.REQUESTER;
+            case 0x01 -> Detector.SWITCH;
+            case 0x03 -> Detector.RESPONDER;
+            case 0x04 -> Detector.RECEIVER;
+            default -> throw new AssertionError("no detector for " + Integer.toHexString(code));
+        };
     }
 
     /** The entry with this code, if there is one. */
