@@ -6,7 +6,6 @@ import io.ubswitch.perf.cli.Arguments;
 import io.ubswitch.perf.forward.ForwardCommand;
 import io.ubswitch.perf.transfer.TransferCommand;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -19,7 +18,6 @@ import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.Spec;
 import picocli.CommandLine.Unmatched;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The {@code ubperf} command. */
 @Command(
@@ -30,7 +28,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
         sortOptions = false,
         abbreviateSynopsis = true,
         versionProvider = Version.class)
-public final class Main {
+public final class Main implements Callable<Integer> {
+    @Spec private CommandSpec command;
+
     private Main() {}
 
     public static void main(String[] args) {
@@ -44,18 +44,16 @@ public final class Main {
         return root.addSubcommand(new ForwardCommand())
                 .addSubcommand("atomic_bw", new AtomicTest(), "atomic_lat")
                 .registerConverter(HostPort.class, Arguments.converter(HostPort::parse))
+                .registerConverter(Integer.class, Arguments::smallCount)
+                .registerConverter(int.class, Arguments::smallCount)
                 .setExpandAtFiles(false)
-                .setParameterExceptionHandler(Main::reportUsage)
+                .setParameterExceptionHandler(Usage::report)
                 .setExecutionExceptionHandler(Main::reportFailure);
     }
 
-    private static int reportUsage(ParameterException error, String[] args) {
-        CommandLine command = error.getCommandLine();
-        PrintWriter err = command.getErr();
-        err.println("ubperf: " + error.getMessage());
-        UnmatchedArgumentException.printSuggestions(error, err);
-        err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
-        return ExitCode.USAGE;
+    @Override
+    public Integer call() {
+        throw Arguments.refusal(command, Usage.nameATest(command.commandLine()));
     }
 
     /** The message of an {@link IOException} is meant for the user. Anything else is a bug. */

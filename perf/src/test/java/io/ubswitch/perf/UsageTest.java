@@ -39,6 +39,20 @@ class UsageTest {
                     write_bw --cna 1 --listen 1 --via 2 1  | is this side's CNA
                     write_bw --cna 1 --listen x --via 2    | 'x' is not an address
                     send_lat --local -T 4                  | -T is for bandwidth tests
+                    --                                     | name a test first: write_bw, read_bw
+                    ib_write_bw                            | 'ib_write_bw' is not a test
+                    --local write_bw                       | name a test first
+                    write_bw --local -q 4                  | is not a flag of write_bw; use -J
+                    write_bw --local --tx-depth=4          | use -T
+                    write_bw -d mlx5_0                     | '-d' is not a flag
+                    write_bw --locl                        | did you mean --local?
+                    write_bw 0x202 0x303                   | '0x303' is one argument too many
+                    write_bw 127.0.0.1                     | IP addresses go in --via
+                    write_bw --cna 1 --listen 7 --via 7    | are both 127.0.0.1:7
+                    write_bw --local -s ,                  | -s names no size
+                    write_bw --local -J x                  | 'x' is not a count
+                    write_bw --local -J 2k                 | -J 2000 is out of range
+                    write_bw --local -T 3G                 | '3G' is too large
                     forward                                | --ingress, --source, --egress
                     forward --local --dcna 5               | --dcna names a running switch
                     forward --local -s 31                  | use 32 to 10146

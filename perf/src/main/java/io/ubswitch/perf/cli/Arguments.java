@@ -74,8 +74,13 @@ public final class Arguments {
     /** A fabric address. */
     public static final class Cna implements ITypeConverter<Integer> {
         @Override
-        public Integer convert(String text) throws Exception {
-            int cna = converter(Values::cna).convert(text);
+        public Integer convert(String text) {
+            int cna;
+            try {
+                cna = Values.cna(text);
+            } catch (InvalidValueException wrong) {
+                throw new TypeConversionException(wrong.getMessage());
+            }
             if (cna == 0) {
                 throw wrong(text, "is no host's CNA; use 0x000001 to 0xffffff");
             }
@@ -94,6 +99,15 @@ public final class Arguments {
             }
             throw wrong(text, "is not supported; the port types are udp and raw");
         }
+    }
+
+    /** A {@link Count} that fits an int. */
+    public static int smallCount(String text) {
+        long count = new Count().convert(text);
+        if (count > Integer.MAX_VALUE) {
+            throw wrong(text, "is too large");
+        }
+        return (int) count;
     }
 
     /** Lets a parser of config values read a flag. */

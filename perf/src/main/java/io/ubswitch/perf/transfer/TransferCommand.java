@@ -24,6 +24,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
+import picocli.CommandLine.TypeConversionException;
 
 /** {@code ubperf write_bw} and the other tests between two endpoints. */
 @Command
@@ -36,12 +37,12 @@ public final class TransferCommand implements Callable<Integer> {
     @Mixin private RunOptions run;
     @Mixin private WorkOptions work;
 
+    /** Read after parsing, so that the value of an unknown flag is not blamed in its place. */
     @Parameters(
             arity = "0..1",
             paramLabel = "SERVER_CNA",
-            converter = Arguments.Cna.class,
             description = "The other side. Without it and without --local, wait for a client.")
-    private @Nullable Integer serverCna;
+    private @Nullable String serverText;
 
     @Option(
             names = {"-e", "--use_jfce"},
@@ -104,9 +105,10 @@ public final class TransferCommand implements Callable<Integer> {
         long errors;
         if (run.isLocal()) {
             errors = runLocally(plan, schedule);
-        } else if (serverCna == null) {
+        } else if (serverText == null) {
             errors = serve(host());
         } else {
+            int serverCna = serverCna(serverText);
             errors = runClient(Session.openContext(host()), serverCna, plan, schedule);
         }
         if (errors > 0) {
@@ -128,14 +130,32 @@ public final class TransferCommand implements Callable<Integer> {
         }
     }
 
+    private int serverCna(String text) {
+        int server;
+        try {
+            server = new Arguments.Cna().convert(text);
+        } catch (TypeConversionException wrong) {
+            throw refusal(
+                    command,
+                    wrong.getMessage()
+                            + ". Name the server by its --cna; IP addresses go in --via");
+        }
+        if (cna != null && cna == server) {
+            throw refusal(
+                    command, Values.formatCna(server) + " is this side's CNA; name the server's");
+        }
+        return server;
+    }
+
     private Host host() {
         forbid(command, "needs --local; between hosts, give --via the other's address", "--direct");
         if (cna == null || listen == null || via == null) {
             throw refusal(
                     command, "give --local, or place this side with --cna, --listen and --via");
-        } else if (cna.equals(serverCna)) {
+        } else if (listen.equals(via)) {
             throw refusal(
-                    command, Values.formatCna(cna) + " is this side's CNA; name the server's");
+                    command,
+                    "--listen and --via are both " + via + "; --via is the link's other end");
         }
         return new Host("ubperf", cna, listen, via);
     }
@@ -147,7 +167,7 @@ public final class TransferCommand implements Callable<Integer> {
                 "--cna",
                 "--listen",
                 "--via");
-        if (serverCna != null) {
+        if (serverText != null) {
             throw refusal(command, "--local starts its own server; leave out the server's CNA");
         }
         List<String> server =

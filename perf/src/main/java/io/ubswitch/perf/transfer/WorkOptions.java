@@ -146,8 +146,10 @@ final class WorkOptions {
         if (isAllSizes) {
             forbid(command, "and -a both choose the sizes; give one of them", "-s");
             return LongStream.rangeClosed(1, LARGEST_POWER).mapToObj(power -> 1L << power).toList();
-        } else if (sizes == null || sizes.isEmpty()) {
+        } else if (sizes == null) {
             return List.of(benchmark.isLatency() ? LATENCY_BYTES : BANDWIDTH_BYTES);
+        } else if (sizes.isEmpty()) {
+            throw refusal(command, "-s names no size; give one, such as 4096 or 64K");
         }
         sizes.forEach(bytes -> inRange(command, "-s", bytes, 1, Plan.MAX_BYTES));
         return sizes;
