@@ -246,14 +246,14 @@
     </pluginManagement>
     <plugins>
       <plugin>
-        <!-- Says how to get a JDK 25 if there is none, which the toolchains plugin does not. -->
+        <!-- Looks for a JDK 25 as the launchers do. Failing here would bury the reason in a stack trace. -->
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.6.4</version>
         <inherited>false</inherited>
         <executions>
           <execution>
-            <id>require-jdk</id>
+            <id>find-jdk</id>
             <phase>validate</phase>
             <goals>
               <goal>exec</goal>
@@ -261,6 +261,35 @@
             <configuration>
               <executable>${project.basedir}/bin/lib/find-jdk</executable>
               <commandlineArgs>--quiet</commandlineArgs>
+              <outputFile>${project.build.directory}/jdk-problem.txt</outputFile>
+              <successCodes>0,1</successCodes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- Says how to get a JDK 25 if there is none, which the toolchains plugin does not. -->
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.7.0</version>
+        <inherited>false</inherited>
+        <executions>
+          <execution>
+            <id>require-jdk</id>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireFilesSize>
+                  <files>
+                    <file>${project.build.directory}/jdk-problem.txt</file>
+                  </files>
+                  <maxsize>0</maxsize>
+                  <message>ubswitch needs a JDK of version 25 or later, and none was found.
+Install your distribution's OpenJDK 25, or unpack Temurin 25 from https://adoptium.net
+If it is installed in an unusual place, set JAVA_HOME to that directory.</message>
+                </requireFilesSize>
+              </rules>
             </configuration>
           </execution>
         </executions>
@@ -288,7 +317,8 @@
             <configuration>
               <failOnWarning>true</failOnWarning>
               <compilerArgs>
-                <arg>-Xlint:all,-processing,-classfile</arg>
+                <!-- Chronicle's manifests name jars that are not beside them, which is a path warning. -->
+                <arg>-Xlint:all,-processing,-classfile,-path</arg>
                 <arg>-Xpkginfo:always</arg>
               </compilerArgs>
             </configuration>
