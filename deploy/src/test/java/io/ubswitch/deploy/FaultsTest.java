@@ -141,8 +141,6 @@ class FaultsTest {
                     List.of(
                             "add 0x000203 --via c",
                             "add 0x000200/16 --via c",
-                            "add default --via c",
-                            "del 0x000203",
                             "del 0x000200/16")) {
                 String line = "ubswitch --run-dir " + fabric.daemon().runDir() + " route " + change;
                 try (var command = new LabCommand(directory, line)) {

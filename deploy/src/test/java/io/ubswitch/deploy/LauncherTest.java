@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,6 +45,14 @@ class LauncherTest {
         environment.put("HOME", home.toString());
         environment.put("JAVA_HOME", oldJdk.toString());
         environment.put("PATH", oldJdk.resolve("bin") + ":" + environment.get("PATH"));
+    }
+
+    /** JUnit would warn of each link that leads out of its directory. */
+    @AfterEach
+    void removeLinks() throws IOException {
+        for (String link : new String[] {".jdks/recent", "bin/relative", "absolute"}) {
+            Files.deleteIfExists(home.resolve(link));
+        }
     }
 
     @ParameterizedTest
