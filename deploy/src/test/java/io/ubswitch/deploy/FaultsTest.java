@@ -19,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Verified transfers through a real daemon, while something goes wrong or changes. */
 class FaultsTest {
     private static final int KILLED = 137;
+    private static final int MTU = 8192;
 
     /** Longer than the longest wait between an endpoint's retransmissions. */
     private static final Duration STALL = Duration.ofMillis(1500);
@@ -92,7 +93,7 @@ class FaultsTest {
             Traffic other = fabric.traffic("c", "d").start();
             other.awaitPasses(2);
             other.finish();
-            assertThat(fabric.status("a").rxFrames()).isEqualTo(stalled.rxFrames());
+            assertThat(fabric.status("a").rxBytes() - stalled.rxBytes()).isLessThan(2 * MTU);
 
             signal(fabric.process("b"), "CONT");
             held.finish();
@@ -167,14 +168,15 @@ class FaultsTest {
         fabric.attachProcess("b", "link-timeout: 10min");
     }
 
+    /** Small frames may still use up the credit that is too little for a data packet. */
     private static void awaitStall(TestFabric fabric, String port) {
-        var earlier = new AtomicLong(-1);
+        var earlier = new AtomicLong();
         await().atMost(PATIENCE)
                 .during(STALL)
                 .until(
                         () -> {
-                            long frames = fabric.status(port).rxFrames();
-                            return earlier.getAndSet(frames) == frames;
+                            long bytes = fabric.status(port).rxBytes();
+                            return bytes - earlier.getAndSet(bytes) < MTU;
                         });
     }
 
