@@ -139,10 +139,7 @@ class FaultsTest {
             traffic.awaitPasses(1);
             // Neighbours of the routes in use, and prefixes that cover them.
             for (String change :
-                    List.of(
-                            "add 0x000203 --via c",
-                            "add 0x000200/16 --via c",
-                            "del 0x000200/16")) {
+                    List.of("add 0x000203 --via c", "add 0x000200/16 --via c", "del 0x000200/16")) {
                 String line = "ubswitch --run-dir " + fabric.daemon().runDir() + " route " + change;
                 try (var command = new LabCommand(directory, line)) {
                     assertThat(command.finish()).as(command.err()).isZero();
