@@ -9,8 +9,8 @@ import java.util.stream.Stream;
 
 /**
  * What an edit of the config file does to routes that commands have changed meanwhile. Only the
- * difference between the file's old and new contents is applied. The unit is the entry of one
- * destination and cost; where the file and a command both changed one, the file wins.
+ * difference between the file's old and new contents is applied. The unit is what one destination
+ * has at one cost; where the file and a command both changed one, the file wins.
  *
  * @param fileChanges turns the old file's routes into the new file's
  * @param runningChanges turns the running routes into those to run now
@@ -96,8 +96,7 @@ public record ConfigMerge(
     }
 
     private static boolean differAt(int cost, List<Route> first, List<Route> second) {
-        return !Set.copyOf(RouteEdits.portsAt(first, cost))
-                .equals(Set.copyOf(RouteEdits.portsAt(second, cost)));
+        return !RouteEdits.weightsAt(first, cost).equals(RouteEdits.weightsAt(second, cost));
     }
 
     private void dropMissingPorts(Destination to, List<Route> entries, Set<String> ports) {

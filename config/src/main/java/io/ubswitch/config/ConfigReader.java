@@ -10,7 +10,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -18,6 +17,7 @@ import java.util.stream.Stream;
 public final class ConfigReader {
     private static final int MAX_FILE_BYTES = 256 << 20;
     private static final int MAX_CPU = 4095;
+    private static final Duration MIN_QUEUE_TIMEOUT = Duration.ofMillis(1);
     private static final List<String> KEYS =
             List.of(
                     "name",
@@ -28,6 +28,7 @@ public final class ConfigReader {
                     "cpus",
                     "spin",
                     "queue-timeout",
+                    "adaptive",
                     "ports",
                     "routes");
 
@@ -118,7 +119,7 @@ public final class ConfigReader {
         Fields fields = new Fields(mapping, KEYS, faults);
         fields.require("name", "sw1");
         String name = fields.value("name", Values::name).orElse("");
-        PortsReader ports = new PortsReader();
+        PortsReader ports = new PortsReader(this::path);
         fields.forEach("ports", PortsReader.KEYS, SwitchConfig.MAX_PORTS, ports::read);
         RoutesReader routes = new RoutesReader(ports.names());
         fields.forEach("routes", RoutesReader.KEYS, SwitchConfig.MAX_ROUTES, routes::read);
@@ -128,35 +129,19 @@ public final class ConfigReader {
                 fields.value("cna", ConfigReader::ownCna)
                         .map(OptionalInt::of)
                         .orElse(OptionalInt.empty()),
-                fields.value("run-dir", this::directory).orElse(defaults.runDir(name)),
-                fields.value("state-dir", this::directory).orElse(defaults.stateDir(name)),
-                fields.value("metrics", unlessOff(HostPort::parse)).orElse(Optional.empty()),
+                fields.value("run-dir", this::path).orElse(defaults.runDir(name)),
+                fields.value("state-dir", this::path).orElse(defaults.stateDir(name)),
+                fields.value("metrics", Values.unlessOff(HostPort::parse)).orElse(Optional.empty()),
                 fields.values("cpus", ConfigReader::cpuRange).stream()
                         .flatMap(List::stream)
                         .distinct()
                         .toList(),
                 fields.value("spin", Values::flag).orElse(false),
-                fields.value("queue-timeout", unlessOff(ConfigReader::queueTimeout))
+                fields.value("queue-timeout", text -> Values.durationOrOff(text, MIN_QUEUE_TIMEOUT))
                         .orElse(Optional.of(SwitchConfig.DEFAULT_QUEUE_TIMEOUT)),
+                fields.value("adaptive", Values::flag).orElse(false),
                 ports.ports(),
                 routes.routes());
-    }
-
-    static <T> Function<String, Optional<T>> unlessOff(Function<String, T> parser) {
-        return text -> Values.isOff(text) ? Optional.empty() : Optional.of(parser.apply(text));
-    }
-
-    static Duration duration(String text, Duration min) {
-        return Duration.ofNanos(
-                Quantity.DURATION.parse(text, min.toNanos(), Duration.ofHours(1).toNanos()));
-    }
-
-    private static Duration queueTimeout(String text) {
-        try {
-            return duration(text, Duration.ofMillis(1));
-        } catch (InvalidValueException e) {
-            throw new InvalidValueException(e.getMessage() + ", or off");
-        }
     }
 
     private static int ownCna(String text) {
@@ -169,10 +154,9 @@ public final class ConfigReader {
         return cna;
     }
 
-    private Path directory(String text) {
+    private Path path(String text) {
         if (text.isEmpty() || text.codePoints().anyMatch(Values::isInvisible)) {
-            throw new InvalidValueException(
-                    text, "is not a directory; give a path, or leave the key out");
+            throw new InvalidValueException(text, "is not a path; give one, or leave the key out");
         }
         try {
             Path path =

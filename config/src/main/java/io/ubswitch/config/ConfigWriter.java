@@ -1,7 +1,5 @@
 package io.ubswitch.config;
 
-import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -21,18 +19,19 @@ public final class ConfigWriter {
 
     /** The file's keys and values as maps, iterables, strings, numbers and booleans. */
     public static Map<String, Object> toTree(SwitchConfig config) {
-        Map<String, Object> tree = new LinkedHashMap<>();
+        var tree = new Tree();
         tree.put("name", config.name());
         config.cna().ifPresent(cna -> tree.put("cna", Values.formatCna(cna)));
         tree.put("run-dir", config.runDir().toString());
         tree.put("state-dir", config.stateDir().toString());
         config.metrics().ifPresent(address -> tree.put("metrics", address.toString()));
-        putUnless(List.of(), tree, "cpus", config.cpus());
-        putUnless(false, tree, "spin", config.spin());
-        tree.put("queue-timeout", config.queueTimeout().map(ConfigWriter::duration).orElse("off"));
+        tree.putUnless(List.of(), "cpus", config.cpus());
+        tree.putUnless(false, "spin", config.spin());
+        tree.put("queue-timeout", Values.formatOrOff(config.queueTimeout()));
+        tree.putUnless(false, "adaptive", config.isAdaptive());
         tree.put("ports", config.ports().stream().map(ConfigWriter::port).toList());
         tree.put("routes", toTree(config.routes()));
-        return tree;
+        return tree.values();
     }
 
     /** Converts as it is iterated, since a table may be large. */
@@ -41,55 +40,26 @@ public final class ConfigWriter {
     }
 
     private static Map<String, Object> route(Route route) {
-        Map<String, Object> tree = new LinkedHashMap<>();
+        var tree = new Tree();
         tree.put("to", route.to().toString());
         tree.put("via", route.via());
         tree.put("cost", route.cost());
-        return tree;
+        tree.putUnless(Route.DEFAULT_WEIGHT, "weight", route.weight());
+        return tree.values();
     }
 
     private static Map<String, Object> port(PortConfig port) {
-        Map<String, Object> tree = new LinkedHashMap<>();
+        var tree = new Tree();
         tree.put("name", port.name());
         tree.put("type", port.type().label());
-        tree.put("listen", port.listen().toString());
-        tree.put("peer", port.peer().toString());
-        port.npi().ifPresent(ids -> tree.put("npi", ids));
-        port.rateBitsPerSecond().ifPresent(rate -> tree.put("rate", Quantity.RATE.format(rate)));
-        port.mtuBytes().ifPresent(mtu -> tree.put("mtu", mtu));
-        putUnless(PortConfig.MAX_LANES, tree, "lanes", port.lanes());
-        putUnless(
-                duration(PortConfig.DEFAULT_LINK_TIMEOUT),
-                tree,
-                "link-timeout",
-                duration(port.linkTimeout()));
-        QueueConfig queues = port.queues();
-        putUnless(
-                size(QueueConfig.DEFAULT.limitBytes()),
-                tree,
-                "queue-limit",
-                size(queues.limitBytes()));
-        putUnless(List.of(), tree, "priority", queues.priority());
-        putUnless(Map.of(), tree, "weights", queues.weights());
-        QueueConfig defaults = QueueConfig.withLimit(queues.limitBytes());
-        putUnless(size(defaults.markFromBytes()), tree, "mark-from", size(queues.markFromBytes()));
-        putUnless(size(defaults.markAllBytes()), tree, "mark-all", size(queues.markAllBytes()));
-        return tree;
-    }
-
-    private static void putUnless(
-            Object usual, Map<String, Object> tree, String key, Object value) {
-        if (!value.equals(usual)) {
-            tree.put(key, value);
+        switch (port.medium()) {
+            case Medium.Socket socket -> SocketKeys.write(socket, tree);
         }
-    }
-
-    private static String duration(Duration duration) {
-        return Quantity.DURATION.format(duration.toNanos());
-    }
-
-    private static String size(int bytes) {
-        return Quantity.SIZE.format(bytes);
+        LinkKeys.write(port.link(), tree);
+        PolicyKeys.write(port.policy(), port.type(), tree);
+        QueueKeys.write(port.queues(), tree);
+        tree.putUnless(Map.of(), "faults", FaultKeys.write(port.faults()));
+        return tree.values();
     }
 
     /** Lays out the result of {@link #toTree(SwitchConfig)}. */

@@ -149,6 +149,49 @@ final class Fields {
         return List.copyOf(values);
     }
 
+    /** A mapping such as {@code {0: 1, 1: 4}}. */
+    <K, V> Map<K, V> pairs(String key, Function<String, K> from, Function<String, V> to) {
+        Map<K, V> pairs = new HashMap<>();
+        Set<K> seen = new HashSet<>();
+        Function<String, K> fromOnce =
+                text -> {
+                    K parsed = from.apply(text);
+                    if (!seen.add(parsed)) {
+                        throw new InvalidValueException(text, "is repeated; remove one");
+                    }
+                    return parsed;
+                };
+        for (YamlNode.Entry entry : entriesOf(key, "{0: 1, 1: 4}")) {
+            Optional<V> value = parse(key, entry.value(), to);
+            parse(key, new YamlNode.Scalar(entry.line(), entry.key()), fromOnce)
+                    .ifPresent(parsed -> value.ifPresent(mapped -> pairs.put(parsed, mapped)));
+        }
+        return pairs;
+    }
+
+    /** The keys of a mapping inside this one; absent if it is missing, empty or "off". */
+    Optional<Fields> within(String key, List<String> innerKeys) {
+        if (node(key).orElse(null) instanceof YamlNode.Scalar word && Values.isOff(word.text())) {
+            return Optional.empty();
+        }
+        List<YamlNode.Entry> inner = entriesOf(key, "{" + innerKeys.get(1) + ": ...}");
+        return inner.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        new Fields(new YamlNode.Mapping(lineOf(key), inner), innerKeys, faults));
+    }
+
+    private List<YamlNode.Entry> entriesOf(String key, String example) {
+        YamlNode node = node(key).orElse(new YamlNode.Sequence(line, List.of()));
+        if (node instanceof YamlNode.Mapping mapping) {
+            return mapping.entries();
+        }
+        if (!(node instanceof YamlNode.Sequence list && list.items().isEmpty())) {
+            fault(key, "found " + node.describe() + "; write pairs, as in " + example);
+        }
+        return List.of();
+    }
+
     private static List<YamlNode> items(YamlNode node) {
         return switch (node) {
             case YamlNode.Sequence list -> list.items();

@@ -9,6 +9,11 @@ public enum PortType {
     /** One frame per datagram, with no handshake and no credits. */
     RAW;
 
+    /** Whether the port speaks the link protocol. Such a port is trusted unless told otherwise. */
+    public boolean hasLink() {
+        return this == UDP;
+    }
+
     /** The name in config files, JSON and tables. */
     public String label() {
         return name().toLowerCase(Locale.ROOT);

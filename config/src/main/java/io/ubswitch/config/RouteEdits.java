@@ -2,6 +2,7 @@ package io.ubswitch.config;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -10,22 +11,23 @@ import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 
 /**
- * Changes to the entries of one destination. The entries stay in order of cost, with one for each
- * cost and no port listed twice.
+ * Changes to the entries of one destination. The entries stay in order of cost and weight, with one
+ * for each such pair and no port listed twice.
  */
 public final class RouteEdits {
     private RouteEdits() {}
 
-    /** The route's ports join the entry of its cost, and leave those of any other cost. */
+    /** The route's ports join the entry of its cost and weight, and leave any other. */
     public static List<Route> add(List<Route> entries, Route route) {
         if (entries.isEmpty()) {
             return List.of(route);
         }
-        Set<String> via = new LinkedHashSet<>(portsAt(entries, route.cost()));
+        Set<String> via = new LinkedHashSet<>();
+        entries.stream().filter(route::ranksWith).forEach(entry -> via.addAll(entry.via()));
         via.addAll(route.via());
         List<Route> result = new ArrayList<>(remove(entries, (port, _) -> via.contains(port)));
-        result.add(new Route(route.to(), List.copyOf(via), route.cost()));
-        result.sort(Comparator.comparingInt(Route::cost));
+        result.add(route.withVia(List.copyOf(via)));
+        result.sort(Comparator.comparingInt(Route::cost).thenComparingInt(Route::weight));
         return List.copyOf(result);
     }
 
@@ -36,18 +38,20 @@ public final class RouteEdits {
             List<String> kept =
                     entry.via().stream().filter(port -> !matches.test(port, entry.cost())).toList();
             if (!kept.isEmpty()) {
-                result.add(new Route(entry.to(), kept, entry.cost()));
+                result.add(entry.withVia(kept));
             }
         }
         return List.copyOf(result);
     }
 
-    static List<String> portsAt(List<Route> entries, int cost) {
-        return entries.stream()
-                .filter(entry -> entry.cost() == cost)
-                .findFirst()
-                .map(Route::via)
-                .orElse(List.of());
+    static Map<String, Integer> weightsAt(List<Route> entries, int cost) {
+        Map<String, Integer> weightByPort = new HashMap<>();
+        for (Route entry : entries) {
+            if (entry.cost() == cost) {
+                entry.via().forEach(port -> weightByPort.put(port, entry.weight()));
+            }
+        }
+        return weightByPort;
     }
 
     /** For messages: "via a,b cost 1 and via c cost 2", or "no route". */
@@ -56,7 +60,7 @@ public final class RouteEdits {
             return "no route";
         }
         return entries.stream()
-                .map(entry -> "via " + String.join(",", entry.via()) + " cost " + entry.cost())
+                .map(entry -> "via " + String.join(",", entry.via()) + " " + entry.describeRank())
                 .collect(Collectors.joining(" and "));
     }
 

@@ -8,9 +8,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Reads the entries under {@code routes}. Those of one destination and cost become one. */
+/** Reads the entries under {@code routes}. Those of one destination, cost and weight become one. */
 final class RoutesReader {
-    static final List<String> KEYS = List.of("to", "via", "cost");
+    static final List<String> KEYS = List.of("to", "via", "cost", "weight");
 
     private final Set<String> portNames;
     private final Map<Destination, List<Route>> table = new LinkedHashMap<>();
@@ -31,6 +31,7 @@ final class RoutesReader {
         fields.require("via", "[a]");
         Optional<Destination> to = fields.value("to", Destination::parse);
         int cost = fields.value("cost", Route::parseCost).orElse(Route.DEFAULT_COST);
+        int weight = fields.value("weight", Route::parseWeight).orElse(Route.DEFAULT_WEIGHT);
         List<String> via = fields.values("via", text -> Values.portName(text, portNames));
         if (fields.isEmptyList("via")) {
             fields.fault("via", "names no port; name at least one, or remove the route");
@@ -38,23 +39,21 @@ final class RoutesReader {
         if (to.isEmpty() || via.isEmpty()) {
             return;
         }
-        List<Route> entries = table.getOrDefault(to.get(), List.of());
+        var route =
+                new Route(
+                        to.get(), portSets.computeIfAbsent(via, Function.identity()), cost, weight);
+        List<Route> entries = table.getOrDefault(route.to(), List.of());
         for (Route entry : entries) {
-            if (entry.cost() != cost) {
-                via.stream()
-                        .filter(entry.via()::contains)
-                        .forEach(
-                                port ->
-                                        fields.fault(
-                                                "via",
-                                                "%s already leads to %s at cost %d; list it at one cost only"
-                                                        .formatted(
-                                                                Values.quote(port),
-                                                                entry.to(),
-                                                                entry.cost())));
+            for (String port : entry.ranksWith(route) ? List.<String>of() : via) {
+                if (entry.via().contains(port)) {
+                    fields.fault(
+                            "via",
+                            "%s already leads to %s at %s; list it once only"
+                                    .formatted(
+                                            Values.quote(port), entry.to(), entry.describeRank()));
+                }
             }
         }
-        Route route = new Route(to.get(), portSets.computeIfAbsent(via, Function.identity()), cost);
         table.put(route.to(), RouteEdits.add(entries, route));
     }
 }

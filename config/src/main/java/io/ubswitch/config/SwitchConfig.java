@@ -15,6 +15,7 @@ import java.util.OptionalInt;
  * @param cpus one pinned forwarding thread each; empty for one thread that is not pinned
  * @param spin whether forwarding threads never sleep
  * @param queueTimeout how long a VL queue may go unserved before it is emptied; empty for ever
+ * @param isAdaptive whether per-packet frames take the shortest queue, not each port in turn
  * @param routes several entries with one destination give ports of different cost
  */
 public record SwitchConfig(
@@ -26,6 +27,7 @@ public record SwitchConfig(
         List<Integer> cpus,
         boolean spin,
         Optional<Duration> queueTimeout,
+        boolean isAdaptive,
         List<PortConfig> ports,
         List<Route> routes) {
     public static final int MAX_PORTS = 1024;
@@ -39,6 +41,10 @@ public record SwitchConfig(
     }
 
     public SwitchConfig withRoutes(Collection<Route> newRoutes) {
+        return with(ports, newRoutes);
+    }
+
+    public SwitchConfig with(List<PortConfig> newPorts, Collection<Route> newRoutes) {
         return new SwitchConfig(
                 name,
                 cna,
@@ -48,7 +54,8 @@ public record SwitchConfig(
                 cpus,
                 spin,
                 queueTimeout,
-                ports,
+                isAdaptive,
+                newPorts,
                 List.copyOf(newRoutes));
     }
 

@@ -1,10 +1,13 @@
 package io.ubswitch.config;
 
 import java.math.BigInteger;
+import java.time.Duration;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -118,6 +121,48 @@ public final class Values {
             throw new InvalidValueException(text, "is not allowed; use true or false");
         }
         return on;
+    }
+
+    /** One of the given words, in any letter case. */
+    static String choice(String text, String... words) {
+        for (String word : words) {
+            if (word.equalsIgnoreCase(text)) {
+                return word;
+            }
+        }
+        String allButLast = String.join(", ", List.of(words).subList(0, words.length - 1));
+        throw new InvalidValueException(
+                text, "is not allowed; use " + allButLast + " or " + words[words.length - 1]);
+    }
+
+    static int lane(String text) {
+        return integer(text, 0, LinkConfig.MAX_LANES - 1);
+    }
+
+    static <T> Function<String, Optional<T>> unlessOff(Function<String, T> parser) {
+        return text -> isOff(text) ? Optional.empty() : Optional.of(parser.apply(text));
+    }
+
+    /** At most an hour. */
+    public static Duration duration(String text, Duration min) {
+        return Duration.ofNanos(
+                Quantity.DURATION.parse(text, min.toNanos(), Duration.ofHours(1).toNanos()));
+    }
+
+    static Optional<Duration> durationOrOff(String text, Duration min) {
+        try {
+            return isOff(text) ? Optional.empty() : Optional.of(duration(text, min));
+        } catch (InvalidValueException e) {
+            throw new InvalidValueException(e.getMessage() + ", or off");
+        }
+    }
+
+    static String format(Duration duration) {
+        return Quantity.DURATION.format(duration.toNanos());
+    }
+
+    static String formatOrOff(Optional<Duration> duration) {
+        return duration.map(Values::format).orElse("off");
     }
 
     static String name(String text) {

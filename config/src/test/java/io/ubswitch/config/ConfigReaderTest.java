@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,17 +58,36 @@ class ConfigReaderTest {
                 new PortConfig(
                         "a",
                         PortType.RAW,
-                        new HostPort("127.0.0.1", 9000),
-                        new HostPort("127.0.0.1", 9001),
-                        Optional.of(List.of(1, 7)),
-                        OptionalLong.of(100_000_000),
-                        OptionalInt.empty(),
-                        16,
-                        Duration.ofSeconds(3),
-                        QueueConfig.DEFAULT);
+                        new Medium.Socket(
+                                new HostPort("127.0.0.1", 9000),
+                                new HostPort("127.0.0.1", 9001),
+                                OptionalInt.empty()),
+                        LinkConfig.DEFAULT,
+                        new PolicyConfig(
+                                Optional.of(List.of(new Npi(1, false), new Npi(7, false))),
+                                Optional.empty(),
+                                Optional.empty(),
+                                false,
+                                Map.of(),
+                                Map.of(),
+                                Map.of()),
+                        new QueueConfig(
+                                Optional.of(100_000_000L),
+                                2 << 20,
+                                List.of(),
+                                Map.of(),
+                                32 << 10,
+                                256 << 10,
+                                false),
+                        FaultConfig.NONE);
         var udp =
                 PortConfig.of(
-                        "2", PortType.UDP, new HostPort("::1", 9002), new HostPort("host-b", 9003));
+                        "2",
+                        PortType.UDP,
+                        new Medium.Socket(
+                                new HostPort("::1", 9002),
+                                new HostPort("host-b", 9003),
+                                OptionalInt.empty()));
 
         assertThat(parse(CLEAN))
                 .isEqualTo(
@@ -82,6 +100,7 @@ class ConfigReaderTest {
                                 List.of(1, 2),
                                 false,
                                 Optional.of(Duration.ofMillis(500)),
+                                false,
                                 List.of(raw, udp),
                                 List.of(
                                         new Route(Destination.cna(0x202), List.of("a", "2"), 1),
@@ -125,6 +144,8 @@ class ConfigReaderTest {
                     via: [a] | via: a
                     to: default | to: Default
                     cost: 1 | cost:
+                    cost: 1 | weight: 1
+                    [1, 7] | 1, 7/HIGH
                     """)
     void looseValuesReadAsMeant(String clean, String loose) throws Exception {
         assertThat(CLEAN).contains(clean);
@@ -172,7 +193,21 @@ class ConfigReaderTest {
         assertThat(fromTemplate.queues())
                 .isEqualTo(
                         new QueueConfig(
-                                4 << 20, List.of(3), Map.of(0, 1, 1, 4), 64 << 10, 512 << 10));
+                                Optional.empty(),
+                                4 << 20,
+                                List.of(3),
+                                Map.of(0, 1, 1, 4),
+                                64 << 10,
+                                512 << 10,
+                                true));
+        assertThat(fromTemplate.link())
+                .isEqualTo(
+                        new LinkConfig(
+                                4,
+                                true,
+                                Duration.ofSeconds(1),
+                                Optional.of(Duration.ofMillis(30)),
+                                Optional.of(Path.of("/etc/ubswitch/spine.key"))));
     }
 
     @Test

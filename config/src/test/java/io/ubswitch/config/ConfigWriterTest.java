@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.OptionalLong;
 import java.util.Random;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -85,6 +84,7 @@ class ConfigWriterTest {
                         random.ints(random.nextInt(3), 0, 64).distinct().boxed().toList(),
                         random.nextBoolean(),
                         maybe(random, Duration.ofNanos(random.nextLong(1_000_000, 3_000_000_000L))),
+                        random.nextBoolean(),
                         ports,
                         routes(names, random));
 
@@ -100,29 +100,59 @@ class ConfigWriterTest {
         var listen = new HostPort(host, 1000 + index);
         var peer = new HostPort(host, 2000 + index);
         if (random.nextBoolean()) {
-            return PortConfig.of(name, PortType.RAW, listen, peer);
+            return PortConfig.of(
+                    name, PortType.RAW, new Medium.Socket(listen, peer, OptionalInt.empty()));
         }
-        int limit = random.nextInt(64 << 10, 1 << 30);
-        int markFrom = random.nextBoolean() ? limit / 64 : random.nextInt(limit);
-        int markAll = Math.max(markFrom, random.nextBoolean() ? limit / 8 : random.nextInt(limit));
         return new PortConfig(
                 name,
                 PortType.UDP,
-                listen,
-                peer,
-                maybe(
-                        random,
-                        random.ints(random.nextInt(3), 1, 1 << 24).distinct().boxed().toList()),
-                OptionalLong.of(random.nextLong(1000, 1L << 40)),
-                OptionalInt.of(random.nextInt(576, 9000)),
-                random.nextInt(1, 17),
-                Duration.ofMillis(random.nextInt(20, 10_000)),
-                new QueueConfig(
-                        limit,
-                        List.of(15, random.nextInt(8)),
-                        Map.of(random.nextInt(8, 15), 3),
-                        markFrom,
-                        markAll));
+                new Medium.Socket(listen, peer, OptionalInt.of(random.nextInt(576, 9000))),
+                new LinkConfig(
+                        random.nextInt(1, 17),
+                        random.nextBoolean(),
+                        Duration.ofMillis(random.nextInt(20, 10_000)),
+                        maybe(random, Duration.ofMillis(random.nextInt(5, 100))),
+                        maybe(random, Path.of("/etc/link key"))),
+                policy(random),
+                queues(random),
+                new FaultConfig(
+                        random.nextBoolean(),
+                        random.nextInt(1, 1_000_001),
+                        random.nextInt(2) * 1_000_000,
+                        random.nextInt(3),
+                        random.nextInt(3) * 10_000,
+                        Duration.ofNanos(random.nextInt(2) * random.nextLong(1L << 33)),
+                        random.nextInt(1 << 30)));
+    }
+
+    private static PolicyConfig policy(Random random) {
+        List<Npi> held =
+                random.ints(random.nextInt(3), 1, 1 << 24)
+                        .distinct()
+                        .mapToObj(id -> new Npi(id, id % 2 == 0))
+                        .toList();
+        return new PolicyConfig(
+                maybe(random, held),
+                maybe(random, new Npi(3, random.nextBoolean())),
+                maybe(random, new Npi(4, random.nextBoolean())),
+                random.nextBoolean(),
+                Map.of(random.nextInt(16), random.nextInt(16)),
+                Map.of(random.nextInt(63), random.nextInt(16), 63, 1),
+                random.nextBoolean() ? Map.of() : Map.of(0, 1));
+    }
+
+    private static QueueConfig queues(Random random) {
+        int limit = random.nextInt(64 << 10, 1 << 30);
+        int markFrom = random.nextBoolean() ? limit / 64 : random.nextInt(limit);
+        int markAll = Math.max(markFrom, random.nextBoolean() ? limit / 8 : random.nextInt(limit));
+        return new QueueConfig(
+                maybe(random, random.nextLong(1000, 1L << 40)),
+                limit,
+                List.of(15, random.nextInt(8)),
+                Map.of(random.nextInt(8, 15), 3),
+                markFrom,
+                markAll,
+                random.nextBoolean());
     }
 
     private static List<Route> routes(List<String> ports, Random random) {
@@ -137,7 +167,7 @@ class ConfigWriterTest {
                             leadingBits(random, length - 64),
                             length);
             for (String port : ports) {
-                var route = new Route(to, List.of(port), random.nextInt(3));
+                var route = new Route(to, List.of(port), random.nextInt(3), random.nextInt(1, 3));
                 table.put(to, RouteEdits.add(table.getOrDefault(to, List.of()), route));
             }
         }

@@ -43,8 +43,20 @@ class WrongConfigTest {
                     127.0.0.1:9001 | [::1]:9001 | 12 | '[::1]:9001' | both IPv4 or both IPv6
                     [1, 7] | [0] | 13 | '0' | 1 to 16777215
                     npi: [1, 7] | npi: | 13 | has no value | remove the key
-                    npi: [1, 7] | lanes: 2 | 13 | a raw port has no link | 'type: udp'
+                    npi: [1, 7] | lanes: 2 | 13 | type raw has no such setting | 'type: udp'
                     npi: [1, 7] | weights: {16: 1} | 13 | '16' | 0 to 15
+                    [1, 7] | [7/lo] | 13 | '7/lo' | 7/high or 7/low
+                    npi: [1, 7] | npi-in: [1, 2] | 13 | a list | a single value
+                    npi: [1, 7] | dscp-to-vl: {64: 1} | 13 | '64' | 0 to 63
+                    npi: [1, 7] | sl-to-vl: {1: 1, 0x1: 2} | 13 | '0x1' is repeated | remove one
+                    npi: [1, 7] | vl-map: 3 | 13 | '3' | {0: 1, 1: 4}
+                    npi: [1, 7] | faults: {loss: 0.5} | 13 | '0.5' | with the % sign
+                    npi: [1, 7] | faults: {loss: 100.1%} | 13 | '100.1%' | 0.0001% to 100%
+                    npi: [1, 7] | faults: {loss: 0.00001%} | 13 | '0.00001%' | 0.0001% to 100%
+                    npi: [1, 7] | faults: {delay: 11s} | 13 | '11s' | to 10s
+                    npi: [1, 7] | faults: {los: 1%} | 13 | 'los' | did you mean 'loss'?
+                    npi: [1, 7] | faults: {layer: datagram} | 13 | has none | use frame
+                    cost: 1 | weight: 0 | 21 | '0' | 1 to 1000
                     100mbit | fast | 14 | 'fast' | as in 100mbit
                     "[::1]:9002" | 0.0.0.0:9000 | 16 | on line 11 | its own address
                     to: 0x000202 | to: 0x000202/16 | 19 | '0x000202/16' | write 0x000200/16
@@ -81,8 +93,7 @@ class WrongConfigTest {
                 .containsExactly(
                         new Fault(
                                 24,
-                                "via: 'a' already leads to default at cost 1; list it at one cost"
-                                        + " only"));
+                                "via: 'a' already leads to default at cost 1; list it once only"));
     }
 
     @Test

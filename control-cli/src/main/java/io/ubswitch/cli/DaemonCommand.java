@@ -2,9 +2,13 @@ package io.ubswitch.cli;
 
 import io.ubswitch.daemon.control.ControlClient;
 import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** A command that needs a running daemon. */
@@ -12,6 +16,24 @@ abstract class DaemonCommand implements Callable<Integer> {
     @Spec private CommandSpec command;
 
     abstract void run(ControlClient daemon) throws IOException;
+
+    /**
+     * A request's arguments from keys and values in turn, without the options that were left out.
+     */
+    static Map<String, Object> given(@Nullable Object... keysAndValues) {
+        Map<String, Object> arguments = new LinkedHashMap<>();
+        for (int i = 0; i < keysAndValues.length; i += 2) {
+            Object value = keysAndValues[i + 1];
+            if (value != null) {
+                arguments.put(String.valueOf(keysAndValues[i]), value);
+            }
+        }
+        return arguments;
+    }
+
+    ParameterException usageError(String message) {
+        return new ParameterException(command.commandLine(), message);
+    }
 
     @Override
     public final Integer call() throws IOException {

@@ -33,6 +33,7 @@ public final class Main {
             List.of(
                     PortCommand.class,
                     RouteCommand.class,
+                    FaultCommand.class,
                     ConfigCommand.class,
                     StatsCommand.class,
                     DecodeCommand.class,

@@ -1,11 +1,13 @@
 package io.ubswitch.cli;
 
 import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.LinkStatus;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -28,14 +30,22 @@ final class PortCommand {
         }
 
         private static String table(List<JsonObject> ports) {
-            Table table = new Table("NAME", "TYPE", "STATE", "LISTEN", "PEER");
+            Table table =
+                    new Table("NAME", "TYPE", "STATE", "LISTEN", "PEER", "NEIGHBOUR", "DATAGRAM");
             for (JsonObject port : ports) {
+                Optional<LinkStatus> link =
+                        port.has("link")
+                                ? Optional.of(LinkStatus.fromJson(port.object("link")))
+                                : Optional.empty();
                 table.row(
                         port.text("name"),
                         port.text("type"),
-                        port.text("state"),
+                        port.text("state")
+                                + (link.filter(LinkStatus::isQuiet).isPresent() ? " (quiet)" : ""),
                         port.text("listen"),
-                        port.text("peer"));
+                        port.text("peer"),
+                        link.map(up -> up.neighbour() + " port " + up.neighbourPort()).orElse("-"),
+                        link.<Object>map(LinkStatus::datagramBytes).orElse("-"));
             }
             return table.toString();
         }

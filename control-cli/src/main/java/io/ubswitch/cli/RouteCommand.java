@@ -1,6 +1,5 @@
 package io.ubswitch.cli;
 
-import io.ubswitch.daemon.Json;
 import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
@@ -39,12 +38,13 @@ final class RouteCommand {
         }
 
         private static String table(List<JsonObject> routes) {
-            Table table = new Table("TO", "VIA", "COST");
+            Table table = new Table("TO", "VIA", "COST", "WEIGHT");
             for (JsonObject route : routes) {
                 table.row(
                         route.text("to"),
                         String.join(",", route.texts("via")),
-                        route.number("cost"));
+                        route.number("cost"),
+                        route.has("weight") ? route.number("weight") : 1);
             }
             return table.toString();
         }
@@ -52,7 +52,7 @@ final class RouteCommand {
 
     @Command(
             name = "add",
-            description = "Adds ports to a destination's route, or changes their cost.",
+            description = "Adds ports to a destination's route, or changes their cost or weight.",
             footer = "%nExample: ubswitch route add 0x000200/16 --via b,c")
     static final class Add extends DaemonCommand {
         @Parameters(paramLabel = "TO", description = DESTINATION)
@@ -69,9 +69,17 @@ final class RouteCommand {
         @Option(names = "--cost", paramLabel = "N", description = "0 to 65535; the default is 1.")
         private @Nullable String cost;
 
+        @Option(
+                names = "--weight",
+                paramLabel = "N",
+                description =
+                        "Each of these ports' share of the traffic, 1 to 1000; the default is 1.")
+        private @Nullable String weight;
+
         @Override
         void run(ControlClient daemon) throws IOException {
-            daemon.call(Request.ROUTE_ADD, arguments(to, via, cost));
+            daemon.call(
+                    Request.ROUTE_ADD, given("to", to, "via", via, "cost", cost, "weight", weight));
         }
     }
 
@@ -89,19 +97,7 @@ final class RouteCommand {
 
         @Override
         void run(ControlClient daemon) throws IOException {
-            daemon.call(Request.ROUTE_DEL, arguments(to, via, null));
+            daemon.call(Request.ROUTE_DEL, given("to", to, "via", via));
         }
-    }
-
-    private static Map<String, Object> arguments(
-            String to, @Nullable List<String> via, @Nullable String cost) {
-        Map<String, Object> arguments = Json.object("to", to);
-        if (via != null) {
-            arguments.put("via", via);
-        }
-        if (cost != null) {
-            arguments.put("cost", cost);
-        }
-        return arguments;
     }
 }

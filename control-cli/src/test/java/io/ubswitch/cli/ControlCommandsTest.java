@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.ubswitch.config.ConfigReader;
+import io.ubswitch.config.Medium;
 import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.daemon.Daemon;
 import io.ubswitch.daemon.control.NoDaemonException;
@@ -18,6 +19,7 @@ import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -96,15 +98,15 @@ class ControlCommandsTest {
     void addsListsAndDeletesRoutes() {
         output("route add default --via a,@2 --cost 10");
         output("route add 10.0.0.0/8 --via @2");
-        output("route add 514 --via @2 --cost 2");
+        output("route add 514 --via @2 --cost 2 --weight 4");
         assertThat(output("route list"))
                 .isEqualTo(
                         """
-                        TO          VIA   COST
-                        0x000202    a        1
-                        0x000202    @2       2
-                        10.0.0.0/8  @2       1
-                        default     a,@2    10
+                        TO          VIA   COST  WEIGHT
+                        0x000202    a        1       1
+                        0x000202    @2       2       4
+                        10.0.0.0/8  @2       1       1
+                        default     a,@2    10       1
                         """);
 
         output("route del 0x202");
@@ -112,6 +114,58 @@ class ControlCommandsTest {
         output("route del default --via a");
         assertThat(output("route list --json"))
                 .isEqualTo("[{\"to\":\"default\",\"via\":[\"@2\"],\"cost\":10}]\n");
+    }
+
+    @Test
+    void faultsActAtOnceAndOutlastARestartAsWeightsDo() throws Exception {
+        output("route add 7 --via a --weight 3");
+        output("fault set a --loss 100% --delay 0.5ms");
+        output("fault set @2 --layer datagram --corrupt .25% --seed 9");
+        var medium = (Medium.Socket) config.ports().getFirst().medium();
+        byte[] frame = HexFormat.of().parseHex("0007000900010100020200000002");
+        peer.send(new DatagramPacket(frame, frame.length, LOOPBACK, medium.listen().port()));
+        await().until(() -> output("stats --json").contains("\"injected\":1"));
+
+        restartWith(config);
+        assertThat(output("route list --json")).contains("\"weight\":3");
+        assertThat(output("fault list"))
+                .isEqualTo(
+                        """
+                        PORT  LAYER     LOSS  DUPLICATE  REORDER  CORRUPT  DELAY  SEED
+                        a     frame     100%  -          -        -        500us  1
+                        @2    datagram  -     -          -        0.25%    -      9
+                        """);
+
+        output("fault clear @2");
+        output("fault clear a");
+        restartWith(config);
+        assertThat(output("fault list --json")).isEqualTo("[]\n");
+    }
+
+    @Test
+    void anEditOfAPortsFaultsWinsOverACommand() throws Exception {
+        output("fault set a --loss 1%");
+        output("fault set @2 --loss 2%");
+        Path file = directory.resolve("sw.yaml");
+        Files.writeString(
+                file, Files.readString(file).replace("weights: {1: 2}", "faults: {delay: 1s}"));
+
+        restartWith(ConfigReader.read(file));
+        assertThat(output("fault list --json"))
+                .isEqualTo(
+                        """
+                        [{"port":"a","layer":"frame","delay":"1s","seed":1},\
+                        {"port":"@2","layer":"frame","loss":"2%","seed":1}]
+                        """);
+
+        output("fault clear a");
+        restartWith(ConfigReader.read(file));
+        assertThat(output("config show")).doesNotContain("delay").contains("loss: \"2%\"");
+    }
+
+    private void restartWith(SwitchConfig file) throws Exception {
+        daemon.close();
+        daemon = Daemon.start(file, Pipeline::start);
     }
 
     @Test
@@ -128,7 +182,10 @@ class ControlCommandsTest {
 
         peer.send(
                 new DatagramPacket(
-                        new byte[3], 3, LOOPBACK, config.ports().getFirst().listen().port()));
+                        new byte[3],
+                        3,
+                        LOOPBACK,
+                        ((Medium.Socket) config.ports().getFirst().medium()).listen().port()));
 
         await().until(() -> output("stats --json").contains("\"malformed\":1"));
         assertThat(output("stats")).containsPattern("\na +frames +malformed +1\n");
@@ -152,6 +209,11 @@ class ControlCommandsTest {
                     route add 1 --via zz | 1 | 'zz' is not a port; the ports are a, @2
                     route add 0x1000000 --via a | 1 | is not a CNA
                     route add 1 --via a --cost x | 1 | the cost 'x'
+                    route add 1 --via a --weight 0 | 1 | the weight '0'
+                    fault set zz --loss 1% | 1 | 'zz' is not a port
+                    fault set a --loss 5 | 1 | loss: '5' is not a percentage
+                    fault set a --loss 5% --layer datagram | 1 | has none; use frame
+                    fault set a --seed 3 | 2 | name a fault
                     route del 1 | 1 | there is no route to 0x000001
                     route del 0x202 --via @2 | 1 | '@2' does not lead to 0x000202
                     route del 0x202 --via , | 1 | port
@@ -160,13 +222,13 @@ class ControlCommandsTest {
                     rout list | 2 | Did you mean
                     """)
     void aBadCommandSaysWhyAndChangesNothing(String command, int status, String message) {
-        String before = output("route list");
+        String before = output("config show");
 
         Result result = run(command);
 
         assertThat(result.status()).isEqualTo(status);
         assertThat(result.err()).contains(message).doesNotContain("\tat ");
-        assertThat(output("route list")).isEqualTo(before);
+        assertThat(output("config show")).isEqualTo(before);
     }
 
     @Test

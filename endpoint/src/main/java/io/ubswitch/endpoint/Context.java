@@ -6,10 +6,12 @@ import io.ubswitch.endpoint.memory.Region;
 import io.ubswitch.endpoint.support.Tally;
 import io.ubswitch.endpoint.transport.TransportSettings;
 import io.ubswitch.link.LinkCounter;
+import io.ubswitch.ports.KeyFile;
 import io.ubswitch.status.Syndrome;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -183,7 +185,7 @@ public final class Context implements AutoCloseable {
     }
 
     /**
-     * Flushes unfinished work, waits up to a quarter of a second for peers to get their last
+     * Cancels unfinished work, waits up to a quarter of a second for peers to get their last
      * responses, tells them, and frees the socket. Registered memory is not touched again.
      */
     @Override
@@ -249,6 +251,7 @@ public final class Context implements AutoCloseable {
         private int cna;
         private @Nullable InetSocketAddress listen;
         private @Nullable InetSocketAddress peer;
+        private @Nullable Path keyFile;
         private boolean isCallerDriven;
         private long peerTimeoutNs = TimeUnit.SECONDS.toNanos(15);
         private long receiverTimeoutNs = TimeUnit.SECONDS.toNanos(60);
@@ -270,6 +273,14 @@ public final class Context implements AutoCloseable {
         /** The UDP address of the link's other end: a switch's port, or another endpoint. */
         public Builder peer(InetSocketAddress address) {
             peer = Checks.udpAddress("peer", address);
+            return this;
+        }
+
+        /**
+         * Seals the link with the pre-shared key in this file, which the other end must have too.
+         */
+        public Builder keyFile(Path file) {
+            keyFile = file;
             return this;
         }
 
@@ -307,7 +318,7 @@ public final class Context implements AutoCloseable {
         /**
          * Opens the context. The other end of the link need not be running yet.
          *
-         * @throws IOException if the socket cannot be opened; the message names the address
+         * @throws IOException if the socket or the key file cannot be opened; the message names it
          */
         public Context open() throws IOException {
             if (cna == 0 || listen == null || peer == null) {
@@ -320,6 +331,7 @@ public final class Context implements AutoCloseable {
                             cna,
                             listen,
                             peer,
+                            keyFile == null ? null : KeyFile.read(keyFile),
                             TransportSettings.defaults(peerTimeoutNs),
                             receiverTimeoutNs);
             var driver =

@@ -3,9 +3,13 @@ package io.ubswitch.endpoint;
 import io.ubswitch.endpoint.engine.Engine;
 import io.ubswitch.endpoint.transport.TransportSettings;
 import io.ubswitch.link.Link;
+import io.ubswitch.link.LinkKey;
 import io.ubswitch.link.LinkListener;
+import io.ubswitch.link.LinkOptions;
 import io.ubswitch.link.LinkSettings;
+import io.ubswitch.link.Neighbour;
 import io.ubswitch.link.ReliableLink;
+import io.ubswitch.ports.Carrier;
 import io.ubswitch.ports.LazyMemory;
 import io.ubswitch.ports.Poller;
 import io.ubswitch.ports.ReceiveBatch;
@@ -14,20 +18,21 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.security.SecureRandom;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** An engine on a real socket and the real clock. One thread at a time uses it. */
 final class Station {
     /** How long closing waits for peers to acknowledge the last responses. */
     private static final long LINGER_NS = 250_000_000;
 
-    private final UdpSocket socket;
+    private final Carrier socket;
     private final Poller poller;
     private final Engine engine;
     private final ReceiveBatch batch = new ReceiveBatch();
     private final long originNs = System.nanoTime();
     private volatile long lastCycleNs;
 
-    private Station(UdpSocket socket, Poller poller, Engine engine) {
+    private Station(Carrier socket, Poller poller, Engine engine) {
         this.socket = socket;
         this.poller = poller;
         this.engine = engine;
@@ -37,6 +42,7 @@ final class Station {
             int cna,
             InetSocketAddress listen,
             InetSocketAddress peer,
+            @Nullable LinkKey key,
             TransportSettings settings,
             long receiverTimeoutNs)
             throws IOException {
@@ -44,10 +50,17 @@ final class Station {
         Poller poller = null;
         try {
             poller = new Poller();
-            poller.add(socket, 0);
+            socket.forbidFragments();
+            socket.watchWith(poller, 0);
             var random = new SecureRandom();
             var linkSettings =
-                    LinkSettings.defaults(socket.maxDatagramBytes(), socket.receiveBufferBytes());
+                    LinkSettings.defaults(socket.maxDatagramBytes(), socket.receiveBufferBytes())
+                            .withOptions(
+                                    new LinkOptions(
+                                            Neighbour.ofEndpoint(cna),
+                                            false,
+                                            LinkOptions.NEVER_QUIET,
+                                            key));
             Function<LinkListener, Link> newLink =
                     listener ->
                             new ReliableLink(

@@ -59,7 +59,7 @@ final class Agenda {
         while (activeCount > 0) {
             int port = active[--activeCount];
             isActive[port] = false;
-            deadlinesNs[port] = ports[port].output().service(nowNs);
+            deadlinesNs[port] = ports[port].service(nowNs);
             earliestDeadlineNs = Math.min(earliestDeadlineNs, deadlinesNs[port]);
         }
     }

@@ -25,7 +25,7 @@ final class CreditReturns implements CreditMailbox.Collector {
         ports = shared.ports;
         shardByPort = shared.shardByPort;
         mailboxByShard = shared.mailboxes;
-        wakeShard = shared.wakeShard;
+        wakeShard = shared.wake;
         owed = new int[ports.length * MAX_LANES];
         owedKeys = new int[owed.length];
     }

@@ -8,11 +8,14 @@ public enum DropReason {
     RESERVED_CFG,
     NO_ROUTE,
     TTL_EXPIRED,
+    DETOUR_LIMIT,
     NPI_DENIED,
+    MGMT_DENIED,
     LINK_DOWN,
     QUEUE_FULL,
     QUEUE_TIMEOUT,
-    SEND_FAILED;
+    SEND_FAILED,
+    INJECTED;
 
     /** The name in metrics, JSON and tables. */
     public String label() {

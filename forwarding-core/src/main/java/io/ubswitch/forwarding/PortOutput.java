@@ -1,16 +1,11 @@
 package io.ubswitch.forwarding;
 
-import io.ubswitch.forwarding.queue.CongestionMarker;
-import io.ubswitch.forwarding.queue.FrameQueue;
-import io.ubswitch.forwarding.queue.LaneScheduler;
+import io.ubswitch.forwarding.policy.PortPolicy;
 import io.ubswitch.forwarding.queue.Pacer;
-import io.ubswitch.forwarding.queue.PagePool;
 import io.ubswitch.link.Counters;
 import io.ubswitch.link.Link;
-import io.ubswitch.link.LinkSettings;
 import io.ubswitch.wire.link.Lph;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 
 /**
  * A port's way out. A frame that can leave at once is sent from where it arrived; any other waits
@@ -18,19 +13,16 @@ import java.util.Arrays;
  */
 final class PortOutput {
     private final Link link;
-    private final NpiFilter npi;
-    private final int limitBytes;
-    private final long timeoutNs;
+    private final PortPolicy policy;
+    private final boolean carriesDetourCount;
+    private final PortQueues queues;
+    private final Pacer pacer;
     private final CreditReturns credits;
     private final Counters<PortCounter> counters;
     private final Counters<DropReason> drops;
-    private final FrameQueue[] lanes = new FrameQueue[LinkSettings.MAX_LANES];
-    private final long[] lastServedNs = new long[LinkSettings.MAX_LANES];
-    private final LaneScheduler scheduler;
-    private final Pacer pacer;
-    private final CongestionMarker marker;
 
-    private int backloggedLanes;
+    /** The lanes that had no credit when last tried. */
+    private int starvedLanes;
 
     // Counted as sent only after the flush, which may still report them lost.
     private int unflushedFrames;
@@ -39,49 +31,42 @@ final class PortOutput {
     PortOutput(
             Link link,
             PortSettings settings,
-            long timeoutNs,
-            PagePool pages,
+            PortQueues queues,
             CreditReturns credits,
             Counters<PortCounter> counters,
             Counters<DropReason> drops) {
         this.link = link;
-        this.timeoutNs = timeoutNs;
+        this.queues = queues;
         this.credits = credits;
         this.counters = counters;
         this.drops = drops;
-        npi = settings.npi();
-        limitBytes = settings.queues().limitBytes();
-        Arrays.setAll(lanes, _ -> new FrameQueue(pages));
-        scheduler = new LaneScheduler(lanes, settings.queues());
+        policy = settings.policy();
+        carriesDetourCount = settings.hasCredits();
         pacer = new Pacer(settings.queues().bitsPerSecond());
-        marker = new CongestionMarker(settings.queues(), settings.name().hashCode());
     }
 
     void offer(MemorySegment frame, long offset, int length, int origin, long nowNs) {
-        if (!link.isUp()) {
-            drop(origin, DropReason.LINK_DOWN);
+        if (!link.isUp() || !policy.partitions().mayLeave(frame, offset)) {
+            drops.increment(link.isUp() ? DropReason.NPI_DENIED : DropReason.LINK_DOWN);
+            credits.giveBack(origin);
             return;
         }
-        if (!npi.passes(frame, offset)) {
-            drop(origin, DropReason.NPI_DENIED);
+        int lane = policy.lanes().egressLane(Lph.vl(frame, offset));
+        lane = lane < link.laneCount() ? lane : 0;
+        if (queues.waitingLanes() == 0
+                && pacer.allows(nowNs, false)
+                && link.canSend(lane, length)) {
+            send(lane, frame, offset, length, origin);
             return;
         }
-        Lph.clearHopFields(frame, offset);
-        int lane = Origin.lane(origin);
-        if (lane >= link.laneCount()) {
-            lane = 0;
-            Lph.setVl(frame, offset, lane);
-        }
-        if (backloggedLanes == 0 && pacer.allows(nowNs, false) && link.canSend(lane, length)) {
-            send(frame, offset, length, origin);
-        } else {
-            enqueue(lane, frame, offset, length, origin, nowNs);
-        }
+        boolean isLastHop = !link.leadsToSwitch();
+        boolean isVictim = !isLastHop && (starvedLanes >> lane & 1) != 0;
+        queues.add(lane, frame, offset, length, origin, nowNs, isLastHop, isVictim);
     }
 
     /** Sends all that may go now, and returns when the port next needs attention. */
     long service(long nowNs) {
-        long deadlineNs = backloggedLanes == 0 ? Link.NO_DEADLINE : serveQueues(nowNs);
+        long deadlineNs = queues.waitingLanes() == 0 ? Link.NO_DEADLINE : serveQueues(nowNs);
         link.flush(nowNs);
         if (unflushedFrames > 0) {
             counters.add(PortCounter.TX_FRAMES, unflushedFrames);
@@ -98,96 +83,37 @@ final class PortOutput {
         drops.add(DropReason.SEND_FAILED, frames);
     }
 
-    void onLinkDown() {
-        while (backloggedLanes != 0) {
-            discard(Integer.numberOfTrailingZeros(backloggedLanes), DropReason.LINK_DOWN);
-        }
-    }
-
-    private void enqueue(
-            int lane, MemorySegment frame, long offset, int length, int origin, long nowNs) {
-        FrameQueue queue = lanes[lane];
-        // A frame that came with credit was promised its storage.
-        if (Origin.credit(origin) == 0 && queue.bytes() + length > limitBytes) {
-            drop(origin, DropReason.QUEUE_FULL);
-            return;
-        }
-        if (queue.isEmpty()) {
-            lastServedNs[lane] = nowNs;
-        }
-        boolean isMarked = marker.mark(frame, offset, queue.bytes());
-        if (!queue.add(frame, offset, length, origin)) {
-            drop(origin, DropReason.QUEUE_FULL);
-            return;
-        }
-        backloggedLanes |= 1 << lane;
-        counters.add(PortCounter.QUEUED_BYTES, length);
-        counters.add(PortCounter.MARKED_FRAMES, isMarked ? 1 : 0);
-    }
-
     private long serveQueues(long nowNs) {
-        int candidates = backloggedLanes;
+        int candidates = queues.waitingLanes();
         while (candidates != 0 && pacer.allows(nowNs, true) && link.hasRoom()) {
-            int lane = scheduler.next(candidates);
-            FrameQueue queue = lanes[lane];
-            int length = queue.headLength();
+            int lane = queues.nextLane(candidates);
+            var frames = queues.nextIn(lane);
+            int length = frames.headLength();
             if (link.canSend(lane, length)) {
-                send(queue.memory(), queue.headOffset(), length, (int) queue.headTag());
-                removeHead(lane);
-                scheduler.onServed(lane, length);
-                lastServedNs[lane] = nowNs;
-                candidates &= backloggedLanes;
+                send(lane, frames.memory(), frames.headOffset(), length, (int) frames.headTag());
+                queues.onServed(lane, nowNs);
+                starvedLanes &= ~(1 << lane);
+                candidates &= queues.waitingLanes();
             } else {
+                starvedLanes |= 1 << lane;
                 candidates &= ~(1 << lane);
             }
         }
-        long expiryNs = expireLanes(nowNs);
-        return backloggedLanes != 0 && pacer.isHolding()
+        long expiryNs = queues.expire(nowNs);
+        starvedLanes &= queues.waitingLanes();
+        return queues.waitingLanes() != 0 && pacer.isHolding()
                 ? Math.min(expiryNs, pacer.releaseNs())
                 : expiryNs;
     }
 
-    /** Empties the lanes unserved for too long (§5.3.6), and returns when the next would be. */
-    private long expireLanes(long nowNs) {
-        long nextNs = Link.NO_DEADLINE;
-        for (int waiting = backloggedLanes; waiting != 0; waiting &= waiting - 1) {
-            int lane = Integer.numberOfTrailingZeros(waiting);
-            long expiryNs = lastServedNs[lane] + timeoutNs;
-            if (nowNs >= expiryNs) {
-                discard(lane, DropReason.QUEUE_TIMEOUT);
-            } else {
-                nextNs = Math.min(nextNs, expiryNs);
-            }
-        }
-        return nextNs;
-    }
-
-    private void send(MemorySegment frame, long offset, int length, int origin) {
+    /** A frame is changed for this port only now, so that until now it can still take another. */
+    private void send(int lane, MemorySegment frame, long offset, int length, int origin) {
+        Lph.setHopFields(frame, offset, lane, carriesDetourCount ? Lph.crdVl(frame, offset) : 0);
+        policy.partitions().onLeaving(frame, offset);
         link.send(frame, offset, length);
         pacer.onSent(length);
         unflushedFrames++;
         unflushedBytes += length;
-        credits.giveBack(origin);
-    }
-
-    private void discard(int lane, DropReason reason) {
-        while (!lanes[lane].isEmpty()) {
-            drop((int) lanes[lane].headTag(), reason);
-            removeHead(lane);
-        }
-    }
-
-    private void removeHead(int lane) {
-        FrameQueue queue = lanes[lane];
-        counters.add(PortCounter.QUEUED_BYTES, -queue.headLength());
-        queue.remove();
-        if (queue.isEmpty()) {
-            backloggedLanes &= ~(1 << lane);
-        }
-    }
-
-    private void drop(int origin, DropReason reason) {
-        drops.increment(reason);
         credits.giveBack(origin);
     }
 }

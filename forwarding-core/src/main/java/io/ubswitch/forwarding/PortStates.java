@@ -1,22 +1,29 @@
 package io.ubswitch.forwarding;
 
+import io.ubswitch.forwarding.route.PortView;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 
-/**
- * Which ports are up. Every shard reads this for every frame, so nothing busy is stored beside it.
- */
-final class PortStates {
-    private final AtomicIntegerArray up;
+/** The ports' health. Every shard reads it for every frame, so nothing busy is stored beside it. */
+final class PortStates implements PortView {
+    private final SwitchPort[] ports;
+    private final AtomicIntegerArray health;
 
-    PortStates(int portCount) {
-        up = new AtomicIntegerArray(portCount);
+    PortStates(SwitchPort[] ports) {
+        this.ports = ports;
+        health = new AtomicIntegerArray(ports.length);
     }
 
-    boolean isUp(int port) {
-        return up.getAcquire(port) != 0;
+    @Override
+    public int health(int port) {
+        return health.getAcquire(port);
     }
 
-    void set(int port, boolean isUp) {
-        up.set(port, isUp ? 1 : 0);
+    @Override
+    public long queuedBytes(int port) {
+        return ports[port].counters().get(PortCounter.QUEUED_BYTES);
+    }
+
+    void set(int port, int value) {
+        health.set(port, value);
     }
 }

@@ -12,16 +12,16 @@ final class SharedState {
     final int[] shardByPort;
     final PortStates states;
     final CreditMailbox[] mailboxes;
-    final IntConsumer wakeShard;
+    final IntConsumer wake;
     volatile RouteTable routes = RouteTable.EMPTY;
 
-    SharedState(SwitchSettings settings, IntConsumer wakeShard) {
-        this.wakeShard = wakeShard;
+    SharedState(SwitchSettings settings, IntConsumer wake) {
+        this.wake = wake;
         int portCount = settings.ports().size();
         ports = new SwitchPort[portCount];
         shardByPort = new int[portCount];
         Arrays.setAll(shardByPort, settings::shardOf);
-        states = new PortStates(portCount);
+        states = new PortStates(ports);
         mailboxes = new CreditMailbox[settings.shardCount()];
         Arrays.setAll(mailboxes, shard -> new CreditMailbox(portCount, settings.portsOf(shard)));
     }

@@ -15,17 +15,22 @@ public final class Switch {
      */
     private static final long MAX_POOL_BYTES = 16L << 30;
 
+    /** Stands for the thread of the {@link LocalNode} where a shard's number is expected. */
+    public static final int LOCAL_NODE = -1;
+
     private final SharedState shared;
+    private final LocalNode localNode;
     private final List<Shard> shards = new ArrayList<>();
 
     /**
      * Assembles a switch with no routes.
      *
      * @param memory should commit memory only as it is touched: queues are sized for the worst case
-     * @param wakeShard called from one shard's thread when the numbered shard has work
+     * @param wake called from another thread when the numbered shard, or {@link #LOCAL_NODE}, has
+     *     work
      */
-    public Switch(SwitchSettings settings, SegmentAllocator memory, IntConsumer wakeShard) {
-        shared = new SharedState(settings, wakeShard);
+    public Switch(SwitchSettings settings, SegmentAllocator memory, IntConsumer wake) {
+        shared = new SharedState(settings, wake);
         for (int shard = 0; shard < settings.shardCount(); shard++) {
             shards.add(
                     new Shard(
@@ -43,6 +48,16 @@ public final class Switch {
         if (shards.size() > 1) {
             shards.forEach(shard -> connectToOthers(shard, settings, memory));
         }
+        localNode =
+                new LocalNode(
+                        shared,
+                        new Router(settings, shared),
+                        shards.stream().map(Shard::toLocalNode).toList(),
+                        shards.stream().map(Shard::fromLocalNode).toList());
+    }
+
+    public LocalNode localNode() {
+        return localNode;
     }
 
     public List<Shard> shards() {
@@ -62,22 +77,17 @@ public final class Switch {
         shared.routes = routes;
     }
 
-    /** One input may release all that its link has granted, if it fills a gap in the sequence. */
+    /** A backlog may get one batch of input, and all that waited for a port that has failed. */
     private void connectToOthers(Shard shard, SwitchSettings settings, SegmentAllocator memory) {
-        long largestGrant =
-                settings.ports().stream().mapToLong(PortSettings::grantedBytes).max().orElse(0);
-        var backlogPages =
-                new PagePool(
-                        PagePool.bytesFor(Shard.MAX_INPUT_BYTES + largestGrant, shards.size()),
-                        memory);
+        long bytes =
+                PagePool.bytesFor(Shard.MAX_INPUT_BYTES, shards.size())
+                        + poolBytes(settings, shards.indexOf(shard));
+        var backlogPages = new PagePool(bytes, memory);
         for (int index = 0; index < shards.size(); index++) {
             int other = index;
             if (!shards.get(other).equals(shard)) {
                 shard.connectTo(
-                        shards.get(other),
-                        () -> shared.wakeShard.accept(other),
-                        backlogPages,
-                        memory);
+                        shards.get(other), () -> shared.wake.accept(other), backlogPages, memory);
             }
         }
     }
@@ -91,8 +101,8 @@ public final class Switch {
                     (long) LinkSettings.MAX_LANES
                             * settings.ports().get(port).queues().limitBytes();
         }
-        return Math.min(
-                MAX_POOL_BYTES,
-                PagePool.bytesFor(frameBytes, ownPorts.length * LinkSettings.MAX_LANES));
+        long queues =
+                (long) ownPorts.length * LinkSettings.MAX_LANES * (settings.ports().size() + 1);
+        return Math.min(MAX_POOL_BYTES, PagePool.bytesFor(frameBytes, queues));
     }
 }

@@ -1,11 +1,17 @@
 package io.ubswitch.forwarding;
 
+import io.ubswitch.forwarding.fault.FaultKind;
+import io.ubswitch.forwarding.fault.FaultSettings;
+import io.ubswitch.forwarding.fault.FaultySink;
+import io.ubswitch.forwarding.fault.Injector;
+import io.ubswitch.forwarding.route.PortView;
 import io.ubswitch.link.Counters;
 import io.ubswitch.link.DownCause;
 import io.ubswitch.link.Link;
 import io.ubswitch.link.LinkListener;
 import io.ubswitch.wire.link.Lph;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +25,11 @@ public final class SwitchPort {
     private final PortStates states;
     private final Counters<PortCounter> counters = new Counters<>(PortCounter.class);
     private final Counters<DropReason> drops = new Counters<>(DropReason.class);
+    private final Counters<FaultKind> faults = new Counters<>(FaultKind.class);
+    private final Injector frameFaults;
+    private final Injector datagramFaults;
     private final Link link;
+    private final PortQueues queues;
     private final PortOutput output;
     private volatile @Nullable DownCause lastDownCause;
 
@@ -28,17 +38,24 @@ public final class SwitchPort {
         this.shard = shard;
         this.states = states;
         settings = switchSettings.ports().get(index);
-        link = settings.linkFactory().apply(new Input());
-        output =
-                new PortOutput(
-                        link,
+        var sink = new FaultySink(settings.sink(), shard::nowNs, faults);
+        datagramFaults = sink.injector();
+        link = settings.linkFactory().apply(sink, new Input());
+        queues =
+                new PortQueues(
                         settings,
                         switchSettings.queueTimeoutNs(),
-                        shard.pages(),
+                        shard.inputQueues(),
                         shard.credits(),
                         counters,
                         drops);
-        states.set(index, link.isUp());
+        output = new PortOutput(link, settings, queues, shard.credits(), counters, drops);
+        PortQueues.Taker toOutput =
+                (buffer, offset, length, origin) ->
+                        output.offer(buffer, offset, length, origin, shard.nowNs());
+        frameFaults =
+                new Injector(new FrameFaults(toOutput, shard.credits(), counters, drops), faults);
+        states.set(index, link.isUp() ? PortView.UP : PortView.DOWN);
     }
 
     public int index() {
@@ -50,7 +67,16 @@ public final class SwitchPort {
     }
 
     public boolean isUp() {
-        return states.isUp(index);
+        return states.health(index) != PortView.DOWN;
+    }
+
+    /** Whether the link is up but its peer has stopped answering, so that routes avoid it. */
+    public boolean isQuiet() {
+        return states.health(index) == PortView.QUIET;
+    }
+
+    public boolean isTrusted() {
+        return settings.policy().isTrusted();
     }
 
     /** Why the link last went down, or null if it never has. */
@@ -70,12 +96,40 @@ public final class SwitchPort {
         return drops;
     }
 
-    NpiFilter npi() {
-        return settings.npi();
+    public Counters<FaultKind> injectedFaults() {
+        return faults;
     }
 
-    PortOutput output() {
-        return output;
+    /**
+     * Sets the faults for what the port sends from now on. One thread at a time may call this, and
+     * it need not be the port's own.
+     */
+    public void inject(FaultSettings onFrames, FaultSettings onDatagrams, SegmentAllocator memory) {
+        frameFaults.configure(onFrames, memory);
+        datagramFaults.configure(onDatagrams, memory);
+    }
+
+    PortQueues queues() {
+        return queues;
+    }
+
+    /** Sends a frame, or has it wait. */
+    void offer(MemorySegment frame, long offset, int length, int origin, long nowNs) {
+        if (frameFaults.isActive()) {
+            counters.add(PortCounter.QUEUED_BYTES, length);
+            frameFaults.add(frame, offset, length, origin, nowNs);
+        } else {
+            output.offer(frame, offset, length, origin, nowNs);
+        }
+    }
+
+    /** Sends all that may go now, and returns when the port next needs attention. */
+    long service(long nowNs) {
+        frameFaults.release(nowNs);
+        long deadlineNs = output.service(nowNs);
+        return Math.min(
+                deadlineNs,
+                Math.min(frameFaults.nextDeadlineNs(), datagramFaults.nextDeadlineNs()));
     }
 
     /** The first stage: what the link delivers goes into the shard's ring. */
@@ -83,14 +137,14 @@ public final class SwitchPort {
         @Override
         public void onFrame(MemorySegment buffer, long offset, int length, int credit) {
             countReceived(length);
-            shard.admit(buffer, offset, length, Origin.of(index, Lph.vl(buffer, offset), credit));
+            shard.admit(buffer, offset, length, arrive(buffer, offset, credit));
         }
 
         @Override
         public void onReassembledFrame(MemorySegment buffer, long offset, int length, int credit) {
             countReceived(length);
             shard.admitCopy(
-                    buffer, offset, length, Origin.of(index, Lph.vl(buffer, offset), credit));
+                    buffer, offset, length, arrive(buffer, offset, credit), FrameSlot.NOWHERE);
         }
 
         @Override
@@ -106,14 +160,31 @@ public final class SwitchPort {
 
         @Override
         public void onUp() {
-            states.set(index, true);
+            states.set(index, PortView.UP);
+        }
+
+        @Override
+        public void onQuiet(boolean isQuiet) {
+            states.set(index, isQuiet ? PortView.QUIET : PortView.UP);
+            if (isQuiet) {
+                shard.onPortFailed(index);
+            }
         }
 
         @Override
         public void onDown(DownCause cause) {
             lastDownCause = cause;
-            states.set(index, false);
-            output.onLinkDown();
+            states.set(index, PortView.DOWN);
+            shard.onPortFailed(index);
+        }
+
+        /** Returns the frame's origin. Only a link with credits carries a count of detours. */
+        private int arrive(MemorySegment buffer, long offset, int credit) {
+            int lane = Lph.vl(buffer, offset);
+            if (credit == 0) {
+                Lph.setHopFields(buffer, offset, lane, 0);
+            }
+            return Origin.of(index, lane, credit);
         }
 
         private void countReceived(int length) {

@@ -9,10 +9,16 @@ import java.util.stream.IntStream;
  * @param cna the switch's own address, or {@link #NO_CNA}
  * @param queueTimeoutNs how long a lane may go unserved before it is emptied, or {@link
  *     #NO_TIMEOUT}
+ * @param isAdaptive whether per-packet frames take the shortest queue, not each port in turn
  * @param shardCount how many threads will share the ports; port n belongs to shard n mod this
  */
 public record SwitchSettings(
-        String name, int cna, long queueTimeoutNs, int shardCount, List<PortSettings> ports) {
+        String name,
+        int cna,
+        long queueTimeoutNs,
+        boolean isAdaptive,
+        int shardCount,
+        List<PortSettings> ports) {
     public static final int NO_CNA = -1;
 
     /** Over a century, yet safe to add to the time. */

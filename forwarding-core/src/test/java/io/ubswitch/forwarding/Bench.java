@@ -2,35 +2,43 @@ package io.ubswitch.forwarding;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ubswitch.forwarding.queue.MarkSettings;
 import io.ubswitch.forwarding.queue.QueueSettings;
 import io.ubswitch.forwarding.route.Paths;
 import io.ubswitch.forwarding.route.Prefix;
 import io.ubswitch.link.Link;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 
-/** A switch with a host on each port, on a clock that jumps to the next event. */
+/** A switch of a {@link Fabric}, with a host or another switch on each port. */
 final class Bench {
     static final long MS = 1_000_000;
     static final int OWN_CNA = 0x000100;
-    static final QueueSettings QUEUES =
-            new QueueSettings(
-                    256 * 1024, List.of(), Map.of(), 4096, 32 * 1024, QueueSettings.UNPACED);
+    static final QueueSettings QUEUES = paced(QueueSettings.UNPACED);
 
+    final Fabric fabric;
+    final int index;
     final Random random;
     final List<Host> hosts = new ArrayList<>();
     long queueTimeoutNs = 500 * MS;
+    boolean isAdaptive;
     int shardCount = 1;
-    long nowNs;
     Switch core;
-    private boolean isWoken;
+
+    Bench(Fabric fabric) {
+        this.fabric = fabric;
+        index = fabric.switches.size();
+        random = fabric.random;
+        fabric.switches.add(this);
+    }
 
     Bench(long seed) {
-        random = new Random(seed);
+        this(new Fabric(seed));
     }
 
     Bench() {
@@ -43,12 +51,7 @@ final class Bench {
 
     static QueueSettings paced(long rate, List<Integer> priority, Map<Integer, Integer> weights) {
         return new QueueSettings(
-                QUEUES.limitBytes(),
-                priority,
-                weights,
-                QUEUES.markFromBytes(),
-                QUEUES.markAllBytes(),
-                rate);
+                256 * 1024, priority, weights, new MarkSettings(4096, 32 * 1024, false), rate);
     }
 
     Host rawHost() {
@@ -59,45 +62,62 @@ final class Bench {
         return add(true);
     }
 
-    /** Assembles the switch, routes each host's CNA to it, and lets the links come up. */
+    /** Joins two switches, and returns this one's end. */
+    Host trunkTo(Bench other) {
+        Host near = udpHost();
+        near.joinTo(other.udpHost());
+        return near;
+    }
+
     void start() {
-        var ports = hosts.stream().map(Host::portSettings).toList();
-        var settings = new SwitchSettings("sw", OWN_CNA, queueTimeoutNs, shardCount, ports);
-        core = new Switch(settings, Arena.ofAuto(), _ -> isWoken = true);
-        hosts.forEach(host -> route(Prefix.cna(host.cna(), 24), host));
-        run(5 * MS);
-    }
-
-    void route(Prefix prefix, Host... via) {
-        Map<Host, Integer> costs = new HashMap<>();
-        for (Host host : via) {
-            costs.put(host, 1);
-        }
-        route(prefix, costs);
-    }
-
-    void route(Prefix prefix, Map<Host, Integer> costs) {
-        Map<Integer, Integer> costByPort = new HashMap<>();
-        costs.forEach((host, cost) -> costByPort.put(host.index, cost));
-        core.publish(core.routes().with(prefix, costs.isEmpty() ? null : new Paths(costByPort)));
+        fabric.start();
     }
 
     void run(long durationNs) {
-        long endNs = nowNs + durationNs;
-        while (nowNs < endNs) {
-            isWoken = false;
-            long nextNs = Link.NO_DEADLINE;
-            for (Host host : hosts) {
-                nextNs = Math.min(nextNs, host.step());
-            }
-            for (Shard shard : core.shards()) {
-                nextNs = Math.min(nextNs, step(shard));
-            }
-            for (Host host : hosts) {
-                nextNs = Math.min(nextNs, host.nextArrivalNs());
-            }
-            nowNs = Math.clamp(isWoken ? 0 : nextNs, nowNs + 1, endNs);
+        fabric.run(durationNs);
+    }
+
+    /** Makes the switch, and routes each host's CNA to it. */
+    void assemble() {
+        var ports = hosts.stream().map(Host::portSettings).toList();
+        var settings =
+                new SwitchSettings(
+                        "sw" + index,
+                        OWN_CNA + index,
+                        queueTimeoutNs,
+                        isAdaptive,
+                        shardCount,
+                        ports);
+        core = new Switch(settings, Arena.ofAuto(), _ -> fabric.isWoken = true);
+        hosts.forEach(host -> route(Prefix.cna(host.cna(), 24), host));
+    }
+
+    void route(Prefix prefix, Host... via) {
+        route(prefix, Arrays.stream(via).map(host -> new Paths.Path(host.index, 1, 1)).toList());
+    }
+
+    void route(Prefix prefix, Map<Host, Integer> costs) {
+        route(
+                prefix,
+                costs.keySet().stream()
+                        .map(host -> new Paths.Path(host.index, costs.get(host), 1))
+                        .toList());
+    }
+
+    void route(Prefix prefix, List<Paths.Path> paths) {
+        core.publish(core.routes().with(prefix, paths.isEmpty() ? null : new Paths(paths)));
+    }
+
+    /** Runs the hosts and the shards once, and returns their next deadline. */
+    long step() {
+        long nextNs = Link.NO_DEADLINE;
+        for (Host host : hosts) {
+            nextNs = Math.min(nextNs, host.step());
         }
+        for (Shard shard : core.shards()) {
+            nextNs = Math.min(nextNs, step(shard));
+        }
+        return nextNs;
     }
 
     long total(PortCounter counter) {
@@ -114,7 +134,7 @@ final class Bench {
     /** Every frame is accounted for, and every page and credit is back. */
     void assertAtRest() {
         long dropped = drops().values().stream().mapToLong(Long::longValue).sum();
-        assertThat(total(PortCounter.RX_FRAMES))
+        assertThat(total(PortCounter.RX_FRAMES) + total(PortCounter.ORIGINATED_FRAMES))
                 .isEqualTo(
                         total(PortCounter.TX_FRAMES) + total(PortCounter.LOCAL_FRAMES) + dropped);
         assertThat(total(PortCounter.QUEUED_BYTES)).isZero();
@@ -129,7 +149,7 @@ final class Bench {
     }
 
     private long step(Shard shard) {
-        shard.advanceTo(nowNs);
+        shard.advanceTo(fabric.nowNs);
         for (SwitchPort port : shard.ports()) {
             if (shard.canReceive() && hosts.get(port.index()).toSwitch.deliverTo(port.link()) > 0) {
                 shard.forwardFrom(port);

@@ -4,6 +4,7 @@ import static io.ubswitch.forwarding.Bench.MS;
 import static io.ubswitch.forwarding.Frames.frame;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ubswitch.forwarding.policy.Partitions;
 import io.ubswitch.forwarding.route.Prefix;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -86,8 +87,8 @@ class ClassificationTest {
 
     @Test
     void filtersPartitionsOnTheWayInAndOut() {
-        a.npi = NpiFilter.allowing(List.of(7, 1));
-        b.npi = NpiFilter.allowing(List.of(7, 9));
+        a.partitions = Partitions.holding(List.of(7, 1));
+        b.partitions = Partitions.holding(List.of(7, 9));
         bench.start();
         bench.route(Prefix.DEFAULT, b);
         int lowPrivilege = 1 << 24;
@@ -152,7 +153,7 @@ class ClassificationTest {
     @ValueSource(longs = {1, 2, 3})
     void survivesFramesWithRandomHeaders(long seed) {
         bench.random.setSeed(seed);
-        a.npi = NpiFilter.allowing(List.of(1));
+        a.partitions = Partitions.holding(List.of(1));
         b.queues = Bench.paced(100_000_000);
         bench.start();
         bench.route(Prefix.DEFAULT, b, c);

@@ -20,6 +20,7 @@ final class Frames {
     private int npi = 1;
     private int hops = 64;
     private int serial;
+    private int priority;
 
     static Frames frame() {
         return new Frames();
@@ -63,6 +64,12 @@ final class Frames {
         return this;
     }
 
+    /** The SL, or the DSCP. */
+    Frames priority(int value) {
+        priority = value;
+        return this;
+    }
+
     Frames npi(int value) {
         npi = value;
         return this;
@@ -83,7 +90,8 @@ final class Frames {
                 start(7).put(new byte[] {0, 1, 1, (byte) (cna >> 16)})
                         .putShort((short) cna)
                         .putShort((short) cci)
-                        .put((byte) entropy));
+                        .put((byte) entropy)
+                        .put((byte) (priority << 4)));
     }
 
     byte[] to16(int cfg, int cna) {
@@ -92,7 +100,8 @@ final class Frames {
                         .putShort((short) 0x0101)
                         .putShort((short) cna)
                         .putShort((short) cci)
-                        .put((byte) entropy));
+                        .put((byte) entropy)
+                        .put((byte) (priority << 4)));
     }
 
     byte[] to(String ipAddress) {
@@ -100,9 +109,11 @@ final class Frames {
         boolean isIpv4 = address.length == 4;
         ByteBuffer frame = start(isIpv4 ? 3 : 4).putShort((short) cci).putInt(npi);
         if (isIpv4) {
-            frame.putInt(0x4500_0000 | length - 10).putInt(0x4000).putInt(hops << 24 | 17 << 16);
+            frame.putInt(0x4500_0000 | priority << 18 | length - 10)
+                    .putInt(0x4000)
+                    .putInt(hops << 24 | 17 << 16);
         } else {
-            frame.putInt(0x6000_0000).putInt((length - 50) << 16 | 17 << 8 | hops);
+            frame.putInt(0x6000_0000 | priority << 22).putInt((length - 50) << 16 | 17 << 8 | hops);
         }
         frame.put(new byte[address.length]).put(address).putInt(entropy << 16 | 4792);
         if (isIpv4) {
@@ -130,7 +141,7 @@ final class Frames {
     }
 
     private byte[] finish(ByteBuffer frame) {
-        Arrays.fill(frame.array(), frame.position() + 1, length, (byte) (serial * 31 + 7));
+        Arrays.fill(frame.array(), frame.position(), length, (byte) (serial * 31 + 7));
         return frame.putInt(length - 4, serial).array();
     }
 }

@@ -3,10 +3,16 @@ package io.ubswitch.forwarding;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ubswitch.forwarding.policy.LaneMaps;
+import io.ubswitch.forwarding.policy.Partitions;
+import io.ubswitch.forwarding.policy.PortPolicy;
 import io.ubswitch.forwarding.queue.QueueSettings;
+import io.ubswitch.link.DatagramSink;
 import io.ubswitch.link.Link;
 import io.ubswitch.link.LinkListener;
+import io.ubswitch.link.LinkOptions;
 import io.ubswitch.link.LinkSettings;
+import io.ubswitch.link.Neighbour;
 import io.ubswitch.link.RawLink;
 import io.ubswitch.link.ReliableLink;
 import io.ubswitch.link.SimulatedWire;
@@ -31,10 +37,16 @@ final class Host implements LinkListener {
             LinkSettings.defaults(1472, 425_984).withLanes(16, LANE_BYTES);
 
     final int index;
-    final SimulatedWire toSwitch;
+    SimulatedWire toSwitch;
     final SimulatedWire fromSwitch;
     final List<byte[]> received = new ArrayList<>();
-    NpiFilter npi = NpiFilter.OPEN;
+    Partitions partitions = Partitions.OPEN;
+    LaneMaps lanes = LaneMaps.NONE;
+    boolean isTrusted = true;
+
+    /** Set if this is no host but one end of a link between switches. */
+    Host otherEnd;
+
     QueueSettings queues = Bench.QUEUES;
     int laneCount = 16;
 
@@ -42,6 +54,7 @@ final class Host implements LinkListener {
     int stalledLanes;
 
     boolean isPaused;
+    long failoverNs = LinkOptions.NEVER_QUIET;
 
     private final Bench bench;
     private final boolean isReliable;
@@ -54,22 +67,34 @@ final class Host implements LinkListener {
         this.bench = bench;
         this.index = index;
         this.isReliable = isReliable;
-        toSwitch = new SimulatedWire(() -> bench.nowNs, 10_000, bench.random);
-        fromSwitch = new SimulatedWire(() -> bench.nowNs, 10_000, bench.random);
+        toSwitch = new SimulatedWire(() -> bench.fabric.nowNs, 10_000, bench.random);
+        fromSwitch = new SimulatedWire(() -> bench.fabric.nowNs, 10_000, bench.random);
     }
 
     int cna() {
-        return 0x000201 + index;
+        return 0x000201 + 0x1000 * bench.index + index;
     }
 
     PortSettings portSettings() {
         restart();
         return new PortSettings(
                 "p" + index,
-                listener -> link(LINK, fromSwitch, listener),
+                fromSwitch,
+                (sink, listener) -> link(LINK.withOptions(switchOptions()), sink, listener),
                 isReliable ? 16L * LANE_BYTES : 0,
-                npi,
+                new PortPolicy(partitions, lanes, isTrusted),
                 queues);
+    }
+
+    void joinTo(Host other) {
+        otherEnd = other;
+        other.otherEnd = this;
+        toSwitch = other.fromSwitch;
+        other.toSwitch = fromSwitch;
+    }
+
+    void close() {
+        link.close();
     }
 
     void restart() {
@@ -122,7 +147,8 @@ final class Host implements LinkListener {
     }
 
     void assertAllCreditIsBack() {
-        if (link instanceof ReliableLink own && port().link() instanceof ReliableLink switches) {
+        Link far = otherEnd == null ? link : otherEnd.port().link();
+        if (far instanceof ReliableLink own && port().link() instanceof ReliableLink switches) {
             for (int lane = 0; lane < laneCount; lane++) {
                 assertThat(own.availableCells(lane)).isEqualTo(LANE_CELLS);
                 assertThat(switches.availableCells(lane)).isEqualTo(LANE_CELLS);
@@ -132,7 +158,7 @@ final class Host implements LinkListener {
     }
 
     long step() {
-        if (isPaused) {
+        if (isPaused || otherEnd != null) {
             return Link.NO_DEADLINE;
         }
         fromSwitch.deliverTo(link);
@@ -149,7 +175,7 @@ final class Host implements LinkListener {
                 hasSent |= sendOne(lane);
             }
         } while (hasSent);
-        link.flush(bench.nowNs);
+        link.flush(bench.fabric.nowNs);
         return link.nextDeadlineNs();
     }
 
@@ -164,6 +190,11 @@ final class Host implements LinkListener {
         heldCredit[Frames.laneOf(received.getLast())] += credit;
     }
 
+    private LinkOptions switchOptions() {
+        return new LinkOptions(
+                Neighbour.ofSwitch("sw" + bench.index, index), false, failoverNs, null);
+    }
+
     private boolean sendOne(int lane) {
         byte[] frame = toSend.get(lane).peek();
         if (frame == null || !link.canSend(lane, frame.length)) {
@@ -173,7 +204,7 @@ final class Host implements LinkListener {
         return true;
     }
 
-    private Link link(LinkSettings settings, SimulatedWire wire, LinkListener listener) {
+    private Link link(LinkSettings settings, DatagramSink wire, LinkListener listener) {
         return isReliable
                 ? new ReliableLink(settings, wire, listener, Arena.ofAuto(), bench.random)
                 : new RawLink(wire, listener, Arena.ofAuto());

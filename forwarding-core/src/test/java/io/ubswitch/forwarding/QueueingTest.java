@@ -73,6 +73,36 @@ class QueueingTest {
     }
 
     @Test
+    void weightsShareWhatPriorityLeavesOfASaturatedPort() {
+        sink.queues = Bench.paced(RATE, List.of(15), Map.of(1, 2, 2, 4));
+        bench.start();
+        for (int round = 0; round < 100; round++) {
+            source.send(3, _ -> frame().lane(15).length(1000).to(sink.cna()));
+            sendOnLanes(10, Map.of(0, 1000, 1, 1000, 2, 1000));
+            bench.run(10 * MS);
+        }
+
+        assertThat(sink.receivedOn(15)).hasSize(300);
+        assertThat(sink.receivedOn(0)).hasSizeBetween(97, 103);
+        assertThat(sink.receivedOn(1)).hasSizeBetween(194, 206);
+        assertThat(sink.receivedOn(2)).hasSizeBetween(388, 412);
+    }
+
+    @Test
+    void marksOnAnUnpacedPortWhoseReceiverIsSlow() {
+        Host slow = bench.udpHost();
+        slow.stalledLanes = 1;
+        bench.start();
+        source.send(150, _ -> frame().cci(0x8002).length(1000).to(slow.cna()));
+        bench.run(10 * MS);
+        slow.stalledLanes = 0;
+        bench.run(10 * MS);
+
+        assertThat(slow.received.getLast())
+                .isEqualTo(frame().cci(0x9003).length(1000).to(slow.cna()));
+    }
+
+    @Test
     void emptiesALaneThatPriorityStarves() {
         sink.queues = Bench.paced(RATE, List.of(1), Map.of());
         bench.queueTimeoutNs = 50 * MS;
@@ -87,13 +117,13 @@ class QueueingTest {
 
     @ParameterizedTest(name = "{0}")
     @CsvSource({
-        "FECN none,         0x8002, 0x8002, 0x8003",
-        "FECN light,        0x9001, 0x9001, 0x8003",
-        "FECN severe,       0x9003, 0x9003, 0x9003",
+        "FECN none,         0x8002, 0x8002, 0x9003",
+        "FECN light,        0x8001, 0x8001, 0x9003",
+        "FECN severe,       0x8003, 0x8003, 0x8003",
         "FECN unmarkable,   0x8000, 0x8000, 0x8000",
-        "FECN with a time,  0x4AAA, 0x4AAA, 0x4AAB",
-        "CAQM asking,       0x0542, 0x0542, 0x0642",
-        "CAQM marked,       0x1600, 0x1600, 0x1600",
+        "FECN with a time,  0x4AAA, 0x4AAA, 0x5AAB",
+        "CAQM asking,       0x0542, 0x0542, 0x1642",
+        "CAQM marked,       0x0600, 0x0600, 0x0600",
         "CAQM off,          0x0142, 0x0142, 0x0142",
         "a reserved mode,   0xE402, 0xE402, 0xE402"
     })
@@ -116,11 +146,11 @@ class QueueingTest {
         bench.run(100 * MS);
 
         List<Integer> ccis = cciValues(10);
-        assertThat(ccis).containsOnly(0x8002, 0x8001);
-        assertThat(ccis.subList(52, 152)).filteredOn(cci -> cci == 0x8001).hasSizeBetween(5, 35);
-        assertThat(ccis.subList(230, 330)).filteredOn(cci -> cci == 0x8001).hasSizeBetween(65, 95);
+        assertThat(ccis).containsOnly(0x8002, 0x9001);
+        assertThat(ccis.subList(52, 152)).filteredOn(cci -> cci == 0x9001).hasSizeBetween(5, 35);
+        assertThat(ccis.subList(230, 330)).filteredOn(cci -> cci == 0x9001).hasSizeBetween(65, 95);
         assertThat(bench.total(PortCounter.MARKED_FRAMES))
-                .isEqualTo(ccis.stream().filter(cci -> cci == 0x8001).count());
+                .isEqualTo(ccis.stream().filter(cci -> cci == 0x9001).count());
     }
 
     @ParameterizedTest
@@ -134,7 +164,7 @@ class QueueingTest {
         source.send(60, _ -> isIp ? frame.to(cfg == 3 ? "10.0.0.1" : "::1") : frame.to16(cfg, 9));
         bench.run(100 * MS);
 
-        assertThat(cciValues(isIp ? 4 : 8)).startsWith(0x8002).endsWith(0x8003);
+        assertThat(cciValues(isIp ? 4 : 8)).startsWith(0x8002).endsWith(0x9003);
     }
 
     private void sendOnLanes(int count, Map<Integer, Integer> lengthByLane) {

@@ -6,6 +6,7 @@ public enum DownCause {
     PEER_UNREACHABLE("nothing listens at the peer's address"),
     PEER_CLOSED("the peer closed the link"),
     PEER_RESTARTED("the peer began a new session"),
+    PATH_NARROWED("large datagrams no longer cross the path"),
     PROTOCOL_ERROR("the peer broke the link protocol"),
     CLOSED("the link was closed");
 

@@ -21,11 +21,11 @@ final class Handshake {
     private long peerId = NO_ID;
     private long callerId = NO_ID;
 
-    Handshake(LinkOffer offer, SegmentAllocator memory, RandomGenerator random) {
+    Handshake(LinkOffer offer, Neighbour self, SegmentAllocator memory, RandomGenerator random) {
         this.random = random;
         hellos = memory.allocate(2L * HelloDatagram.LENGTH);
-        HelloDatagram.writeOffer(hellos, OWN_HELLO, offer);
-        HelloDatagram.writeOffer(hellos, REPLY, offer);
+        HelloDatagram.writeOffer(hellos, OWN_HELLO, offer, self);
+        HelloDatagram.writeOffer(hellos, REPLY, offer, self);
         nextId = newId();
     }
 
@@ -38,6 +38,15 @@ final class Handshake {
             callerId = senderId;
         }
         return echoedId == nextId;
+    }
+
+    /** Whether the hello belongs to an exchange that is over. */
+    boolean isSpent(long senderId, long echoedId) {
+        return senderId == peerId || (echoedId != NO_ID && echoedId != nextId);
+    }
+
+    long localId() {
+        return localId;
     }
 
     void beginSession(long senderId) {

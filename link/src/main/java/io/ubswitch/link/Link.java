@@ -16,6 +16,24 @@ public interface Link {
     /** The number of virtual lanes in use, which are numbered from 0. */
     int laneCount();
 
+    /** What the peer advertised of itself, while the link is up. Any thread may ask. */
+    default Neighbour neighbour() {
+        return Neighbour.UNKNOWN;
+    }
+
+    /**
+     * The size of a full datagram on a link that is up and probes its path, or else 0. Any thread
+     * may ask.
+     */
+    default int pathBytes() {
+        return 0;
+    }
+
+    /** Whether frames go on beyond the peer, so that this is not their last hop. */
+    default boolean leadsToSwitch() {
+        return neighbour().isSwitch();
+    }
+
     /** Takes one datagram from the peer and tells the listener of the frames that it completes. */
     void onDatagram(MemorySegment buffer, long offset, int length);
 

@@ -17,6 +17,10 @@ final class LinkHeader {
     static final int DATA = 2;
     static final int STATUS = 3;
     static final int CLOSE = 4;
+    static final int PROBE = 5;
+
+    /** Added to the type of a datagram that a key protects. */
+    static final int SEALED = 0x80;
 
     /** All types but the hello have these 16 bytes; a close has nothing more. */
     static final int LENGTH = 16;
@@ -67,6 +71,17 @@ final class LinkHeader {
 
     static int creditLimit(MemorySegment buffer, long offset) {
         return buffer.get(INT, offset + CREDIT) & SendCredits.LIMIT_MASK;
+    }
+
+    static boolean isWellFormed(MemorySegment buffer, long offset, int length) {
+        return switch (type(buffer, offset)) {
+            case DATA -> length > DATA_LENGTH;
+            case STATUS -> length >= StatusDatagram.MIN_LENGTH;
+            case HELLO -> HelloDatagram.isWellFormed(buffer, offset, length);
+            case PROBE -> length >= PathProbe.MIN_LENGTH;
+            case CLOSE -> true;
+            default -> false;
+        };
     }
 
     static void writeStart(MemorySegment buffer, long offset, int type, int datagramLength) {

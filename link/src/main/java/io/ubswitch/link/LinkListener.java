@@ -27,6 +27,12 @@ public interface LinkListener {
     /** A session began. */
     default void onUp() {}
 
+    /**
+     * The peer of a link that is up stopped answering, or answers again. Nothing is lost yet, but
+     * traffic that has another way should take it.
+     */
+    default void onQuiet(boolean isQuiet) {}
+
     /** The session ended; frames that were on their way are lost. */
     default void onDown(DownCause cause) {}
 }

@@ -9,13 +9,15 @@ record LinkMemory(
         MemorySegment outgoing,
         MemorySegment early,
         MemorySegment partialFrame,
-        MemorySegment control) {
+        MemorySegment control,
+        MemorySegment probe) {
 
     static LinkMemory allocate(LinkSettings settings, SegmentAllocator memory) {
         return new LinkMemory(
                 memory.allocate(SendWindow.bufferBytes(settings)),
                 memory.allocate(settings.retryBufferBytes()),
                 memory.allocate(Lph.MAX_FRAME_LENGTH),
-                memory.allocate(StatusDatagram.MAX_LENGTH));
+                memory.allocate(StatusDatagram.MAX_LENGTH),
+                memory.allocate(PathProbe.MIN_LENGTH));
     }
 }

@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
  * @param laneCount virtual lanes offered, 1 to 16
  * @param laneBytes storage behind each lane's credits; the lanes together get at most 65,535 cells
  * @param cellSizes the cell sizes offered: bit k stands for 2^k flits (§4.4)
- * @param maxDatagramBytes the largest datagram that the path carries unfragmented
+ * @param maxDatagramBytes the largest datagram worth probing the path for
  * @param socketBufferBytes the receive buffer that the window of datagrams protects, as the kernel
  *     counts it
  * @param retryBufferBytes memory for unacknowledged datagrams, and as much for early arrivals
@@ -25,7 +25,8 @@ public record LinkSettings(
         int retryBufferBytes,
         long ackDelayNs,
         long keepAliveNs,
-        long timeoutNs) {
+        long timeoutNs,
+        LinkOptions options) {
 
     public static final int MAX_LANES = 16;
 
@@ -56,7 +57,8 @@ public record LinkSettings(
                 2 << 20,
                 TimeUnit.MILLISECONDS.toNanos(1),
                 TimeUnit.MILLISECONDS.toNanos(100),
-                TimeUnit.SECONDS.toNanos(3));
+                TimeUnit.SECONDS.toNanos(3),
+                LinkOptions.PLAIN);
     }
 
     public LinkSettings withLanes(int count, int bytesEach) {
@@ -69,7 +71,8 @@ public record LinkSettings(
                 retryBufferBytes,
                 ackDelayNs,
                 keepAliveNs,
-                timeoutNs);
+                timeoutNs,
+                options);
     }
 
     public LinkSettings withTimeoutNs(long silenceNs) {
@@ -82,6 +85,26 @@ public record LinkSettings(
                 retryBufferBytes,
                 ackDelayNs,
                 Math.min(keepAliveNs, silenceNs / 4),
-                silenceNs);
+                silenceNs,
+                options);
+    }
+
+    public LinkSettings withOptions(LinkOptions chosen) {
+        return new LinkSettings(
+                laneCount,
+                laneBytes,
+                cellSizes,
+                maxDatagramBytes,
+                socketBufferBytes,
+                retryBufferBytes,
+                ackDelayNs,
+                keepAliveNs,
+                timeoutNs,
+                chosen);
+    }
+
+    /** What a seal adds to each datagram, if the link has a key. */
+    int overheadBytes() {
+        return options.key() == null ? 0 : Seal.OVERHEAD;
     }
 }

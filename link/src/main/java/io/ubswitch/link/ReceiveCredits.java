@@ -6,7 +6,8 @@ import java.util.Arrays;
 /**
  * The receiver's side of credits. What frames still hold is remembered from one session to the
  * next, so a peer that restarts is granted only the storage that is really free. It is counted in
- * flits because the next session may have another cell size.
+ * flits because the next session may have another cell size. The storage is one pool, so a sender
+ * may spend one lane's credit on another.
  */
 final class ReceiveCredits {
     static final int OVERFLOW = -1;
@@ -15,6 +16,11 @@ final class ReceiveCredits {
     private final int[] heldFlits = new int[LinkSettings.MAX_LANES];
     private final int[] receivedCells = new int[LinkSettings.MAX_LANES];
     private final int[] statedLimit = new int[LinkSettings.MAX_LANES];
+
+    /** What a lane held beyond its grant when the session began; releasing that grants nothing. */
+    private final int[] excessFlits = new int[LinkSettings.MAX_LANES];
+
+    private int freeFlits;
     private int laneCount;
     private int cellShift;
     private int capacityFlits;
@@ -32,15 +38,21 @@ final class ReceiveCredits {
                 Math.min(laneFlits >> cellShift, SendCredits.MAX_CELLS / laneCount) << cellShift;
         Arrays.fill(receivedCells, 0);
         Arrays.fill(statedLimit, 0);
+        freeFlits = 0;
+        for (int lane = 0; lane < heldFlits.length; lane++) {
+            excessFlits[lane] = Math.max(0, heldFlits[lane] - capacityFlits(lane));
+            freeFlits += Math.max(0, capacityFlits(lane) - heldFlits[lane]);
+        }
     }
 
     /** Returns the credit to release later, or {@link #OVERFLOW} if the sender had none (C.29). */
     int onFrame(int lane, int cells) {
         int flits = cells << cellShift;
-        if (lane >= laneCount || heldFlits[lane] + flits > capacityFlits) {
+        if (lane >= laneCount || flits > freeFlits) {
             return OVERFLOW;
         }
         heldFlits[lane] += flits;
+        freeFlits -= flits;
         receivedCells[lane] += cells;
         return flits;
     }
@@ -49,7 +61,10 @@ final class ReceiveCredits {
         if (flits > heldFlits[lane]) {
             throw new IllegalStateException("credit was released twice on lane " + lane);
         }
+        int repaid = Math.min(flits, excessFlits[lane]);
+        excessFlits[lane] -= repaid;
         heldFlits[lane] -= flits;
+        freeFlits += flits - repaid;
         owedLanes |= 1 << lane;
     }
 
@@ -86,7 +101,11 @@ final class ReceiveCredits {
     }
 
     private int limit(int lane) {
-        int freeFlits = lane < laneCount ? Math.max(0, capacityFlits - heldFlits[lane]) : 0;
-        return receivedCells[lane] + (freeFlits >> cellShift);
+        int unusedFlits = capacityFlits(lane) + excessFlits[lane] - heldFlits[lane];
+        return receivedCells[lane] + (unusedFlits >> cellShift);
+    }
+
+    private int capacityFlits(int lane) {
+        return lane < laneCount ? capacityFlits : 0;
     }
 }

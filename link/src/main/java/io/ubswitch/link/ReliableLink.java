@@ -17,8 +17,13 @@ public final class ReliableLink implements Link {
         DISABLED
     }
 
+    /** What is known from the hello on, before and during a session. */
+    private record Opening(
+            LinkOffer peerOffer, Neighbour peer, PathProbe probe, SessionTimers timers) {}
+
     private final LinkSettings settings;
     private final LinkOffer offer;
+    private final @Nullable Seal seal;
     private final DatagramSink sink;
     private final LinkListener listener;
     private final LinkMemory memory;
@@ -27,13 +32,18 @@ public final class ReliableLink implements Link {
     private final Counters<LinkCounter> counters = new Counters<>(LinkCounter.class);
 
     private State state = State.PARAM_INIT;
+    private @Nullable Opening opening;
     private @Nullable Session session;
     private long helloDeadlineNs;
+    private boolean isPeerQuiet;
+    private volatile Neighbour neighbour = Neighbour.UNKNOWN;
+    private volatile int pathBytes;
 
     /**
      * Makes a link that calls its peer at the first {@link #flush}.
      *
-     * @param random the source of session ids, which must differ from one start to the next
+     * @param random the source of session ids, which must differ from one start to the next; with a
+     *     key, they must be unpredictable
      */
     public ReliableLink(
             LinkSettings settings,
@@ -44,14 +54,22 @@ public final class ReliableLink implements Link {
         offer = LinkOffer.of(settings);
         if (LinkTerms.negotiate(offer, offer) == null) {
             throw new IllegalArgumentException(
-                    "the buffers or datagrams are too small for a link: " + settings);
+                    "the buffers or datagrams are too small for a link: " + offer);
         }
         this.settings = settings;
-        this.sink = sink;
+        LinkKey key = settings.options().key();
+        seal = key == null ? null : new Seal(key, sink, allocator);
+        this.sink = seal == null ? sink : seal;
         this.listener = listener;
         memory = LinkMemory.allocate(settings, allocator);
-        handshake = new Handshake(offer, allocator, random);
+        handshake = new Handshake(offer, settings.options().self(), allocator, random);
         receiveCredits = new ReceiveCredits(settings.laneBytes());
+    }
+
+    /** Flips one bit of a datagram's stated length, so that the peer refuses it as malformed. */
+    public static void damage(MemorySegment datagram, long offset, int bit) {
+        int length = LinkHeader.datagramLength(datagram, offset) ^ 1 << (bit & 15);
+        LinkHeader.writeStart(datagram, offset, LinkHeader.type(datagram, offset), length);
     }
 
     @Override
@@ -62,6 +80,16 @@ public final class ReliableLink implements Link {
     @Override
     public int laneCount() {
         return session == null ? settings.laneCount() : session.terms().laneCount();
+    }
+
+    @Override
+    public Neighbour neighbour() {
+        return neighbour;
+    }
+
+    @Override
+    public int pathBytes() {
+        return pathBytes;
     }
 
     /** The cells that the peer has granted on a lane and that are not spent yet. */
@@ -83,15 +111,8 @@ public final class ReliableLink implements Link {
             listener.onMalformedDatagram(length);
         } else if (LinkHeader.version(buffer, offset) != LinkHeader.VERSION) {
             counters.increment(LinkCounter.WRONG_VERSION);
-        } else if (!isWellFormed(buffer, offset, length)) {
-            listener.onMalformedDatagram(length);
-        } else if (LinkHeader.type(buffer, offset) == LinkHeader.HELLO) {
-            onHello(buffer, offset);
-        } else if (session == null
-                || LinkHeader.session(buffer, offset) != handshake.incomingSession()) {
-            counters.increment(LinkCounter.WRONG_SESSION);
         } else {
-            onSessionDatagram(session, buffer, offset, length);
+            onCurrentVersion(buffer, offset, length);
         }
     }
 
@@ -139,8 +160,8 @@ public final class ReliableLink implements Link {
 
     @Override
     public void flush(long nowNs) {
-        if (session != null) {
-            runSession(session, nowNs);
+        if (opening != null) {
+            runSession(opening, nowNs);
         }
         if (state == State.PARAM_INIT && nowNs >= helloDeadlineNs) {
             handshake.sendHello(sink);
@@ -153,7 +174,10 @@ public final class ReliableLink implements Link {
     @Override
     public long nextDeadlineNs() {
         if (session != null) {
-            return session.timers().nextDeadlineNs();
+            return session.nextDeadlineNs();
+        }
+        if (opening != null) {
+            return opening.timers().nextDeadlineNs();
         }
         return state == State.DISABLED ? NO_DEADLINE : helloDeadlineNs;
     }
@@ -172,28 +196,88 @@ public final class ReliableLink implements Link {
         return counters;
     }
 
-    private static boolean isWellFormed(MemorySegment buffer, long offset, int length) {
-        return switch (LinkHeader.type(buffer, offset)) {
-            case LinkHeader.DATA -> length > LinkHeader.DATA_LENGTH;
-            case LinkHeader.STATUS -> length >= StatusDatagram.MIN_LENGTH;
-            case LinkHeader.HELLO -> HelloDatagram.isWellFormed(buffer, offset, length);
-            case LinkHeader.CLOSE -> true;
-            default -> false;
-        };
+    private void onCurrentVersion(MemorySegment buffer, long offset, int length) {
+        boolean isSealed = (LinkHeader.type(buffer, offset) & LinkHeader.SEALED) != 0;
+        if (isSealed != (seal != null)) {
+            counters.increment(LinkCounter.WRONG_KEY);
+            return;
+        }
+        LinkCounter refusal = seal == null ? null : seal.open(buffer, offset, length);
+        if (refusal != null) {
+            counters.increment(refusal);
+        } else {
+            onPlainDatagram(buffer, offset, length - settings.overheadBytes());
+        }
+    }
+
+    private void onPlainDatagram(MemorySegment buffer, long offset, int length) {
+        int type = LinkHeader.type(buffer, offset);
+        if (!LinkHeader.isWellFormed(buffer, offset, length)) {
+            listener.onMalformedDatagram(length);
+        } else if (type == LinkHeader.HELLO) {
+            onHello(buffer, offset);
+        } else if (opening == null
+                || LinkHeader.session(buffer, offset) != handshake.incomingSession()) {
+            counters.increment(LinkCounter.WRONG_SESSION);
+        } else if (type == LinkHeader.CLOSE) {
+            endSession(DownCause.PEER_CLOSED, State.PARAM_INIT);
+        } else if (type == LinkHeader.PROBE) {
+            onProbe(opening, buffer, offset, length);
+        } else if (session != null) {
+            onSessionDatagram(session, buffer, offset, length);
+        }
     }
 
     private void onHello(MemorySegment buffer, long offset) {
         long peerId = HelloDatagram.senderId(buffer, offset);
-        if (!handshake.onHello(peerId, HelloDatagram.echoedId(buffer, offset))) {
+        long echoedId = HelloDatagram.echoedId(buffer, offset);
+        if (seal != null && isUp() && handshake.isSpent(peerId, echoedId)) {
+            counters.increment(LinkCounter.REPLAYED);
+        }
+        if (!handshake.onHello(peerId, echoedId)) {
             return;
         }
-        LinkTerms terms = LinkTerms.negotiate(offer, HelloDatagram.offer(buffer, offset));
-        if (terms == null) {
+        LinkOffer peerOffer = HelloDatagram.offer(buffer, offset);
+        LinkTerms best = LinkTerms.negotiate(offer, peerOffer);
+        if (best == null) {
             counters.increment(LinkCounter.UNUSABLE_OFFER);
             return;
         }
         endSession(DownCause.PEER_RESTARTED, State.CREDIT_INIT);
         handshake.beginSession(peerId);
+        if (seal != null) {
+            seal.beginSession(handshake.localId(), peerId, handshake.incomingSession());
+        }
+        var probe =
+                new PathProbe(
+                        best.segmentBytes(),
+                        settings.overheadBytes(),
+                        handshake.outgoingSession(),
+                        memory);
+        opening =
+                new Opening(
+                        peerOffer,
+                        HelloDatagram.sender(buffer, offset),
+                        probe,
+                        new SessionTimers(settings));
+    }
+
+    private void onProbe(Opening current, MemorySegment buffer, long offset, int length) {
+        current.probe().onProbe(buffer, offset, length);
+        if (session != null || !current.probe().isSettled()) {
+            return;
+        }
+        LinkTerms terms =
+                LinkTerms.negotiate(
+                        offer.withMaxDatagramBytes(current.probe().datagramBytes()),
+                        current.peerOffer());
+        if (terms == null) {
+            counters.increment(LinkCounter.UNUSABLE_OFFER);
+            endSession(DownCause.PROTOCOL_ERROR, State.PARAM_INIT);
+            return;
+        }
+        boolean sharesCredits =
+                settings.options().sharesCredits() && current.peerOffer().poolsCredit();
         session =
                 new Session(
                         terms,
@@ -201,49 +285,61 @@ public final class ReliableLink implements Link {
                         memory,
                         sink,
                         counters,
-                        new SessionTimers(settings),
+                        settings,
+                        sharesCredits,
                         receiveCredits,
                         listener);
     }
 
     private void onSessionDatagram(Session current, MemorySegment buffer, long offset, int length) {
-        switch (LinkHeader.type(buffer, offset)) {
-            case LinkHeader.DATA -> {
-                // Data that overtook the initial grant is dropped (§4.2); the peer repeats it.
-                if (state == State.NORMAL && !current.onData(buffer, offset, length)) {
-                    endSession(DownCause.PROTOCOL_ERROR, State.PARAM_INIT);
-                }
-            }
-            case LinkHeader.STATUS -> {
-                if (!current.onStatus(buffer, offset, length)) {
-                    endSession(DownCause.PROTOCOL_ERROR, State.PARAM_INIT);
-                } else if (state == State.CREDIT_INIT) {
-                    state = State.NORMAL;
-                    counters.increment(LinkCounter.SESSIONS);
-                    listener.onUp();
-                }
-            }
-            default -> endSession(DownCause.PEER_CLOSED, State.PARAM_INIT);
+        // Data that overtook the initial grant is dropped (§4.2); the peer repeats it.
+        boolean isStatus = LinkHeader.type(buffer, offset) == LinkHeader.STATUS;
+        boolean keepsTheRules =
+                isStatus
+                        ? current.onStatus(buffer, offset, length)
+                        : !isUp() || current.onData(buffer, offset, length);
+        if (!keepsTheRules) {
+            endSession(DownCause.PROTOCOL_ERROR, State.PARAM_INIT);
+        } else if (isStatus && state == State.CREDIT_INIT && opening != null) {
+            state = State.NORMAL;
+            neighbour = opening.peer();
+            pathBytes = current.terms().segmentBytes() + settings.overheadBytes();
+            counters.increment(LinkCounter.SESSIONS);
+            listener.onUp();
         }
     }
 
-    private void runSession(Session current, long nowNs) {
-        SessionTimers timers = current.timers();
+    private void runSession(Opening opened, long nowNs) {
+        Session current = session;
+        SessionTimers timers = current == null ? opened.timers() : current.timers();
         boolean isKeepAliveDue = timers.tick(nowNs);
         if (isKeepAliveDue && timers.isPeerDead()) {
             endSession(DownCause.PEER_SILENT, State.PARAM_INIT);
-        } else if (state == State.NORMAL) {
+        } else if (current != null && current.isBlackHoled()) {
+            endSession(DownCause.PATH_NARROWED, State.PARAM_INIT);
+        } else if (current != null && state == State.NORMAL) {
             current.sendPending(isKeepAliveDue, nowNs);
-        } else if (timers.isPollDue(true, nowNs) || isKeepAliveDue) {
+            if (isPeerQuiet != current.isPeerQuiet()) {
+                isPeerQuiet = !isPeerQuiet;
+                listener.onQuiet(isPeerQuiet);
+            }
+        } else if (timers.isPollDue(true, nowNs) || isKeepAliveDue || opened.probe().hasNews()) {
             handshake.sendHello(sink);
-            current.sendStatus(true);
+            opened.probe().sendRound(sink);
+            if (current != null) {
+                current.sendStatus(true);
+            }
         }
     }
 
     private void endSession(DownCause cause, State next) {
         boolean wasUp = isUp();
         state = next;
+        opening = null;
         session = null;
+        isPeerQuiet = false;
+        neighbour = Neighbour.UNKNOWN;
+        pathBytes = 0;
         handshake.endSession();
         if (wasUp) {
             listener.onDown(cause);

@@ -1,8 +1,10 @@
 package io.ubswitch.link;
 
 /**
- * The sender's side of exclusive-mode credits (§4.6.1.2). The peer states a running total of the
- * cells that each lane may have sent, so a lost or repeated statement leaks nothing.
+ * The sender's side of credits. The peer states a running total of the cells that each lane may
+ * have sent, so a lost or repeated statement leaks nothing. In exclusive mode (§4.6.1.2) a lane
+ * keeps all that it is granted. In shared mode (§4.6.1.3) it keeps a reserve, and the rest goes to
+ * a pool that every lane draws on first.
  */
 final class SendCredits {
     /** Running totals wrap at 24 bits. */
@@ -11,13 +13,23 @@ final class SendCredits {
     /** The most cells that a receiver grants, over all lanes (§4.6.1). */
     static final int MAX_CELLS = 65_535;
 
+    private final boolean isShared;
+    private final int leastReserve;
     private final int[] limit = new int[LinkSettings.MAX_LANES];
-    private final int[] available = new int[LinkSettings.MAX_LANES];
+    private final int[] own = new int[LinkSettings.MAX_LANES];
+    private final int[] reserve = new int[LinkSettings.MAX_LANES];
+    private int pool;
     private int starvedLanes;
 
-    /** Whether the lane can pay; if not, it counts as starved until its limit rises. */
+    /** The least reserve, in cells, should cover the largest frame. */
+    SendCredits(boolean isShared, int leastReserve) {
+        this.isShared = isShared;
+        this.leastReserve = leastReserve;
+    }
+
+    /** Whether the lane can pay; if not, it counts as starved until it is granted more. */
     boolean covers(int lane, int cells) {
-        if (available[lane] >= cells) {
+        if (availableCells(lane) >= cells) {
             return true;
         }
         starvedLanes |= 1 << lane;
@@ -25,10 +37,12 @@ final class SendCredits {
     }
 
     void spend(int lane, int cells) {
-        if (available[lane] < cells) {
+        if (availableCells(lane) < cells) {
             throw new IllegalStateException("a frame was sent without credit on lane " + lane);
         }
-        available[lane] -= cells;
+        int fromPool = Math.min(pool, cells);
+        pool -= fromPool;
+        own[lane] -= cells - fromPool;
     }
 
     /** Returns false if the peer grants more than any receiver may (error C.30). */
@@ -37,10 +51,17 @@ final class SendCredits {
         if (granted == 0) {
             return true;
         }
+        if (reserve[lane] == 0) {
+            // A receiver returns a quarter of a lane's grant without delay.
+            reserve[lane] = isShared ? Math.max(leastReserve, granted / 4) : LIMIT_MASK;
+        }
         limit[lane] = newLimit;
-        available[lane] += granted;
-        starvedLanes &= ~(1 << lane);
-        return available[lane] <= MAX_CELLS;
+        // A lane's returns refill its own reserve alone, so a stalled lane can starve no other.
+        int kept = Math.min(granted, reserve[lane] - own[lane]);
+        own[lane] += kept;
+        pool += granted - kept;
+        starvedLanes &= kept == granted ? ~(1 << lane) : 0;
+        return availableCells(lane) <= MAX_CELLS;
     }
 
     boolean isStarved() {
@@ -48,6 +69,6 @@ final class SendCredits {
     }
 
     int availableCells(int lane) {
-        return available[lane];
+        return pool + own[lane];
     }
 }

@@ -18,6 +18,9 @@ final class SendWindow {
 
     private static final long FIRST_SEGMENT = Lph.MAX_FRAME_LENGTH;
 
+    /** Even on a path that loses half, one segment in sixteen million needs this many. */
+    private static final int HOPELESS_REPEATS = 24;
+
     private final MemorySegment buffer;
     private final int window;
     private final int segmentBytes;
@@ -32,6 +35,7 @@ final class SendWindow {
     private int sent;
     private int closed;
     private boolean anyLost;
+    private int repeatsOfOldest;
 
     private long openOffset = FIRST_SEGMENT;
     private int openLength = LinkHeader.DATA_LENGTH;
@@ -56,6 +60,11 @@ final class SendWindow {
 
     boolean awaitsAck() {
         return sent > 0;
+    }
+
+    /** Whether one segment keeps failing to arrive while the small datagrams around it do. */
+    boolean isBlackHoled() {
+        return repeatsOfOldest >= HOPELESS_REPEATS;
     }
 
     long claim(int frameLength) {
@@ -108,6 +117,7 @@ final class SendWindow {
         }
         oldestSequence = firstMissingSequence;
         oldestSlot = slot(count);
+        repeatsOfOldest = 0;
         sent -= count;
         closed -= count;
         if (closed == 0 && openLength == LinkHeader.DATA_LENGTH) {
@@ -138,6 +148,7 @@ final class SendWindow {
     private void transmit(Transmitter transmitter, int distance, boolean isRepeat) {
         int slot = slot(distance);
         lost[slot] = false;
+        repeatsOfOldest += isRepeat && distance == 0 ? 1 : 0;
         stamps[slot] =
                 transmitter.transmit(
                         offsetOf(slot), lengths[slot], oldestSequence + distance, isRepeat);

@@ -11,13 +11,15 @@ final class Session implements SendWindow.Transmitter {
     private final DatagramSink sink;
     private final Counters<LinkCounter> counters;
     private final SessionTimers timers;
+    private final QuietWatch quietWatch;
     private final SendWindow sendWindow;
-    private final SendCredits sendCredits = new SendCredits();
+    private final SendCredits sendCredits;
     private final ReceiveWindow receiveWindow;
     private final ReceiveCredits receiveCredits;
 
     private int lastSentStamp;
     private int newestPeerStamp;
+    private int newestAnsweredStamp;
     private boolean isPolled;
 
     Session(
@@ -26,7 +28,8 @@ final class Session implements SendWindow.Transmitter {
             LinkMemory memory,
             DatagramSink sink,
             Counters<LinkCounter> counters,
-            SessionTimers timers,
+            LinkSettings settings,
+            boolean sharesCredits,
             ReceiveCredits receiveCredits,
             LinkListener listener) {
         this.terms = terms;
@@ -34,7 +37,9 @@ final class Session implements SendWindow.Transmitter {
         this.memory = memory;
         this.sink = sink;
         this.counters = counters;
-        this.timers = timers;
+        timers = new SessionTimers(settings);
+        quietWatch = new QuietWatch(settings.options().quietNs());
+        sendCredits = new SendCredits(sharesCredits, 2 * terms.cells(Lph.MAX_FRAME_LENGTH));
         this.receiveCredits = receiveCredits;
         receiveCredits.beginSession(terms);
         sendWindow = new SendWindow(memory.outgoing(), terms);
@@ -48,6 +53,18 @@ final class Session implements SendWindow.Transmitter {
 
     SessionTimers timers() {
         return timers;
+    }
+
+    long nextDeadlineNs() {
+        return Math.min(timers.nextDeadlineNs(), quietWatch.nextDeadlineNs());
+    }
+
+    boolean isPeerQuiet() {
+        return quietWatch.isQuiet();
+    }
+
+    boolean isBlackHoled() {
+        return sendWindow.isBlackHoled();
     }
 
     int availableCells(int lane) {
@@ -83,6 +100,7 @@ final class Session implements SendWindow.Transmitter {
 
     /** Returns false if the peer broke the protocol. */
     boolean onData(MemorySegment buffer, long offset, int length) {
+        quietWatch.onTraffic();
         if (onHeader(buffer, offset)
                 && !sendCredits.onLimit(
                         LinkHeader.creditLane(buffer, offset),
@@ -103,6 +121,10 @@ final class Session implements SendWindow.Transmitter {
             return true;
         }
         isPolled |= StatusDatagram.isPoll(buffer, offset);
+        if (StatusDatagram.newestStamp(buffer, offset) != newestAnsweredStamp) {
+            newestAnsweredStamp = StatusDatagram.newestStamp(buffer, offset);
+            quietWatch.onAnswer();
+        }
         sendWindow.findLosses(buffer, offset, length);
         for (int lane = 0; lane < terms.laneCount(); lane++) {
             if (!sendCredits.onLimit(lane, StatusDatagram.creditLimit(buffer, offset, lane))) {
@@ -115,7 +137,12 @@ final class Session implements SendWindow.Transmitter {
     /** Sends the data that is ready, then a status unless the data said all there is to say. */
     void sendPending(boolean isKeepAliveDue, long nowNs) {
         sendWindow.transmit(this);
-        boolean poll = timers.isPollDue(sendWindow.awaitsAck() || sendCredits.isStarved(), nowNs);
+        boolean isWaiting = sendWindow.awaitsAck() || sendCredits.isStarved();
+        if (sendWindow.awaitsAck() || timers.hasMissedKeepAlives()) {
+            quietWatch.onTraffic();
+        }
+        boolean poll = timers.isPollDue(isWaiting, nowNs);
+        poll |= quietWatch.tick(nowNs);
         boolean isOwed = receiveWindow.isAckOwed() || receiveCredits.isOwed();
         if (poll
                 || isPolled
@@ -178,6 +205,7 @@ final class Session implements SendWindow.Transmitter {
         timers.onHeard();
         if (sendWindow.onAck(LinkHeader.ack(buffer, offset))) {
             timers.onProgress();
+            quietWatch.onAnswer();
         }
         return true;
     }

@@ -37,6 +37,10 @@ final class SessionTimers {
         return ticksSinceHeard > 1;
     }
 
+    boolean hasMissedKeepAlives() {
+        return ticksSinceHeard > 2;
+    }
+
     boolean isPeerDead() {
         return (ticksSinceHeard - 1) * settings.keepAliveNs() >= settings.timeoutNs();
     }

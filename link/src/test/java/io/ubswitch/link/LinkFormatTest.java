@@ -15,15 +15,15 @@ class LinkFormatTest {
             new LinkPair(1, LinkPair.ETHERNET.withLanes(1, 160 * 256), LinkPair.ETHERNET).a;
 
     @Test
-    void helloStatusDataAndClose() {
+    void helloProbeStatusDataAndClose() {
         side.link.flush(0);
         String hello = lastSent();
         String ownId = hello.substring(8, 24);
         String offer = hello.substring(40);
         assertThat(hello)
-                .hasSize(2 * 132)
+                .hasSize(2 * 232)
                 .startsWith(
-                        "01010084"
+                        "010100e8"
                                 + ownId
                                 + "0000000000000000"
                                 + "000005c0"
@@ -31,10 +31,19 @@ class LinkFormatTest {
                                 + "00200000"
                                 + "1200c8");
 
-        receive("01010084" + PEER_ID + ownId + offer);
+        receive("010100e8" + PEER_ID + ownId + offer);
         side.link.flush(1);
         String out = xor(ownId.substring(0, 8), PEER_ID.substring(8));
         String in = xor(PEER_ID.substring(0, 8), ownId.substring(8));
+        assertThat(side.sent(LinkHeader.PROBE))
+                .extracting(probe -> probe.length)
+                .containsExactly(20, 548, 1232, 1352, 1402, 1452, 1472);
+        assertThat(lastSent()).isEqualTo("010505c0" + out + "00000001" + "00".repeat(1460));
+
+        receive("010505c0" + in + "00000001" + "00000000" + "000005c0" + "00".repeat(1452));
+        side.link.flush(1);
+        assertThat(HexFormat.of().formatHex(side.sent(LinkHeader.PROBE).getLast()))
+                .isEqualTo("01050014" + out + "00000002" + "00000000" + "000005c0");
         assertThat(lastSent())
                 .isEqualTo(
                         "01030058"

@@ -1,6 +1,7 @@
 package io.ubswitch.link;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ubswitch.wire.link.Cfg;
 import io.ubswitch.wire.link.Lph;
@@ -9,6 +10,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
 import java.util.Random;
@@ -63,16 +65,28 @@ final class LinkPair {
         }
     }
 
+    void assertCarriesFrames() {
+        byte[] there = frame(0, 8300);
+        byte[] back = frame(0, 20);
+        a.toSend.add(there);
+        b.toSend.add(back);
+        run(10 * MS);
+        assertThat(b.received).last().isEqualTo(there);
+        assertThat(a.received).last().isEqualTo(back);
+    }
+
     final class Side implements LinkListener, DatagramSink {
         final SimulatedWire wire = new SimulatedWire(() -> nowNs, 20_000, random);
         final Queue<byte[]> toSend = new ArrayDeque<>();
         final List<byte[]> received = new ArrayList<>();
         final List<byte[]> datagrams = new ArrayList<>();
+        final List<Boolean> quietReports = new ArrayList<>();
         final List<DownCause> downs = new ArrayList<>();
         final int[] heldCredit = new int[LinkSettings.MAX_LANES];
         final LinkSettings settings;
         ReliableLink link;
-        boolean holdsCredit;
+        int stalledLanes;
+        int pathBytes = Integer.MAX_VALUE;
         boolean isPaused;
         int malformed;
 
@@ -83,6 +97,7 @@ final class LinkPair {
 
         void restart() {
             link = new ReliableLink(settings, this, this, Arena.ofAuto(), random);
+            Arrays.fill(heldCredit, 0);
         }
 
         void receive(byte[] datagram) {
@@ -90,7 +105,7 @@ final class LinkPair {
         }
 
         List<byte[]> sent(int type) {
-            return datagrams.stream().filter(datagram -> datagram[1] == type).toList();
+            return datagrams.stream().filter(datagram -> (datagram[1] & 0xFF) == type).toList();
         }
 
         private long step(SimulatedWire incoming) {
@@ -98,8 +113,8 @@ final class LinkPair {
                 return Link.NO_DEADLINE;
             }
             incoming.deliverTo(link);
-            for (int lane = 0; lane < heldCredit.length && !holdsCredit; lane++) {
-                if (heldCredit[lane] > 0) {
+            for (int lane = 0; lane < heldCredit.length; lane++) {
+                if (heldCredit[lane] > 0 && (stalledLanes >> lane & 1) == 0) {
                     link.release(lane, heldCredit[lane]);
                     heldCredit[lane] = 0;
                 }
@@ -137,6 +152,11 @@ final class LinkPair {
         }
 
         @Override
+        public void onQuiet(boolean isQuiet) {
+            quietReports.add(isQuiet);
+        }
+
+        @Override
         public void onDown(DownCause cause) {
             downs.add(cause);
         }
@@ -144,7 +164,9 @@ final class LinkPair {
         @Override
         public void send(MemorySegment buffer, long offset, int length) {
             datagrams.add(buffer.asSlice(offset, length).toArray(JAVA_BYTE));
-            wire.send(buffer, offset, length);
+            if (length <= pathBytes) {
+                wire.send(buffer, offset, length);
+            }
         }
 
         @Override

@@ -32,7 +32,7 @@ class LinkSessionTest {
 
         pair.setFaults(0, 0, 0);
         pair.run(200 * MS);
-        assertCarriesFrames(pair);
+        pair.assertCarriesFrames();
     }
 
     @Test
@@ -51,7 +51,7 @@ class LinkSessionTest {
 
         assertThat(pair.a.downs).containsExactly(DownCause.PEER_RESTARTED);
         assertThat(pair.a.link.isUp()).isTrue();
-        assertCarriesFrames(pair);
+        pair.assertCarriesFrames();
     }
 
     @ParameterizedTest(name = "seed {0}")
@@ -60,28 +60,25 @@ class LinkSessionTest {
         var shaky = new LinkPair(seed, ETHERNET, ETHERNET);
         shaky.setFaults(0.2, 0.2, 0.2);
         for (int i = 0; i < 20; i++) {
-            shaky.a.holdsCredit =
-                    true; // A restarted side has nothing of its former life to release.
-            shaky.b.holdsCredit = true;
             (shaky.random.nextBoolean() ? shaky.a : shaky.b).restart();
             shaky.run(shaky.random.nextLong(1, 300_000));
         }
         shaky.setFaults(0, 0, 0);
         shaky.run(3500 * MS);
 
-        assertCarriesFrames(shaky);
+        shaky.assertCarriesFrames();
     }
 
     @Test
     void aRestartedPeerIsGrantedOnlyTheStorageThatIsFree() {
-        pair.b.holdsCredit = true;
+        pair.b.stalledLanes = -1;
         pair.a.toSend.add(pair.frame(2, 4146));
         pair.run(MS);
         pair.a.restart();
         pair.run(MS);
         assertThat(pair.a.link.availableCells(2)).isEqualTo(4095 - 27);
 
-        pair.b.holdsCredit = false;
+        pair.b.stalledLanes = 0;
         pair.run(5 * MS);
         assertThat(pair.a.link.availableCells(2)).isEqualTo(4095);
     }
@@ -100,7 +97,7 @@ class LinkSessionTest {
 
     @Test
     void replayingAnEarlierLifeDisturbsNothing() {
-        assertCarriesFrames(pair);
+        pair.assertCarriesFrames();
         pair.a.link.close();
         pair.a.restart();
         pair.run(10 * MS);
@@ -115,7 +112,7 @@ class LinkSessionTest {
         assertThat(pair.b.downs).isEmpty();
         assertThat(pair.b.received).isEmpty();
         assertThat(pair.b.link.counters().get(LinkCounter.WRONG_SESSION)).isPositive();
-        assertCarriesFrames(pair);
+        pair.assertCarriesFrames();
     }
 
     @Test
@@ -135,7 +132,7 @@ class LinkSessionTest {
 
     @Test
     void truncatedPaddedAndRandomDatagramsAreCountedAndHarmless() {
-        assertCarriesFrames(pair);
+        pair.assertCarriesFrames();
         int bad = 0;
         for (byte[] good : List.copyOf(pair.a.datagrams)) {
             for (int length = 0; length < good.length + 20; length++) {
@@ -160,7 +157,7 @@ class LinkSessionTest {
         assertThat(pair.b.malformed + pair.b.link.counters().get(LinkCounter.WRONG_SESSION))
                 .isEqualTo(bad);
         assertThat(pair.b.downs).isEmpty();
-        assertCarriesFrames(pair);
+        pair.assertCarriesFrames();
     }
 
     @Test
@@ -181,7 +178,7 @@ class LinkSessionTest {
 
         assertThat(pair.b.downs).containsExactly(DownCause.PROTOCOL_ERROR);
         assertThat(pair.b.received).isEmpty();
-        assertCarriesFrames(pair);
+        pair.assertCarriesFrames();
     }
 
     @Test
@@ -199,15 +196,5 @@ class LinkSessionTest {
 
         assertThat(narrow.b.received).hasSize(128);
         assertThat(narrow.b.downs).containsExactly(DownCause.PROTOCOL_ERROR);
-    }
-
-    private static void assertCarriesFrames(LinkPair links) {
-        byte[] there = links.frame(0, 3000);
-        byte[] back = links.frame(0, 20);
-        links.a.toSend.add(there);
-        links.b.toSend.add(back);
-        links.run(10 * MS);
-        assertThat(links.b.received).last().isEqualTo(there);
-        assertThat(links.a.received).last().isEqualTo(back);
     }
 }

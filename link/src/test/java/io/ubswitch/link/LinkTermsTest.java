@@ -8,7 +8,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class LinkTermsTest {
     private static LinkOffer offer(int lanes, int cellSizes) {
-        return new LinkOffer(lanes, cellSizes, 1472, 8 << 20, 2 << 20);
+        return new LinkOffer(lanes, cellSizes, 1472, 8 << 20, 2 << 20, true);
     }
 
     @Test
@@ -32,8 +32,8 @@ class LinkTermsTest {
         "65507, 425984, 17237, 8"
     })
     void segmentsAndWindowFitTheSmallerSide(int path, int socket, int segmentBytes, int window) {
-        var large = new LinkOffer(1, 8, 65_507, 8 << 20, 2 << 20);
-        var small = new LinkOffer(1, 8, path, socket, 2 << 20);
+        var large = new LinkOffer(1, 8, 65_507, 8 << 20, 2 << 20, true);
+        var small = new LinkOffer(1, 8, path, socket, 2 << 20, true);
 
         assertThat(LinkTerms.negotiate(large, small))
                 .isEqualTo(LinkTerms.negotiate(small, large))
@@ -49,7 +49,7 @@ class LinkTermsTest {
         "1472, 425984, -2147483648"
     })
     void absurdOffersAreRefused(int path, int socket, int retry) {
-        assertThat(LinkTerms.negotiate(offer(1, 8), new LinkOffer(1, 8, path, socket, retry)))
+        assertThat(LinkTerms.negotiate(offer(1, 8), new LinkOffer(1, 8, path, socket, retry, true)))
                 .isNull();
     }
 

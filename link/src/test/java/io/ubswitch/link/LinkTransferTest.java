@@ -94,7 +94,7 @@ class LinkTransferTest {
     @Test
     void aLaneWithoutCreditStopsNoOtherLane() {
         var pair = LinkPair.connected(ETHERNET.withLanes(2, 160 * 270));
-        pair.b.holdsCredit = true;
+        pair.b.stalledLanes = -1;
         for (int i = 0; i < 11; i++) {
             pair.a.toSend.add(pair.frame(0, 4146)); // 27 cells
         }
@@ -104,7 +104,7 @@ class LinkTransferTest {
         assertThat(pair.a.link.canSend(0, 14)).isFalse();
         assertThat(pair.a.link.canSend(1, 4146)).isTrue();
 
-        pair.b.holdsCredit = false;
+        pair.b.stalledLanes = 0;
         pair.run(MS);
         assertThat(pair.b.received).hasSize(11);
     }
@@ -124,7 +124,7 @@ class LinkTransferTest {
 
     @Test
     void creditTotalsWrap() {
-        var credits = new SendCredits();
+        var credits = new SendCredits(false, 0);
         for (int total = 60_000; total < 40_000_000; total += 60_000) {
             assertThat(credits.onLimit(3, total & 0xFF_FFFF)).isTrue();
             assertThat(credits.availableCells(3)).isEqualTo(60_000);

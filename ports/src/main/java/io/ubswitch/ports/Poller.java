@@ -53,15 +53,6 @@ public final class Poller implements AutoCloseable {
         pollFd.set(JAVA_SHORT, Integer.BYTES, (short) READABLE);
     }
 
-    /** Watches a socket until it is closed. The token, 0 or more, names it in results. */
-    public void add(UdpSocket socket, int token) throws IOException {
-        add(socket.fd(), token);
-    }
-
-    public void add(StrangerTrap trap, int token) throws IOException {
-        add(trap.fd(), token);
-    }
-
     /**
      * Returns how many sockets have input, waiting up to the timeout for one or for {@link #wake}.
      * It may return early.
@@ -107,7 +98,8 @@ public final class Poller implements AutoCloseable {
         }
     }
 
-    private void add(int fd, int token) throws IOException {
+    /** Watches a descriptor until it is closed. The token, 0 or more, names it in results. */
+    void add(int fd, int token) throws IOException {
         try (var temporary = Arena.ofConfined()) {
             MemorySegment event = temporary.allocate(EVENT_BYTES, Long.BYTES);
             event.set(JAVA_INT, 0, READABLE);

@@ -70,7 +70,8 @@ final class SendBatch {
             if (result > 0) {
                 message += result;
                 isSecondTry = false;
-            } else if (isEarlierError(result) && !isSecondTry) {
+            } else if (!isSecondTry) {
+                // A connected socket fails one send to report an ICMP error about an earlier one.
                 isSecondTry = true;
             } else {
                 sendSingly(message++, result);
@@ -79,11 +80,6 @@ final class SendBatch {
         }
         messageCount = 0;
         blockCount = 0;
-    }
-
-    /** A connected socket fails one send to report that an earlier datagram found no listener. */
-    private static boolean isEarlierError(int result) {
-        return result == -Libc.ECONNREFUSED || result == -Libc.EINTR;
     }
 
     private void beginRun(long address, int length) {

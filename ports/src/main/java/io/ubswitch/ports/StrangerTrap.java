@@ -35,6 +35,10 @@ public final class StrangerTrap implements AutoCloseable {
         }
     }
 
+    public void watchWith(Poller poller, int token) throws IOException {
+        poller.add(fd, token);
+    }
+
     /** Discards one batch of waiting datagrams, and returns how many there were. */
     public int drain() {
         int drained = Math.max(0, libc.receiveMessages(fd, noRoom.address(0), BATCH));
@@ -53,10 +57,6 @@ public final class StrangerTrap implements AutoCloseable {
             isClosed = true;
             libc.close(fd);
         }
-    }
-
-    int fd() {
-        return fd;
     }
 
     private void share(UdpSocket port, int enabled) {

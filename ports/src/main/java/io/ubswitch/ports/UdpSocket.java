@@ -3,7 +3,6 @@ package io.ubswitch.ports;
 import static io.ubswitch.ports.MessageVector.SOL_UDP;
 import static io.ubswitch.ports.SocketAddresses.toText;
 
-import io.ubswitch.link.DatagramSink;
 import io.ubswitch.link.Link;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -16,7 +15,7 @@ import java.net.InetSocketAddress;
  * A UDP socket connected to one peer, which sends and receives in batches, with GSO and GRO where
  * the kernel has them. It never blocks. One thread uses it, except where a method says otherwise.
  */
-public final class UdpSocket implements DatagramSink, AutoCloseable {
+public final class UdpSocket implements Carrier {
     /** The size asked of the kernel for each direction. */
     public static final int WANTED_BUFFER_BYTES = 4 << 20;
 
@@ -28,9 +27,12 @@ public final class UdpSocket implements DatagramSink, AutoCloseable {
     private static final int SO_MEMINFO = 55;
     private static final int SK_MEMINFO_DROPS = 8;
     private static final int IPPROTO_IP = 0;
+    private static final int IP_MTU_DISCOVER = 10;
     private static final int IP_MTU = 14;
     private static final int IPPROTO_IPV6 = 41;
+    private static final int IPV6_MTU_DISCOVER = 23;
     private static final int IPV6_MTU = 24;
+    private static final int PMTUDISC_PROBE = 3;
 
     /** One receive aims at this much, so that its datagrams are still in the cache when handled. */
     private static final int RECEIVE_BYTES = 256 * 1024;
@@ -133,12 +135,32 @@ public final class UdpSocket implements DatagramSink, AutoCloseable {
                 "cannot open a socket for " + toText(address));
     }
 
-    /** The largest datagram that reaches the peer without IP fragmentation. */
+    /**
+     * Sends every datagram whole or not at all, whatever ICMP has said of the path. This is for a
+     * link that probes its path.
+     */
+    public void forbidFragments() throws IOException {
+        boolean isIpv6 = SocketAddresses.family(listen) == SocketAddresses.AF_INET6;
+        int result =
+                isIpv6
+                        ? libc.setOption(fd, IPPROTO_IPV6, IPV6_MTU_DISCOVER, PMTUDISC_PROBE)
+                        : libc.setOption(fd, IPPROTO_IP, IP_MTU_DISCOVER, PMTUDISC_PROBE);
+        libc.check(result, "cannot forbid IP fragments");
+    }
+
+    @Override
+    public void watchWith(Poller poller, int token) throws IOException {
+        poller.add(fd, token);
+    }
+
+    /** The largest datagram that the route to the peer allows without IP fragments. */
+    @Override
     public int maxDatagramBytes() {
         return maxDatagramBytes;
     }
 
     /** The receive buffer as the kernel counts it, which is twice what it granted. */
+    @Override
     public int receiveBufferBytes() {
         return receiveBufferBytes;
     }
@@ -148,7 +170,8 @@ public final class UdpSocket implements DatagramSink, AutoCloseable {
         return usesGro && sendBatch.usesGso();
     }
 
-    /** Datagrams that the kernel dropped on arrival; 0 once closed. Any thread may ask. */
+    /** It is 0 once the socket is closed. */
+    @Override
     public synchronized long kernelDrops() {
         if (isClosed) {
             return 0;
@@ -161,7 +184,7 @@ public final class UdpSocket implements DatagramSink, AutoCloseable {
         }
     }
 
-    /** Passes one batch of waiting datagrams to the link, and returns 0 if there was nothing. */
+    @Override
     public int receive(ReceiveBatch batch, Link link) {
         int count = libc.receiveMessages(fd, batch.address(), messagesPerReceive);
         if (count == -Libc.ECONNREFUSED) {

@@ -192,7 +192,7 @@ class UdpSocketTest implements LinkListener {
         var link = new RawLink(socket, this, Arena.ofAuto());
         int messages = 0;
         try (var poller = new Poller()) {
-            poller.add(socket, 7);
+            socket.watchWith(poller, 7);
             while (!isDone.getAsBoolean()) {
                 assertThat(poller.poll(10_000_000_000L)).isEqualTo(1);
                 assertThat(poller.token(0)).isEqualTo(7);

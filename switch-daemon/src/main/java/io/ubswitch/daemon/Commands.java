@@ -2,7 +2,9 @@ package io.ubswitch.daemon;
 
 import io.ubswitch.config.ConfigWriter;
 import io.ubswitch.config.Destination;
+import io.ubswitch.config.FaultKeys;
 import io.ubswitch.config.InvalidValueException;
+import io.ubswitch.config.Medium;
 import io.ubswitch.config.PortConfig;
 import io.ubswitch.config.Route;
 import io.ubswitch.daemon.control.ControlServer;
@@ -12,6 +14,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToIntFunction;
 
 /** What the daemon does for each request on its control socket. */
 final class Commands implements ControlServer.Handler {
@@ -30,6 +33,8 @@ final class Commands implements ControlServer.Handler {
             case ROUTE_LIST -> Json.object("routes", ConfigWriter.toTree(commits.routes()));
             case ROUTE_ADD -> addRoute(arguments);
             case ROUTE_DEL -> deleteRoute(arguments);
+            case FAULT_LIST -> Json.object("faults", faults());
+            case FAULT_SET -> setFaults(arguments);
             case CONFIG_SHOW -> ConfigWriter.toTree(commits.running());
             case STATS ->
                     new Stats(dataplane.ports(), dataplane.forwardingAllocatedBytes()).toJson();
@@ -37,33 +42,55 @@ final class Commands implements ControlServer.Handler {
     }
 
     private List<Map<String, Object>> ports() {
+        List<PortConfig> configs = commits.ports();
         List<Map<String, Object>> ports = new ArrayList<>();
         for (PortStatus status : dataplane.ports()) {
-            PortConfig config = commits.ports().get(ports.size());
-            ports.add(
+            Medium medium = configs.get(ports.size()).medium();
+            Map<String, Object> port =
                     Json.object(
                             "name", status.name(),
                             "type", status.type().label(),
                             "state", status.state(),
-                            "listen", config.listen().toString(),
-                            "peer", config.peer().toString()));
+                            "listen", medium.localEnd(),
+                            "peer", medium.remoteEnd());
+            status.link().ifPresent(link -> port.put("link", link.toJson()));
+            ports.add(port);
         }
         return ports;
     }
 
-    private Map<String, Object> addRoute(JsonObject arguments) throws IOException {
-        commits.addRoute(
-                Destination.parse(arguments.text("to")), arguments.texts("via"), cost(arguments));
+    private List<Map<String, Object>> faults() {
+        List<Map<String, Object>> faulty = new ArrayList<>();
+        for (PortConfig port : commits.ports()) {
+            if (port.faults().injectsAny()) {
+                Map<String, Object> json = Json.object("port", port.name());
+                json.putAll(FaultKeys.write(port.faults()));
+                faulty.add(json);
+            }
+        }
+        return faulty;
+    }
+
+    private Map<String, Object> setFaults(JsonObject arguments) throws IOException {
+        commits.setFaults(arguments.text("port"), arguments.textsByName("faults"));
         return Map.of();
     }
 
-    private static int cost(JsonObject arguments) {
+    private Map<String, Object> addRoute(JsonObject arguments) throws IOException {
+        commits.addRoute(
+                Destination.parse(arguments.text("to")),
+                arguments.texts("via"),
+                number(arguments, "cost", Route::parseCost, Route.DEFAULT_COST),
+                number(arguments, "weight", Route::parseWeight, Route.DEFAULT_WEIGHT));
+        return Map.of();
+    }
+
+    private static int number(
+            JsonObject arguments, String key, ToIntFunction<String> parser, int usual) {
         try {
-            return arguments.has("cost")
-                    ? Route.parseCost(arguments.text("cost"))
-                    : Route.DEFAULT_COST;
+            return arguments.has(key) ? parser.applyAsInt(arguments.text(key)) : usual;
         } catch (InvalidValueException e) {
-            throw new InvalidValueException("the cost " + e.getMessage());
+            throw new InvalidValueException("the " + key + " " + e.getMessage());
         }
     }
 

@@ -1,6 +1,8 @@
 package io.ubswitch.daemon;
 
 import io.ubswitch.config.Destination;
+import io.ubswitch.config.FaultConfig;
+import io.ubswitch.config.FaultKeys;
 import io.ubswitch.config.InvalidValueException;
 import io.ubswitch.config.PortConfig;
 import io.ubswitch.config.Route;
@@ -39,8 +41,8 @@ final class Commits {
         this.routeCount = journal.routes().values().stream().mapToInt(List::size).sum();
     }
 
-    List<PortConfig> ports() {
-        return settings.ports();
+    synchronized List<PortConfig> ports() {
+        return journal.ports(settings);
     }
 
     int routeCount() {
@@ -51,15 +53,16 @@ final class Commits {
         return Route.flatten(journal.routes());
     }
 
-    SwitchConfig running() {
-        return settings.withRoutes(routes());
+    synchronized SwitchConfig running() {
+        return settings.with(ports(), routes());
     }
 
-    synchronized void addRoute(Destination to, List<String> via, int cost) throws IOException {
+    synchronized void addRoute(Destination to, List<String> via, int cost, int weight)
+            throws IOException {
         if (via.isEmpty()) {
             throw new InvalidValueException("the route names no port; name at least one");
         }
-        commit(to, RouteEdits.add(entriesOf(to), new Route(to, existingPorts(via), cost)));
+        commit(to, RouteEdits.add(entriesOf(to), new Route(to, existingPorts(via), cost, weight)));
     }
 
     /**
@@ -82,6 +85,20 @@ final class Commits {
         commit(
                 to,
                 RouteEdits.remove(entries, (port, _) -> ports.isEmpty() || ports.contains(port)));
+    }
+
+    /** Replaces all of a port's faults. */
+    synchronized void setFaults(String portName, Map<String, String> values) throws IOException {
+        int index = settings.portNames().indexOf(Values.portName(portName.strip(), portNames));
+        PortConfig inFile = settings.ports().get(index);
+        FaultConfig faults = FaultKeys.parse(values, inFile.type().hasLink());
+        journal.commit(inFile, faults);
+        dataplane.injectFaults(index, faults);
+        logFaults(inFile.name(), faults);
+    }
+
+    static void logFaults(String port, FaultConfig faults) {
+        LOG.warn("port {} injects faults: {}", port, FaultKeys.describe(faults));
     }
 
     private List<Route> entriesOf(Destination to) {

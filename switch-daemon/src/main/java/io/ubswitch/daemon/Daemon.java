@@ -1,6 +1,7 @@
 package io.ubswitch.daemon;
 
 import io.ubswitch.config.ConfigMerge;
+import io.ubswitch.config.PortConfig;
 import io.ubswitch.config.Route;
 import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.daemon.control.ControlServer;
@@ -48,7 +49,8 @@ public final class Daemon implements AutoCloseable {
 
         Journal journal = own(Journal.open(file.stateDir()));
         ConfigMerge merge = journal.adoptFile(file);
-        Dataplane dataplane = starter.start(file.withRoutes(Route.flatten(journal.routes())));
+        Dataplane dataplane =
+                starter.start(file.with(journal.ports(file), Route.flatten(journal.routes())));
         parts.push(dataplane::close);
         ControlServer control = own(ControlServer.bind(file.runDir()));
 
@@ -60,6 +62,11 @@ public final class Daemon implements AutoCloseable {
             LOG.warn(
                     "{}; forwarding goes on, but changes are refused until that is mended",
                     e.getMessage());
+        }
+        for (PortConfig port : journal.ports(file)) {
+            if (port.faults().injectsAny()) {
+                Commits.logFaults(port.name(), port.faults());
+            }
         }
         Commits commits = new Commits(file, journal, dataplane);
         int destinations = journal.routes().size();

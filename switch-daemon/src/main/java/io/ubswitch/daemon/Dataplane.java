@@ -1,6 +1,7 @@
 package io.ubswitch.daemon;
 
 import io.ubswitch.config.Destination;
+import io.ubswitch.config.FaultConfig;
 import io.ubswitch.config.Route;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,9 @@ public interface Dataplane extends AutoCloseable {
      * thread calls this at a time.
      */
     void updateRoutes(Map<Destination, List<Route>> changes);
+
+    /** Replaces the faults of the port at this place in the config. They are in force on return. */
+    void injectFaults(int port, FaultConfig faults);
 
     /** The state and counters of each port, in the order of the config. Any thread may ask. */
     List<PortStatus> ports();

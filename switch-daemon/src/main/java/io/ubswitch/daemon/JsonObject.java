@@ -26,6 +26,13 @@ public record JsonObject(Map<String, Object> members) {
         throw wrongType(key, "a whole number");
     }
 
+    public boolean flag(String key) {
+        if (member(key) instanceof Boolean flag) {
+            return flag;
+        }
+        throw wrongType(key, "true or false");
+    }
+
     public JsonObject object(String key) {
         return asObject(key, member(key));
     }
@@ -54,6 +61,16 @@ public record JsonObject(Map<String, Object> members) {
             numbers.put(name, object.number(name));
         }
         return numbers;
+    }
+
+    /** A member that is an object of strings and whole numbers. */
+    public Map<String, String> textsByName(String key) {
+        JsonObject object = object(key);
+        Map<String, String> texts = new LinkedHashMap<>();
+        for (String name : object.members.keySet()) {
+            texts.put(name, object.text(name));
+        }
+        return texts;
     }
 
     private List<?> list(String key) {

@@ -4,11 +4,14 @@ import io.ubswitch.config.PortType;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * A port's state and counters at one moment. Counters start from zero with the daemon.
  *
  * @param localFrames received frames that were addressed to the switch
+ * @param unheardFrames those of the local frames that came faster than the switch could read them
+ * @param originatedFrames frames that the switch made for this port, injected duplicates included
  * @param drops dropped frames by reason label; every reason is present, zeros too
  * @param socketDrops datagrams that the kernel dropped for want of socket buffer
  * @param refusedDatagrams datagrams that were not the link's, by reason label; these are not frames
@@ -16,6 +19,7 @@ import java.util.Map;
  * @param linkUps how often the link has come up
  * @param markedFrames frames marked for congestion
  * @param queuedBytes what waits in the port's VL queues now
+ * @param injectedFaults the faults injected, by kind
  */
 public record PortStatus(
         String name,
@@ -26,14 +30,19 @@ public record PortStatus(
         long txFrames,
         long txBytes,
         long localFrames,
+        long unheardFrames,
+        long originatedFrames,
         Map<String, Long> drops,
         long socketDrops,
         Map<String, Long> refusedDatagrams,
         long retransmits,
         long linkUps,
         long markedFrames,
-        long queuedBytes) {
+        long queuedBytes,
+        Map<String, Long> injectedFaults,
+        Optional<LinkStatus> link) {
     public PortStatus {
+        injectedFaults = Collections.unmodifiableMap(new LinkedHashMap<>(injectedFaults));
         drops = Collections.unmodifiableMap(new LinkedHashMap<>(drops));
         refusedDatagrams = Collections.unmodifiableMap(new LinkedHashMap<>(refusedDatagrams));
     }

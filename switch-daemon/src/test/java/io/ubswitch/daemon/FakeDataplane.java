@@ -1,11 +1,13 @@
 package io.ubswitch.daemon;
 
 import io.ubswitch.config.Destination;
+import io.ubswitch.config.FaultConfig;
 import io.ubswitch.config.PortType;
 import io.ubswitch.config.Route;
 import io.ubswitch.config.RouteEdits;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Remembers its routes, and has one port whose counters all differ. */
@@ -20,20 +22,30 @@ public final class FakeDataplane implements Dataplane {
                     4,
                     5,
                     6,
+                    15,
+                    16,
                     Map.of("no_route", 7L),
                     8,
                     Map.of("stranger", 9L),
                     10,
                     11,
                     12,
-                    13);
+                    13,
+                    Map.of("loss", 17L),
+                    Optional.of(new LinkStatus("switch", "ab", 18, 19, true)));
 
     public final Map<Destination, List<Route>> routes = new ConcurrentHashMap<>();
+    public final Map<Integer, FaultConfig> faults = new ConcurrentHashMap<>();
     private volatile boolean closed;
 
     @Override
     public void updateRoutes(Map<Destination, List<Route>> changes) {
         RouteEdits.apply(changes, routes);
+    }
+
+    @Override
+    public void injectFaults(int port, FaultConfig config) {
+        faults.put(port, config);
     }
 
     @Override

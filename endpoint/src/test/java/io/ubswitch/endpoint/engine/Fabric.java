@@ -5,18 +5,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ubswitch.endpoint.jetty.Remote;
 import io.ubswitch.endpoint.transport.TransportSettings;
-import io.ubswitch.forwarding.NpiFilter;
 import io.ubswitch.forwarding.PortCounter;
 import io.ubswitch.forwarding.PortSettings;
 import io.ubswitch.forwarding.Shard;
 import io.ubswitch.forwarding.Switch;
 import io.ubswitch.forwarding.SwitchPort;
 import io.ubswitch.forwarding.SwitchSettings;
+import io.ubswitch.forwarding.policy.PortPolicy;
+import io.ubswitch.forwarding.queue.MarkSettings;
 import io.ubswitch.forwarding.queue.QueueSettings;
 import io.ubswitch.forwarding.route.Paths;
 import io.ubswitch.forwarding.route.Prefix;
+import io.ubswitch.link.DatagramSink;
 import io.ubswitch.link.Link;
 import io.ubswitch.link.LinkListener;
+import io.ubswitch.link.LinkOptions;
 import io.ubswitch.link.LinkSettings;
 import io.ubswitch.link.RawLink;
 import io.ubswitch.link.ReliableLink;
@@ -40,16 +43,23 @@ final class Fabric {
     private static final int LANE_CELLS = 1000;
     private static final LinkSettings LINK =
             new LinkSettings(
-                    2, LANE_CELLS * 160, 1 << 3, 1472, 425_984, 1 << 18, MS, 100 * MS, 3 * SECOND);
-    private static final QueueSettings QUEUES =
-            new QueueSettings(1 << 20, List.of(), Map.of(), 4096, 32_768, QueueSettings.UNPACED);
+                    2,
+                    LANE_CELLS * 160,
+                    1 << 3,
+                    1472,
+                    425_984,
+                    1 << 18,
+                    MS,
+                    100 * MS,
+                    3 * SECOND,
+                    LinkOptions.PLAIN);
 
     /** One port of the switch, and whatever runs behind it. */
     final class Host {
         final int cna = 0x000201 + hosts.size();
         final SimulatedWire up = new SimulatedWire(() -> nowNs, 10_000, random);
         final SimulatedWire down = new SimulatedWire(() -> nowNs, 10_000, random);
-        TransportSettings settings = defaultSettings;
+        long bitsPerSecond = QueueSettings.UNPACED;
         Node node;
 
         /** Datagrams wait in the socket's buffer. */
@@ -91,14 +101,14 @@ final class Fabric {
     long nowNs;
 
     private final boolean isRaw;
-    private final TransportSettings defaultSettings;
+    private final TransportSettings settings;
     private final Link nowhere;
     private Switch core;
 
     private Fabric(long seed, int hostCount, boolean isRaw, TransportSettings settings) {
         random = new Random(seed);
         this.isRaw = isRaw;
-        defaultSettings = settings;
+        this.settings = settings;
         nowhere =
                 new RawLink(
                         new SimulatedWire(() -> 0, 0, random), (_, _, _, _) -> {}, Arena.ofAuto());
@@ -129,17 +139,28 @@ final class Fabric {
             ports.add(
                     new PortSettings(
                             "p" + ports.size(),
-                            listener -> link(host.down, listener),
+                            host.down,
+                            this::link,
                             grantedBytes,
-                            NpiFilter.OPEN,
-                            QUEUES));
+                            PortPolicy.OPEN,
+                            new QueueSettings(
+                                    1 << 20,
+                                    List.of(),
+                                    Map.of(),
+                                    new MarkSettings(4096, 32_768, false),
+                                    host.bitsPerSecond)));
         }
         core =
                 new Switch(
-                        new SwitchSettings("sw", 1, 500 * MS, 1, ports), new LazyMemory(), _ -> {});
+                        new SwitchSettings("sw", 1, 500 * MS, false, 1, ports),
+                        new LazyMemory(),
+                        _ -> {});
         for (int port = 0; port < hosts.size(); port++) {
             core.publish(
-                    core.routes().with(Prefix.cna(host(port).cna, 24), new Paths(Map.of(port, 1))));
+                    core.routes()
+                            .with(
+                                    Prefix.cna(host(port).cna, 24),
+                                    new Paths(List.of(new Paths.Path(port, 1, 1)))));
         }
     }
 
@@ -212,7 +233,7 @@ final class Fabric {
         }
     }
 
-    private Link link(SimulatedWire wire, LinkListener listener) {
+    private Link link(DatagramSink wire, LinkListener listener) {
         return isRaw
                 ? new RawLink(wire, listener, Arena.ofAuto())
                 : new ReliableLink(LINK, wire, listener, Arena.ofAuto(), random);

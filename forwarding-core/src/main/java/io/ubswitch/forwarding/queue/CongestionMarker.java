@@ -16,22 +16,35 @@ import java.util.SplittableRandom;
 public final class CongestionMarker {
     private final int fromBytes;
     private final int allBytes;
+    private final boolean isRootOnly;
     private final SplittableRandom random;
 
-    public CongestionMarker(QueueSettings settings, long seed) {
-        fromBytes = settings.markFromBytes();
-        allBytes = settings.markAllBytes();
+    public CongestionMarker(MarkSettings settings, long seed) {
+        fromBytes = settings.fromBytes();
+        allBytes = settings.allBytes();
+        isRootOnly = settings.isRootOnly();
         random = new SplittableRandom(seed);
     }
 
-    /** Returns true if the frame now carries a mark that it did not before. */
-    public boolean mark(MemorySegment frame, long offset, long backlogBytes) {
-        if (backlogBytes <= fromBytes) {
+    /**
+     * Returns true if the frame now carries a mark that it did not before.
+     *
+     * @param isLastHop whether this switch is the one next to the receiver, which LoC reports
+     * @param isVictim whether the backlog only waits for congestion further on (§5.3.5.2)
+     */
+    public boolean mark(
+            MemorySegment frame,
+            long offset,
+            long backlogBytes,
+            boolean isLastHop,
+            boolean isVictim) {
+        int cfg = Lph.cfg(frame, offset);
+        if (backlogBytes <= fromBytes || (isRootOnly && isVictim) || cfg == Cfg.NEIGHBOUR) {
             return false;
         }
         boolean isSevere = backlogBytes >= allBytes;
         boolean isChosen = isSevere || random.nextLong(fromBytes, allBytes) < backlogBytes;
-        long cciOffset = offset + Lph.LENGTH + cciOffset(Lph.cfg(frame, offset));
+        long cciOffset = offset + Lph.LENGTH + cciOffset(cfg);
         int cci = Cci.read(frame, cciOffset);
         if (Cci.mode(cci) == Cci.MODE_CAQM && Cci.enable(cci)) {
             // A queue that is building can afford no increase, whether or not this frame is chosen.
@@ -40,12 +53,12 @@ public final class CongestionMarker {
             Cci.write(
                     frame,
                     cciOffset,
-                    isNewMark ? Cci.withLoc(Cci.withC(refused, true), false) : refused);
+                    isNewMark ? Cci.withLoc(Cci.withC(refused, true), isLastHop) : refused);
             return isNewMark;
         }
         int grade = isSevere ? Cci.FECN_SEVERE : Cci.FECN_LIGHT;
         if (isChosen && isFecn(cci) && isWorse(grade, Cci.fecn(cci))) {
-            Cci.write(frame, cciOffset, Cci.withLoc(Cci.withFecn(cci, grade), false));
+            Cci.write(frame, cciOffset, Cci.withLoc(Cci.withFecn(cci, grade), isLastHop));
             return true;
         }
         return false;

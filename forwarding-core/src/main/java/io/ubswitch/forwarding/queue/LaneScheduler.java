@@ -4,13 +4,13 @@ package io.ubswitch.forwarding.queue;
 public final class LaneScheduler {
     private static final int QUANTUM_BYTES = 1500;
 
-    private final FrameQueue[] lanes;
+    private final LaneQueue[] lanes;
     private final int[] priorityLanes;
     private final int[] quantumBytes;
     private final int[] deficitBytes;
     private int current;
 
-    public LaneScheduler(FrameQueue[] lanes, QueueSettings settings) {
+    public LaneScheduler(LaneQueue[] lanes, QueueSettings settings) {
         this.lanes = lanes;
         priorityLanes = settings.priorityLanes().stream().mapToInt(Integer::intValue).toArray();
         quantumBytes = new int[lanes.length];
@@ -29,7 +29,7 @@ public final class LaneScheduler {
         }
         while (true) {
             if ((candidateLanes >> current & 1) != 0) {
-                if (deficitBytes[current] >= lanes[current].headLength()) {
+                if (deficitBytes[current] >= lanes[current].next().frames.headLength()) {
                     return current;
                 }
                 // A lane earns its quantum as it ends a turn, so one that is blocked saves up none.

@@ -27,7 +27,7 @@ public final class PagePool {
      * The pool size that holds this many bytes of frames, however small or awkward their sizes:
      * records and the unused ends of pages at most double them, and each queue has two part pages.
      */
-    public static long bytesFor(long frameBytes, int queueCount) {
+    public static long bytesFor(long frameBytes, long queueCount) {
         return 2 * frameBytes + (2L * queueCount + 1) * PAGE_BYTES;
     }
 

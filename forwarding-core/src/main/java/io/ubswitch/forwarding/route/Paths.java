@@ -1,21 +1,28 @@
 package io.ubswitch.forwarding.route;
 
-import java.util.Map;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
 
 /** The egress ports of one destination, cheapest first. Immutable. */
 public final class Paths {
+    /** One way to the destination. Its share of the traffic follows its weight, 1 or more. */
+    public record Path(int port, int cost, int weight) {}
+
     private final int[] ports;
     private final int[] costs;
+    private final int[] weights;
+    private final boolean isWeighted;
 
-    public Paths(Map<Integer, Integer> costByPort) {
-        ports =
-                costByPort.entrySet().stream()
-                        .sorted(
-                                Map.Entry.<Integer, Integer>comparingByValue()
-                                        .thenComparing(Map.Entry.comparingByKey()))
-                        .mapToInt(Map.Entry::getKey)
-                        .toArray();
-        costs = costByPort.values().stream().mapToInt(Integer::intValue).sorted().toArray();
+    public Paths(Collection<Path> paths) {
+        List<Path> sorted =
+                paths.stream()
+                        .sorted(Comparator.comparingInt(Path::cost).thenComparingInt(Path::port))
+                        .toList();
+        ports = sorted.stream().mapToInt(Path::port).toArray();
+        costs = sorted.stream().mapToInt(Path::cost).toArray();
+        weights = sorted.stream().mapToInt(Path::weight).toArray();
+        isWeighted = sorted.stream().map(Path::weight).distinct().count() > 1;
     }
 
     int count() {
@@ -28,5 +35,17 @@ public final class Paths {
 
     int cost(int index) {
         return costs[index];
+    }
+
+    int weight(int index) {
+        return weights[index];
+    }
+
+    boolean isWeighted() {
+        return isWeighted;
+    }
+
+    boolean isDetour(int index) {
+        return costs[index] > costs[0];
     }
 }

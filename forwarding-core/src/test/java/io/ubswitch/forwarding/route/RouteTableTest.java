@@ -14,8 +14,8 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class RouteTableTest {
-    private static final Paths ONE = new Paths(Map.of(1, 1));
-    private static final Paths TWO = new Paths(Map.of(2, 1));
+    private static final Paths ONE = via(1);
+    private static final Paths TWO = via(2);
 
     @Test
     void aNewVersionLeavesTheOldOneAsItWas() {
@@ -49,7 +49,7 @@ class RouteTableTest {
                     isRemoval
                             ? added.get(random.nextInt(added.size()))
                             : prefix(near(base, random), random.nextInt(129));
-            Paths paths = isRemoval ? null : new Paths(Map.of(step, 1));
+            Paths paths = isRemoval ? null : via(step);
             added.add(prefix);
             model.compute(prefix, (_, _) -> paths);
             trie = trie.with(prefix.high(), prefix.low(), prefix.length(), paths);
@@ -62,6 +62,10 @@ class RouteTableTest {
             trie = trie.with(prefix.high(), prefix.low(), prefix.length(), null);
         }
         assertThat(trie.isEmpty()).isTrue();
+    }
+
+    private static Paths via(int port) {
+        return new Paths(List.of(new Paths.Path(port, 1, 1)));
     }
 
     private static BigInteger near(BigInteger base, Random random) {

@@ -21,18 +21,15 @@ record Attachment(HostPort switchAddress, UdpSocket socket, Link link) implement
             PortType type, HostPort ownAddress, HostPort switchAddress, LinkListener listener)
             throws IOException {
         UdpSocket socket = UdpSocket.open(resolve(ownAddress), resolve(switchAddress));
-        Link link =
-                switch (type) {
-                    case RAW -> new RawLink(socket, listener, new LazyMemory());
-                    case UDP ->
-                            new ReliableLink(
-                                    LinkSettings.defaults(
-                                            socket.maxDatagramBytes(), socket.receiveBufferBytes()),
-                                    socket,
-                                    listener,
-                                    new LazyMemory(),
-                                    new SecureRandom());
-                };
+        if (!type.hasLink()) {
+            return new Attachment(
+                    switchAddress, socket, new RawLink(socket, listener, new LazyMemory()));
+        }
+        socket.forbidFragments();
+        var settings =
+                LinkSettings.defaults(socket.maxDatagramBytes(), socket.receiveBufferBytes());
+        var link =
+                new ReliableLink(settings, socket, listener, new LazyMemory(), new SecureRandom());
         return new Attachment(switchAddress, socket, link);
     }
 

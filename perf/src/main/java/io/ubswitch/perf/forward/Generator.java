@@ -65,8 +65,8 @@ final class Generator implements AutoCloseable {
                             wiring.type(), wiring.source(), wiring.ingress(), receivers[SOURCE]);
             ends[SINK] =
                     Attachment.open(wiring.type(), wiring.sink(), wiring.egress(), receivers[SINK]);
-            poller.add(ends[SOURCE].socket(), SOURCE);
-            poller.add(ends[SINK].socket(), SINK);
+            ends[SOURCE].socket().watchWith(poller, SOURCE);
+            ends[SINK].socket().watchWith(poller, SINK);
         } catch (IOException failure) {
             close();
             throw failure;

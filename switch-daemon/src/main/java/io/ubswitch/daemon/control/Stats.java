@@ -3,9 +3,11 @@ package io.ubswitch.daemon.control;
 import io.ubswitch.config.PortType;
 import io.ubswitch.daemon.Json;
 import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.LinkStatus;
 import io.ubswitch.daemon.PortStatus;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * A switch's counters at one moment.
@@ -28,22 +30,46 @@ public record Stats(List<PortStatus> ports, long forwardingAllocatedBytes) {
     }
 
     private static Map<String, Object> portToJson(PortStatus port) {
-        return Json.object(
-                "name", port.name(),
-                "type", port.type().label(),
-                "state", port.state(),
-                "rx_frames", port.rxFrames(),
-                "rx_bytes", port.rxBytes(),
-                "tx_frames", port.txFrames(),
-                "tx_bytes", port.txBytes(),
-                "local_frames", port.localFrames(),
-                "dropped_frames", port.drops(),
-                "socket_drops", port.socketDrops(),
-                "refused_datagrams", port.refusedDatagrams(),
-                "retransmits", port.retransmits(),
-                "link_ups", port.linkUps(),
-                "marked_frames", port.markedFrames(),
-                "queued_bytes", port.queuedBytes());
+        Map<String, Object> json =
+                Json.object(
+                        "name",
+                        port.name(),
+                        "type",
+                        port.type().label(),
+                        "state",
+                        port.state(),
+                        "rx_frames",
+                        port.rxFrames(),
+                        "rx_bytes",
+                        port.rxBytes(),
+                        "tx_frames",
+                        port.txFrames(),
+                        "tx_bytes",
+                        port.txBytes(),
+                        "local_frames",
+                        port.localFrames(),
+                        "unheard_frames",
+                        port.unheardFrames(),
+                        "originated_frames",
+                        port.originatedFrames(),
+                        "dropped_frames",
+                        port.drops(),
+                        "socket_drops",
+                        port.socketDrops(),
+                        "refused_datagrams",
+                        port.refusedDatagrams(),
+                        "retransmits",
+                        port.retransmits(),
+                        "link_ups",
+                        port.linkUps(),
+                        "marked_frames",
+                        port.markedFrames(),
+                        "queued_bytes",
+                        port.queuedBytes(),
+                        "injected_faults",
+                        port.injectedFaults());
+        port.link().ifPresent(link -> json.put("link", link.toJson()));
+        return json;
     }
 
     private static PortStatus portFromJson(JsonObject port) {
@@ -56,13 +82,19 @@ public record Stats(List<PortStatus> ports, long forwardingAllocatedBytes) {
                 port.number("tx_frames"),
                 port.number("tx_bytes"),
                 port.number("local_frames"),
+                port.number("unheard_frames"),
+                port.number("originated_frames"),
                 port.numbers("dropped_frames"),
                 port.number("socket_drops"),
                 port.numbers("refused_datagrams"),
                 port.number("retransmits"),
                 port.number("link_ups"),
                 port.number("marked_frames"),
-                port.number("queued_bytes"));
+                port.number("queued_bytes"),
+                port.numbers("injected_faults"),
+                port.has("link")
+                        ? Optional.of(LinkStatus.fromJson(port.object("link")))
+                        : Optional.empty());
     }
 
     private static PortType type(String label) {

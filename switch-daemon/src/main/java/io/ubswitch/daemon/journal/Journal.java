@@ -2,10 +2,14 @@ package io.ubswitch.daemon.journal;
 
 import io.ubswitch.config.ConfigMerge;
 import io.ubswitch.config.Destination;
+import io.ubswitch.config.FaultConfig;
 import io.ubswitch.config.FileErrors;
+import io.ubswitch.config.PortConfig;
 import io.ubswitch.config.Route;
 import io.ubswitch.config.RouteEdits;
 import io.ubswitch.config.SwitchConfig;
+import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.JsonObject;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -20,9 +24,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * The routes as of the last commit, and the config file's routes as of the last start, in memory
- * and on disk. The format is in docs/config.md. The caller holds the state directory's lock, and
- * one thread uses a journal at a time.
+ * The routes and faults as of the last commit, and the config file's routes as of the last start,
+ * in memory and on disk. The format is in docs/config.md. The caller holds the state directory's
+ * lock, and one thread uses a journal at a time.
  */
 public final class Journal implements Closeable {
     /** Commits may add this much to a snapshot, or its own size if that is more. */
@@ -31,6 +35,7 @@ public final class Journal implements Closeable {
     private final Path directory;
     private final Map<Destination, List<Route>> fileRoutes = new TreeMap<>();
     private final Map<Destination, List<Route>> routes = new TreeMap<>();
+    private final FaultOverrides faults = new FaultOverrides();
     private long compactAtBytes;
 
     /** Absent until the first write, and after one that failed: the next write starts afresh. */
@@ -73,10 +78,15 @@ public final class Journal implements Closeable {
             return;
         }
         Head head = Head.read(directory);
-        Generation.replay(directory, head, bytes -> apply(RouteRecord.decode(bytes)));
+        Generation.replay(directory, head, bytes -> apply(Json.parse(bytes)));
     }
 
-    private void apply(RouteRecord record) {
+    private void apply(JsonObject json) {
+        if (json.text("type").equals(FaultOverrides.RECORD_TYPE)) {
+            faults.apply(FaultOverrides.Entry.decode(json));
+            return;
+        }
+        RouteRecord record = RouteRecord.decode(json);
         Map<Destination, List<Route>> change = Map.of(record.to(), record.entries());
         if (record.fromFile()) {
             RouteEdits.apply(change, fileRoutes);
@@ -89,11 +99,17 @@ public final class Journal implements Closeable {
         return Collections.unmodifiableMap(routes);
     }
 
+    /** The file's ports, with the faults that commands have set. */
+    public List<PortConfig> ports(SwitchConfig file) {
+        return file.ports().stream().map(faults::applyTo).toList();
+    }
+
     /** Merges in what has changed in the config file. The next write stores the result. */
     public ConfigMerge adoptFile(SwitchConfig file) {
         ConfigMerge merge = ConfigMerge.of(fileRoutes, file, routes);
         RouteEdits.apply(merge.fileChanges(), fileRoutes);
         RouteEdits.apply(merge.runningChanges(), routes);
+        merge.warnings().addAll(faults.adoptFile(file.ports()));
         closeGeneration();
         return merge;
     }
@@ -108,6 +124,18 @@ public final class Journal implements Closeable {
     public void commit(Map<Destination, List<Route>> changes) throws IOException {
         List<byte[]> batch = new ArrayList<>();
         changes.forEach((to, entries) -> batch.add(new RouteRecord(false, to, entries).encode()));
+        store(batch);
+        RouteEdits.apply(changes, routes);
+    }
+
+    /** Stores the faults of a port, given as the file has it. Durable on return. */
+    public void commit(PortConfig inFile, FaultConfig running) throws IOException {
+        var entry = new FaultOverrides.Entry(inFile.name(), inFile.faults(), running);
+        store(List.of(entry.encode()));
+        faults.apply(entry);
+    }
+
+    private void store(List<byte[]> batch) throws IOException {
         try {
             if (generation == null || generation.bytes() > compactAtBytes) {
                 startGeneration(batch);
@@ -120,7 +148,6 @@ public final class Journal implements Closeable {
                     "cannot write the journal %s: %s".formatted(directory, FileErrors.reason(e)),
                     e);
         }
-        RouteEdits.apply(changes, routes);
     }
 
     private void startGeneration(List<byte[]> batch) throws IOException {
@@ -151,6 +178,7 @@ public final class Journal implements Closeable {
         ConfigMerge.difference(fileRoutes, routes)
                 .forEach(
                         (to, entries) -> records.add(new RouteRecord(false, to, entries).encode()));
+        records.addAll(faults.snapshot());
         return records;
     }
 

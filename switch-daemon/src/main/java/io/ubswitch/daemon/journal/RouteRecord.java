@@ -21,7 +21,11 @@ record RouteRecord(boolean fromFile, Destination to, List<Route> entries) {
     byte[] encode() {
         List<Map<String, Object>> list = new ArrayList<>();
         for (Route entry : entries) {
-            list.add(Json.object("via", entry.via(), "cost", entry.cost()));
+            Map<String, Object> json = Json.object("via", entry.via(), "cost", entry.cost());
+            if (entry.weight() != Route.DEFAULT_WEIGHT) {
+                json.put("weight", entry.weight());
+            }
+            list.add(json);
         }
         return Json.toBytes(
                 Json.object(
@@ -33,8 +37,7 @@ record RouteRecord(boolean fromFile, Destination to, List<Route> entries) {
                         list));
     }
 
-    static RouteRecord decode(byte[] bytes) {
-        JsonObject json = Json.parse(bytes);
+    static RouteRecord decode(JsonObject json) {
         String type = json.text("type");
         if (!type.equals(FILE_ROUTE) && !type.equals(ROUTE)) {
             throw new Json.MalformedException("a record is of an unknown type");
@@ -42,7 +45,9 @@ record RouteRecord(boolean fromFile, Destination to, List<Route> entries) {
         Destination to = Destination.parse(json.text("to"));
         List<Route> entries = new ArrayList<>();
         for (JsonObject entry : json.objects("entries")) {
-            entries.add(new Route(to, entry.texts("via"), Math.toIntExact(entry.number("cost"))));
+            int cost = Math.toIntExact(entry.number("cost"));
+            long weight = entry.has("weight") ? entry.number("weight") : Route.DEFAULT_WEIGHT;
+            entries.add(new Route(to, entry.texts("via"), cost, Math.toIntExact(weight)));
         }
         return new RouteRecord(type.equals(FILE_ROUTE), to, List.copyOf(entries));
     }

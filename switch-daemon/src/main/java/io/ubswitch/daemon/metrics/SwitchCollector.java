@@ -4,6 +4,7 @@ import io.prometheus.client.Collector;
 import io.prometheus.client.CounterMetricFamily;
 import io.prometheus.client.GaugeMetricFamily;
 import io.ubswitch.daemon.Dataplane;
+import io.ubswitch.daemon.LinkStatus;
 import io.ubswitch.daemon.PortStatus;
 import io.ubswitch.daemon.Version;
 import java.util.List;
@@ -44,6 +45,10 @@ final class SwitchCollector extends Collector {
                         "Heap allocated by the forwarding threads.",
                         (double) dataplane.forwardingAllocatedBytes()),
                 ports.gauge("ubswitch_port_up", "1 if the port is up.", port -> port.up() ? 1 : 0),
+                ports.gauge(
+                        "ubswitch_port_quiet",
+                        "1 if the link is up but its peer has stopped answering.",
+                        port -> port.link().filter(LinkStatus::isQuiet).isPresent() ? 1 : 0),
                 ports.counter(
                         "ubswitch_port_rx_frames_total", "Frames received.", PortStatus::rxFrames),
                 ports.counter(
@@ -60,13 +65,30 @@ final class SwitchCollector extends Collector {
                         "ubswitch_port_local_frames_total",
                         "Received frames that were addressed to the switch.",
                         PortStatus::localFrames),
-                ports.byReason(
-                        "ubswitch_dropped_frames_total", "Frames dropped.", PortStatus::drops),
+                ports.counter(
+                        "ubswitch_port_unheard_frames_total",
+                        "Local frames that came faster than the switch could read them.",
+                        PortStatus::unheardFrames),
+                ports.counter(
+                        "ubswitch_port_originated_frames_total",
+                        "Frames that the switch made itself.",
+                        PortStatus::originatedFrames),
+                ports.by(
+                        "reason",
+                        "ubswitch_dropped_frames_total",
+                        "Frames dropped.",
+                        PortStatus::drops),
+                ports.by(
+                        "kind",
+                        "ubswitch_port_injected_faults_total",
+                        "Faults injected on purpose.",
+                        PortStatus::injectedFaults),
                 ports.counter(
                         "ubswitch_port_socket_drops_total",
                         "Datagrams that the kernel dropped for want of socket buffer.",
                         PortStatus::socketDrops),
-                ports.byReason(
+                ports.by(
+                        "reason",
                         "ubswitch_port_refused_datagrams_total",
                         "Datagrams that were not the link's.",
                         PortStatus::refusedDatagrams),
@@ -108,15 +130,18 @@ final class SwitchCollector extends Collector {
             return family;
         }
 
-        MetricFamilySamples byReason(
-                String name, String help, Function<PortStatus, Map<String, Long>> counts) {
-            var family = new CounterMetricFamily(name, help, List.of("port", "reason"));
+        MetricFamilySamples by(
+                String label,
+                String name,
+                String help,
+                Function<PortStatus, Map<String, Long>> counts) {
+            var family = new CounterMetricFamily(name, help, List.of("port", label));
             for (PortStatus port : all) {
                 counts.apply(port)
                         .forEach(
-                                (reason, count) ->
+                                (value, count) ->
                                         family.addMetric(
-                                                List.of(port.name(), reason), count.doubleValue()));
+                                                List.of(port.name(), value), count.doubleValue()));
             }
             return family;
         }

@@ -2,12 +2,13 @@ package io.ubswitch.daemon.pipeline;
 
 import io.ubswitch.forwarding.Shard;
 import io.ubswitch.forwarding.SwitchPort;
+import io.ubswitch.ports.Carrier;
 import io.ubswitch.ports.Idler;
 import io.ubswitch.ports.Poller;
 import io.ubswitch.ports.ReceiveBatch;
 import io.ubswitch.ports.StrangerTrap;
-import io.ubswitch.ports.UdpSocket;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -19,10 +20,10 @@ final class DutyCycle {
     private final ReceiveBatch batch = new ReceiveBatch();
     private final long startNs = System.nanoTime();
 
-    // A socket's token is its place in these arrays; a trap's follows those of all the sockets.
+    // A carrier's token is its place in these arrays; a trap's follows those of all the carriers.
     private final SwitchPort[] ports;
-    private final UdpSocket[] sockets;
-    private final StrangerTrap[] traps;
+    private final Carrier[] carriers;
+    private final List<StrangerTrap> traps = new ArrayList<>();
 
     private long timeoutNs;
 
@@ -33,11 +34,14 @@ final class DutyCycle {
         idler = new Idler(neverSleeps);
         ports = shard.ports().toArray(SwitchPort[]::new);
         List<OpenPort> own = Arrays.stream(ports).map(port -> allPorts.get(port.index())).toList();
-        sockets = own.stream().map(OpenPort::socket).toArray(UdpSocket[]::new);
-        traps = own.stream().map(OpenPort::trap).toArray(StrangerTrap[]::new);
+        carriers = own.stream().map(OpenPort::carrier).toArray(Carrier[]::new);
         for (int token = 0; token < ports.length; token++) {
-            poller.add(sockets[token], token);
-            poller.add(traps[token], ports.length + token);
+            carriers[token].watchWith(poller, token);
+            StrangerTrap trap = own.get(token).trap();
+            if (trap != null) {
+                trap.watchWith(poller, ports.length + traps.size());
+                traps.add(trap);
+            }
         }
     }
 
@@ -67,9 +71,9 @@ final class DutyCycle {
 
     private int receive(int token) {
         if (token >= ports.length) {
-            return traps[token - ports.length].drain();
+            return traps.get(token - ports.length).drain();
         }
-        int count = sockets[token].receive(batch, ports[token].link());
+        int count = carriers[token].receive(batch, ports[token].link());
         shard.forwardFrom(ports[token]);
         return count;
     }

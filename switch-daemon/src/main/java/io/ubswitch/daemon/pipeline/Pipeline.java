@@ -1,6 +1,7 @@
 package io.ubswitch.daemon.pipeline;
 
 import io.ubswitch.config.Destination;
+import io.ubswitch.config.FaultConfig;
 import io.ubswitch.config.PortConfig;
 import io.ubswitch.config.Route;
 import io.ubswitch.config.SwitchConfig;
@@ -8,6 +9,7 @@ import io.ubswitch.daemon.Dataplane;
 import io.ubswitch.daemon.PortStatus;
 import io.ubswitch.forwarding.Switch;
 import io.ubswitch.forwarding.SwitchSettings;
+import io.ubswitch.forwarding.fault.FaultSettings;
 import io.ubswitch.ports.LazyMemory;
 import io.ubswitch.ports.Poller;
 import java.io.IOException;
@@ -16,11 +18,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.stream.IntStream;
 
 /** A running switch: its open ports, and one forwarding thread for each shard. */
 public final class Pipeline implements Dataplane {
     private final List<OpenPort> openPorts;
     private final List<Poller> pollers;
+    private final LazyMemory memory = new LazyMemory();
     private final Switch core;
     private final RouteCompiler routeCompiler;
     private final List<ForwardingThread> threads = new ArrayList<>();
@@ -29,7 +33,7 @@ public final class Pipeline implements Dataplane {
     private Pipeline(SwitchConfig config, List<OpenPort> openPorts, List<Poller> pollers) {
         this.openPorts = openPorts;
         this.pollers = pollers;
-        var memory = new LazyMemory();
+        var portCompiler = new PortCompiler(config.name(), memory);
         var settings =
                 new SwitchSettings(
                         config.name(),
@@ -37,9 +41,13 @@ public final class Pipeline implements Dataplane {
                         config.queueTimeout()
                                 .map(Duration::toNanos)
                                 .orElse(SwitchSettings.NO_TIMEOUT),
+                        config.isAdaptive(),
                         pollers.size(),
-                        openPorts.stream().map(port -> port.settings(memory)).toList());
-        core = new Switch(settings, memory, shard -> pollers.get(shard).wake());
+                        IntStream.range(0, openPorts.size())
+                                .mapToObj(
+                                        index -> portCompiler.settings(openPorts.get(index), index))
+                                .toList());
+        core = new Switch(settings, memory, this::wake);
         routeCompiler = new RouteCompiler(config.portNames());
         watcher = new PortWatcher(openPorts, core.ports());
     }
@@ -68,6 +76,9 @@ public final class Pipeline implements Dataplane {
         }
         try {
             pipeline.updateRoutes(Route.byDestination(config.routes()));
+            for (int port = 0; port < openPorts.size(); port++) {
+                pipeline.injectFaults(port, config.ports().get(port).faults());
+            }
             pipeline.startThreads(config);
             return pipeline;
         } catch (IOException failure) {
@@ -79,6 +90,17 @@ public final class Pipeline implements Dataplane {
     @Override
     public void updateRoutes(Map<Destination, List<Route>> changes) {
         core.publish(routeCompiler.apply(core.routes(), changes));
+    }
+
+    @Override
+    public void injectFaults(int port, FaultConfig faults) {
+        FaultSettings settings = PortCompiler.faults(faults);
+        core.ports()
+                .get(port)
+                .inject(
+                        faults.isUnderLink() ? FaultSettings.NONE : settings,
+                        faults.isUnderLink() ? settings : FaultSettings.NONE,
+                        memory);
     }
 
     @Override
@@ -102,6 +124,12 @@ public final class Pipeline implements Dataplane {
         threads.forEach(ForwardingThread::stop);
         openPorts.forEach(OpenPort::close);
         pollers.forEach(Poller::close);
+    }
+
+    private void wake(int shard) {
+        if (shard != Switch.LOCAL_NODE) {
+            pollers.get(shard).wake();
+        }
     }
 
     private void startThreads(SwitchConfig config) throws IOException {

@@ -1,6 +1,5 @@
 package io.ubswitch.daemon.pipeline;
 
-import io.ubswitch.config.PortType;
 import io.ubswitch.forwarding.SwitchPort;
 import io.ubswitch.link.DownCause;
 import io.ubswitch.link.LinkCounter;
@@ -31,7 +30,8 @@ final class PortWatcher {
 
     void start() {
         openPorts.stream()
-                .mapToInt(port -> port.socket().receiveBufferBytes() / 2)
+                .filter(port -> port.carrier() instanceof UdpSocket)
+                .mapToInt(port -> port.carrier().receiveBufferBytes() / 2)
                 .filter(granted -> granted < UdpSocket.WANTED_BUFFER_BYTES)
                 .findFirst()
                 .ifPresent(PortWatcher::logSmallBuffers);
@@ -48,7 +48,7 @@ final class PortWatcher {
                 Thread.sleep(INTERVAL);
                 for (SwitchPort port : ports) {
                     OpenPort open = openPorts.get(port.index());
-                    if (open.config().type() == PortType.UDP) {
+                    if (open.config().type().hasLink()) {
                         logLinkChanges(port);
                     }
                     logFallbackOnce(open);
@@ -77,7 +77,9 @@ final class PortWatcher {
     }
 
     private void logFallbackOnce(OpenPort port) {
-        if (!hasLoggedFallback && !port.socket().usesOffloads()) {
+        if (!hasLoggedFallback
+                && port.carrier() instanceof UdpSocket socket
+                && !socket.usesOffloads()) {
             hasLoggedFallback = true;
             LOG.warn(
                     "port {}: the kernel refuses UDP GSO or GRO; going on without, more slowly",

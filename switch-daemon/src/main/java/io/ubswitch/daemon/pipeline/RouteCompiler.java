@@ -6,9 +6,11 @@ import io.ubswitch.forwarding.route.Paths;
 import io.ubswitch.forwarding.route.Prefix;
 import io.ubswitch.forwarding.route.RouteTable;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns routes as users write them into the table that forwarding reads. */
@@ -21,7 +23,7 @@ final class RouteCompiler {
 
     RouteTable apply(RouteTable before, Map<Destination, List<Route>> changes) {
         // Many destinations have the same ports; sharing those keeps a large table in the cache.
-        Map<Map<Integer, Integer>, Paths> shared = new HashMap<>();
+        Map<Set<Paths.Path>, Paths> shared = new HashMap<>();
         RouteTable table = before;
         for (Map.Entry<Destination, List<Route>> change : changes.entrySet()) {
             table = table.with(prefixOf(change.getKey()), pathsOf(change.getValue(), shared));
@@ -29,14 +31,15 @@ final class RouteCompiler {
         return table;
     }
 
-    private @Nullable Paths pathsOf(List<Route> entries, Map<Map<Integer, Integer>, Paths> shared) {
-        Map<Integer, Integer> costByPort = new HashMap<>();
+    private @Nullable Paths pathsOf(List<Route> entries, Map<Set<Paths.Path>, Paths> shared) {
+        Set<Paths.Path> paths = new HashSet<>();
         for (Route entry : entries) {
             for (String port : entry.via()) {
-                costByPort.put(Objects.requireNonNull(portByName.get(port), port), entry.cost());
+                int index = Objects.requireNonNull(portByName.get(port), port);
+                paths.add(new Paths.Path(index, entry.cost(), entry.weight()));
             }
         }
-        return costByPort.isEmpty() ? null : shared.computeIfAbsent(costByPort, Paths::new);
+        return paths.isEmpty() ? null : shared.computeIfAbsent(paths, Paths::new);
     }
 
     private static Prefix prefixOf(Destination to) {

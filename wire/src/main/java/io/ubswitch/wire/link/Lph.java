@@ -102,10 +102,10 @@ public final class Lph {
         return payloadBytes < 0 ? -1 : LENGTH + payloadBytes;
     }
 
-    /** Zeroes what concerns one hop only: CRD, ACK, CRD_VL and the reserved bits. */
-    public static void clearHopFields(MemorySegment buffer, long offset) {
-        int kept = VL.inShort(-1) | CFG.inShort(-1);
-        buffer.set(BigEndian.SHORT, offset, (short) (buffer.get(BigEndian.SHORT, offset) & kept));
+    /** Writes what concerns one hop only: VL and CRD_VL, with CRD, ACK and reserved bits zero. */
+    public static void setHopFields(MemorySegment buffer, long offset, int vl, int crdVl) {
+        int cfg = buffer.get(BigEndian.SHORT, offset) & CFG.inShort(-1);
+        buffer.set(BigEndian.SHORT, offset, (short) (CRD_VL.inShort(crdVl) | VL.inShort(vl) | cfg));
     }
 
     public static void write(

@@ -1,0 +1,174 @@
+package io.ubswitch.forwarding;
+
+import io.ubswitch.forwarding.queue.CongestionMarker;
+import io.ubswitch.forwarding.queue.FrameQueue;
+import io.ubswitch.forwarding.queue.InputQueue;
+import io.ubswitch.forwarding.queue.LaneQueue;
+import io.ubswitch.forwarding.queue.LaneScheduler;
+import io.ubswitch.link.Counters;
+import io.ubswitch.link.Link;
+import io.ubswitch.link.LinkSettings;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/** The frames that wait for one port: their limits, their marks, their order and their timeout. */
+final class PortQueues {
+    /** Takes a frame out of the queues; the bytes are valid only during the call. */
+    interface Taker {
+        void take(MemorySegment buffer, long offset, int length, int origin);
+    }
+
+    private final LaneQueue[] lanes = new LaneQueue[LinkSettings.MAX_LANES];
+    private final long[] lastServedNs = new long[LinkSettings.MAX_LANES];
+    private final int limitBytes;
+    private final long timeoutNs;
+    private final LaneScheduler scheduler;
+    private final CongestionMarker marker;
+    private final CreditReturns credits;
+    private final Counters<PortCounter> counters;
+    private final Counters<DropReason> drops;
+    private LaneQueue spareLane;
+    private int waitingLanes;
+
+    PortQueues(
+            PortSettings settings,
+            long timeoutNs,
+            InputQueue.Pool pool,
+            CreditReturns credits,
+            Counters<PortCounter> counters,
+            Counters<DropReason> drops) {
+        this.timeoutNs = timeoutNs;
+        this.credits = credits;
+        this.counters = counters;
+        this.drops = drops;
+        limitBytes = settings.queues().limitBytes();
+        Arrays.setAll(lanes, _ -> new LaneQueue(pool));
+        spareLane = new LaneQueue(pool);
+        scheduler = new LaneScheduler(lanes, settings.queues());
+        marker = new CongestionMarker(settings.queues().marking(), settings.name().hashCode());
+    }
+
+    /** Bit n is set if lane n has frames. */
+    int waitingLanes() {
+        return waitingLanes;
+    }
+
+    /**
+     * Queues a frame, or drops it.
+     *
+     * @param isVictim whether the lane only waits for a switch further on
+     */
+    void add(
+            int lane,
+            MemorySegment frame,
+            long offset,
+            int length,
+            int origin,
+            long nowNs,
+            boolean isLastHop,
+            boolean isVictim) {
+        LaneQueue queue = lanes[lane];
+        if (queue.isEmpty()) {
+            lastServedNs[lane] = nowNs;
+        }
+        // A frame that came with credit was promised its storage.
+        boolean isLossy = Origin.credit(origin) == 0;
+        if (isLossy && !makeRoom(lane, Origin.port(origin), length)) {
+            drop(origin, DropReason.QUEUE_FULL);
+            return;
+        }
+        boolean isMarked = marker.mark(frame, offset, queue.bytes(), isLastHop, isVictim);
+        if (!queue.add(Origin.port(origin), isLossy, frame, offset, length, origin)) {
+            drop(origin, DropReason.QUEUE_FULL);
+            return;
+        }
+        waitingLanes |= 1 << lane;
+        counters.add(PortCounter.QUEUED_BYTES, length);
+        counters.add(PortCounter.MARKED_FRAMES, isMarked ? 1 : 0);
+    }
+
+    /** The lane to serve, of a non-empty set of waiting lanes. */
+    int nextLane(int candidateLanes) {
+        return scheduler.next(candidateLanes);
+    }
+
+    /** The queue whose first frame is the lane's next. */
+    FrameQueue nextIn(int lane) {
+        return lanes[lane].next().frames();
+    }
+
+    /** Removes the lane's next frame, which was sent. */
+    void onServed(int lane, long nowNs) {
+        int length = nextIn(lane).headLength();
+        lanes[lane].removeNext();
+        onRemoved(lane, length);
+        scheduler.onServed(lane, length);
+        lastServedNs[lane] = nowNs;
+    }
+
+    /** Empties the lanes unserved for too long (§5.3.6), and returns when the next would be. */
+    long expire(long nowNs) {
+        long nextNs = Link.NO_DEADLINE;
+        for (int waiting = waitingLanes; waiting != 0; waiting &= waiting - 1) {
+            int lane = Integer.numberOfTrailingZeros(waiting);
+            long expiryNs = lastServedNs[lane] + timeoutNs;
+            if (nowNs < expiryNs) {
+                nextNs = Math.min(nextNs, expiryNs);
+            }
+            while (nowNs >= expiryNs && !lanes[lane].isEmpty()) {
+                discardFirstOf(lane, lanes[lane].next(), DropReason.QUEUE_TIMEOUT);
+            }
+        }
+        return nextNs;
+    }
+
+    /** Hands over every frame, with its credit. The taker may add frames back meanwhile. */
+    void evacuate(Taker taker) {
+        for (int waiting = waitingLanes; waiting != 0; waiting &= waiting - 1) {
+            int lane = Integer.numberOfTrailingZeros(waiting);
+            LaneQueue leaving = lanes[lane];
+            lanes[lane] = spareLane;
+            onRemoved(lane, leaving.bytes());
+            for (; !leaving.isEmpty(); leaving.removeNext()) {
+                FrameQueue frames = leaving.next().frames();
+                taker.take(
+                        frames.memory(),
+                        frames.headOffset(),
+                        frames.headLength(),
+                        (int) frames.headTag());
+            }
+            spareLane = leaving;
+        }
+    }
+
+    /** In a full lane, an input below its share displaces the oldest frames of the greediest. */
+    private boolean makeRoom(int lane, int input, int length) {
+        while (lanes[lane].lossyBytes() + length > limitBytes) {
+            InputQueue victim = lanes[lane].victimFor(input, length);
+            if (victim == null) {
+                return false;
+            }
+            discardFirstOf(lane, victim, DropReason.QUEUE_FULL);
+        }
+        return true;
+    }
+
+    private void discardFirstOf(int lane, InputQueue queue, DropReason reason) {
+        int length = queue.frames().headLength();
+        drop((int) queue.frames().headTag(), reason);
+        lanes[lane].removeFirstOf(queue);
+        onRemoved(lane, length);
+    }
+
+    private void onRemoved(int lane, long bytes) {
+        counters.add(PortCounter.QUEUED_BYTES, -bytes);
+        if (lanes[lane].isEmpty()) {
+            waitingLanes &= ~(1 << lane);
+        }
+    }
+
+    private void drop(int origin, DropReason reason) {
+        drops.increment(reason);
+        credits.giveBack(origin);
+    }
+}

@@ -1,0 +1,176 @@
+package io.ubswitch.forwarding;
+
+import io.ubswitch.forwarding.policy.PortPolicy;
+import io.ubswitch.forwarding.route.PathSelector;
+import io.ubswitch.forwarding.route.Paths;
+import io.ubswitch.forwarding.route.RouteTable;
+import io.ubswitch.wire.link.Cfg;
+import io.ubswitch.wire.link.Lph;
+import io.ubswitch.wire.network.Ipv4;
+import io.ubswitch.wire.network.Ipv6;
+import io.ubswitch.wire.network.Nth16;
+import io.ubswitch.wire.network.Nth24;
+import io.ubswitch.wire.network.NthIp;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides what becomes of a frame, and counts nothing. A {@link Verdict} is the answer. One per
+ * thread.
+ */
+final class Router {
+    private static final int IP_OFFSET = Lph.LENGTH + NthIp.LENGTH;
+
+    private final SharedState shared;
+    private final int ownCna;
+    private final PortPolicy[] policies;
+    private final PathSelector selector;
+    private RouteTable routes = RouteTable.EMPTY;
+
+    Router(SwitchSettings settings, SharedState shared) {
+        this.shared = shared;
+        ownCna = settings.cna();
+        // The switch itself counts as the input after the last port.
+        policies = new PortPolicy[settings.ports().size() + 1];
+        Arrays.setAll(
+                policies,
+                port ->
+                        port < settings.ports().size()
+                                ? settings.ports().get(port).policy()
+                                : PortPolicy.OPEN);
+        selector =
+                new PathSelector(
+                        settings.name(),
+                        settings.ports().stream().map(PortSettings::name).toList(),
+                        shared.states,
+                        settings.isAdaptive());
+    }
+
+    /** A batch sees one version of the routes. */
+    void beginBatch() {
+        routes = shared.routes;
+        selector.beginBatch();
+    }
+
+    /** Checks a frame that has just arrived, and readies it for the port that it returns. */
+    int route(MemorySegment frame, long offset, int length, int ingress) {
+        PortPolicy policy = policies[ingress];
+        int verdict =
+                switch (Lph.cfg(frame, offset)) {
+                    case Cfg.CNA24 ->
+                            length < Lph.LENGTH + Nth24.LENGTH
+                                    ? Verdict.drop(DropReason.MALFORMED)
+                                    : toCna24(frame, offset, length, ingress);
+                    case Cfg.CNA16, Cfg.CNA16_COHERENT ->
+                            routeCna16(frame, offset, length, ingress);
+                    case Cfg.IPV4 -> routeIpv4(frame, offset, length, ingress);
+                    case Cfg.IPV6 -> routeIpv6(frame, offset, length, ingress);
+                    case Cfg.NEIGHBOUR -> Verdict.LOCAL;
+                    default -> Verdict.drop(DropReason.RESERVED_CFG);
+                };
+        if (Verdict.isPort(verdict)) {
+            policy.lanes().classify(frame, offset);
+        }
+        return verdict;
+    }
+
+    /** Chooses again for a frame that was routed before, whose port has since failed. */
+    int reroute(MemorySegment frame, long offset, int length, int ingress) {
+        return switch (Lph.cfg(frame, offset)) {
+            case Cfg.CNA24 -> toCna24(frame, offset, length, ingress);
+            case Cfg.CNA16, Cfg.CNA16_COHERENT -> toCna16(frame, offset, length, ingress);
+            case Cfg.IPV4 -> toIpv4(frame, offset, length, ingress);
+            case Cfg.IPV6 -> toIpv6(frame, offset, length, ingress);
+            default -> Verdict.drop(DropReason.NO_ROUTE);
+        };
+    }
+
+    private int routeCna16(MemorySegment frame, long offset, int length, int ingress) {
+        if (length < Lph.LENGTH + Nth16.LENGTH) {
+            return Verdict.drop(DropReason.MALFORMED);
+        }
+        return Nth16.mgmt(frame, offset + Lph.LENGTH) && !policies[ingress].isTrusted()
+                ? Verdict.drop(DropReason.MGMT_DENIED)
+                : toCna16(frame, offset, length, ingress);
+    }
+
+    private int routeIpv4(MemorySegment frame, long offset, int length, int ingress) {
+        long ip = offset + IP_OFFSET;
+        int ipLength = length - IP_OFFSET;
+        if (ipLength < Ipv4.LENGTH
+                || Ipv4.version(frame, ip) != 4
+                || Ipv4.headerLength(frame, ip) < Ipv4.LENGTH
+                || Ipv4.headerLength(frame, ip) > ipLength) {
+            return Verdict.drop(DropReason.MALFORMED);
+        }
+        if (!policies[ingress].partitions().admit(frame, offset)) {
+            return Verdict.drop(DropReason.NPI_DENIED);
+        }
+        if (Ipv4.ttl(frame, ip) <= 1) {
+            return Verdict.drop(DropReason.TTL_EXPIRED);
+        }
+        Ipv4.decrementTtl(frame, ip);
+        return toIpv4(frame, offset, length, ingress);
+    }
+
+    private int routeIpv6(MemorySegment frame, long offset, int length, int ingress) {
+        long ip = offset + IP_OFFSET;
+        if (length - IP_OFFSET < Ipv6.LENGTH || Ipv6.version(frame, ip) != 6) {
+            return Verdict.drop(DropReason.MALFORMED);
+        }
+        if (!policies[ingress].partitions().admit(frame, offset)) {
+            return Verdict.drop(DropReason.NPI_DENIED);
+        }
+        int hopLimit = Ipv6.hopLimit(frame, ip);
+        if (hopLimit <= 1) {
+            return Verdict.drop(DropReason.TTL_EXPIRED);
+        }
+        Ipv6.setHopLimit(frame, ip, hopLimit - 1);
+        return toIpv6(frame, offset, length, ingress);
+    }
+
+    private int toCna24(MemorySegment frame, long offset, int length, int ingress) {
+        int cna = Nth24.dcna(frame, offset + Lph.LENGTH);
+        return cna == ownCna
+                ? Verdict.LOCAL
+                : choose(routes.lookupCna(cna), cna, frame, offset, length, ingress);
+    }
+
+    private int toCna16(MemorySegment frame, long offset, int length, int ingress) {
+        int cna = Nth16.dcna(frame, offset + Lph.LENGTH);
+        return cna == ownCna
+                ? Verdict.LOCAL
+                : choose(routes.lookupCna(cna), cna, frame, offset, length, ingress);
+    }
+
+    private int toIpv4(MemorySegment frame, long offset, int length, int ingress) {
+        int address = Ipv4.destination(frame, offset + IP_OFFSET);
+        return choose(routes.lookupIpv4(address), address, frame, offset, length, ingress);
+    }
+
+    private int toIpv6(MemorySegment frame, long offset, int length, int ingress) {
+        long high = Ipv6.destinationHigh(frame, offset + IP_OFFSET);
+        long low = Ipv6.destinationLow(frame, offset + IP_OFFSET);
+        Paths paths = routes.lookupIpv6(high, low);
+        return choose(paths, Long.hashCode(high ^ low), frame, offset, length, ingress);
+    }
+
+    private int choose(
+            @Nullable Paths paths,
+            int destination,
+            MemorySegment frame,
+            long offset,
+            int length,
+            int ingress) {
+        if (paths == null) {
+            return Verdict.drop(DropReason.NO_ROUTE);
+        }
+        int port = selector.select(paths, destination, ingress, frame, offset, length);
+        if (port >= 0) {
+            return port;
+        }
+        return Verdict.drop(
+                port == PathSelector.NO_PORT ? DropReason.LINK_DOWN : DropReason.DETOUR_LIMIT);
+    }
+}
