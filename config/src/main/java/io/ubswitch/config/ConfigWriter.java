@@ -53,6 +53,7 @@ public final class ConfigWriter {
         tree.put("name", port.name());
         tree.put("type", port.type().label());
         switch (port.medium()) {
+            case Medium.Aeron aeron -> AeronKeys.write(aeron, tree);
             case Medium.Socket socket -> SocketKeys.write(socket, tree);
         }
         LinkKeys.write(port.link(), tree);

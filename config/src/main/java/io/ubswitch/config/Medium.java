@@ -1,5 +1,7 @@
 package io.ubswitch.config;
 
+import java.nio.file.Path;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 /** Where a port's datagrams come from and go to. */
@@ -9,6 +11,30 @@ public sealed interface Medium {
 
     /** The other end, for people. */
     String remoteEnd();
+
+    /**
+     * A stream of two Aeron channels, which are both IPC or both UDP.
+     *
+     * @param directory the media driver's; absent for the usual one
+     * @param isExternal whether some other program runs the driver
+     */
+    record Aeron(
+            AeronChannel listen,
+            AeronChannel peer,
+            int stream,
+            Optional<Path> directory,
+            boolean isExternal)
+            implements Medium {
+        @Override
+        public String localEnd() {
+            return listen.uri() + " stream " + stream;
+        }
+
+        @Override
+        public String remoteEnd() {
+            return peer.uri() + " stream " + stream;
+        }
+    }
 
     /**
      * A UDP socket with one peer.

@@ -6,12 +6,14 @@ import java.util.Locale;
 public enum PortType {
     /** The lossless link protocol over UDP. */
     UDP,
+    /** The same protocol over Aeron channels, IPC or UDP. */
+    AERON,
     /** One frame per datagram, with no handshake and no credits. */
     RAW;
 
     /** Whether the port speaks the link protocol. Such a port is trusted unless told otherwise. */
     public boolean hasLink() {
-        return this == UDP;
+        return this == UDP || this == AERON;
     }
 
     /** The name in config files, JSON and tables. */

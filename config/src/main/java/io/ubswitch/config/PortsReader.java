@@ -31,6 +31,7 @@ final class PortsReader {
     private final Function<String, Path> path;
     private final List<PortConfig> ports = new ArrayList<>();
     private final Map<String, Integer> linesByName = new LinkedHashMap<>();
+    private final AeronKeys streams = new AeronKeys();
     private final SocketKeys sockets = new SocketKeys();
 
     PortsReader(Function<String, Path> path) {
@@ -70,6 +71,7 @@ final class PortsReader {
 
     private Optional<Medium> medium(Fields fields, PortType type) {
         return switch (type) {
+            case AERON -> streams.read(fields, path);
             case UDP, RAW -> sockets.read(fields);
         };
     }
@@ -77,6 +79,7 @@ final class PortsReader {
     /** The keys that this type has and some other does not. */
     private static List<String> ownKeys(PortType type) {
         return switch (type) {
+            case AERON -> concatenate(AeronKeys.KEYS, LinkKeys.KEYS);
             case UDP -> concatenate(SocketKeys.KEYS, LinkKeys.KEYS);
             case RAW -> SocketKeys.KEYS;
         };

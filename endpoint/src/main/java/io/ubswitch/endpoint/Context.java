@@ -6,7 +6,12 @@ import io.ubswitch.endpoint.memory.Region;
 import io.ubswitch.endpoint.support.Tally;
 import io.ubswitch.endpoint.transport.TransportSettings;
 import io.ubswitch.link.LinkCounter;
+import io.ubswitch.link.LinkKey;
+import io.ubswitch.ports.AeronProvider;
+import io.ubswitch.ports.AeronSettings;
+import io.ubswitch.ports.Carrier;
 import io.ubswitch.ports.KeyFile;
+import io.ubswitch.ports.UdpSocket;
 import io.ubswitch.status.Syndrome;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -246,12 +251,15 @@ public final class Context implements AutoCloseable {
         return lookup;
     }
 
-    /** The settings of a new context. The CNA and both UDP addresses are required. */
+    /** The settings of a new context. It needs a CNA, and both UDP addresses or an Aeron stream. */
     public static final class Builder {
         private int cna;
         private @Nullable InetSocketAddress listen;
         private @Nullable InetSocketAddress peer;
         private @Nullable Path keyFile;
+        private int aeronStream;
+        private @Nullable Path aeronDirectory;
+        private boolean isDriverExternal;
         private boolean isCallerDriven;
         private long peerTimeoutNs = TimeUnit.SECONDS.toNanos(15);
         private long receiverTimeoutNs = TimeUnit.SECONDS.toNanos(60);
@@ -273,6 +281,29 @@ public final class Context implements AutoCloseable {
         /** The UDP address of the link's other end: a switch's port, or another endpoint. */
         public Builder peer(InetSocketAddress address) {
             peer = Checks.udpAddress("peer", address);
+            return this;
+        }
+
+        /**
+         * Runs the link over Aeron, on the stream that the other end has too: through shared
+         * memory, or through UDP channels if {@link #listen} and {@link #peer} are given. This
+         * needs {@code ubswitch-ports-aeron} on the class path.
+         */
+        public Builder aeron(int stream) {
+            if (stream < 1) {
+                throw new IllegalArgumentException("an Aeron stream is 1 or more, not " + stream);
+            }
+            aeronStream = stream;
+            return this;
+        }
+
+        /**
+         * The directory of the Aeron media driver, which is embedded unless some other program runs
+         * it.
+         */
+        public Builder aeronDriver(Path directory, boolean isExternal) {
+            aeronDirectory = directory;
+            isDriverExternal = isExternal;
             return this;
         }
 
@@ -318,20 +349,18 @@ public final class Context implements AutoCloseable {
         /**
          * Opens the context. The other end of the link need not be running yet.
          *
-         * @throws IOException if the socket or the key file cannot be opened; the message names it
+         * @throws IOException if the link or the key file cannot be opened; the message names it
          */
         public Context open() throws IOException {
-            if (cna == 0 || listen == null || peer == null) {
-                throw new IllegalStateException(
-                        "call %s(...) before open()"
-                                .formatted(cna == 0 ? "cna" : listen == null ? "listen" : "peer"));
+            if (cna == 0) {
+                throw missing("cna");
             }
+            LinkKey key = keyFile == null ? null : KeyFile.read(keyFile);
             var station =
                     Station.open(
                             cna,
-                            listen,
-                            peer,
-                            keyFile == null ? null : KeyFile.read(keyFile),
+                            openCarrier(),
+                            key,
                             TransportSettings.defaults(peerTimeoutNs),
                             receiverTimeoutNs);
             var driver =
@@ -340,6 +369,32 @@ public final class Context implements AutoCloseable {
                             isCallerDriven ? null : "ubswitch-endpoint-" + Checks.cnaText(cna));
             driver.start();
             return new Context(cna, driver);
+        }
+
+        private Carrier openCarrier() throws IOException {
+            if (aeronStream == 0 && aeronDirectory != null) {
+                throw missing("aeron");
+            }
+            if (aeronStream != 0 && (listen == null) == (peer == null)) {
+                var settings =
+                        new AeronSettings(
+                                AeronSettings.channel(listen),
+                                AeronSettings.channel(peer),
+                                aeronStream,
+                                aeronDirectory,
+                                isDriverExternal);
+                System.Logger log = System.getLogger(Context.class.getName());
+                return AeronProvider.load()
+                        .open(settings, text -> log.log(System.Logger.Level.WARNING, text));
+            }
+            if (listen == null || peer == null) {
+                throw missing(listen == null ? "listen" : "peer");
+            }
+            return UdpSocket.open(listen, peer);
+        }
+
+        private static IllegalStateException missing(String setting) {
+            return new IllegalStateException("call " + setting + "(...) before open()");
         }
     }
 }

@@ -34,7 +34,7 @@ final class Driver {
     }
 
     private final Station station;
-    private final Idler idler = new Idler();
+    private final Idler idler;
     private final CycleLock lock = new CycleLock();
     private final Hold hold = new Hold();
     private final List<Thread> parked = new ArrayList<>();
@@ -52,6 +52,7 @@ final class Driver {
     /** With no name for an agent, callers drive. */
     Driver(Station station, @Nullable String agentName) {
         this.station = station;
+        idler = new Idler(false, station.poller().hasPolledSources());
         agent =
                 agentName == null
                         ? null

@@ -15,7 +15,6 @@ import io.ubswitch.ports.Poller;
 import io.ubswitch.ports.ReceiveBatch;
 import io.ubswitch.ports.UdpSocket;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.security.SecureRandom;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -38,19 +37,20 @@ final class Station {
         this.engine = engine;
     }
 
+    /** The station owns the carrier, and closes it if it cannot open. */
     static Station open(
             int cna,
-            InetSocketAddress listen,
-            InetSocketAddress peer,
+            Carrier socket,
             @Nullable LinkKey key,
             TransportSettings settings,
             long receiverTimeoutNs)
             throws IOException {
-        UdpSocket socket = UdpSocket.open(listen, peer);
         Poller poller = null;
         try {
             poller = new Poller();
-            socket.forbidFragments();
+            if (socket instanceof UdpSocket udp) {
+                udp.forbidFragments();
+            }
             socket.watchWith(poller, 0);
             var random = new SecureRandom();
             var linkSettings =

@@ -3,12 +3,17 @@ package io.ubswitch.ports;
 /**
  * Decides how long a duty cycle may sleep in its {@link Poller}. After work it spins briefly, since
  * more usually follows and waking takes longer than a frame does; it yields as it spins, so threads
- * that share a core do not starve each other.
+ * that share a core do not starve each other. A thread with input that cannot wake it then takes
+ * naps, which grow with the time that it has been idle.
  */
 public final class Idler {
     private static final long SPIN_NS = 50_000;
 
+    /** A nap adds at most this fraction to the silence before it. */
+    private static final int NAPS_PER_SILENCE = 8;
+
     private final boolean neverSleeps;
+    private final boolean naps;
     private long lastWorkNs;
 
     public Idler() {
@@ -16,7 +21,12 @@ public final class Idler {
     }
 
     public Idler(boolean neverSleeps) {
+        this(neverSleeps, false);
+    }
+
+    public Idler(boolean neverSleeps, boolean naps) {
         this.neverSleeps = neverSleeps;
+        this.naps = naps;
     }
 
     /** The timeout for the next poll, after a cycle that began at {@code nowNs}. */
@@ -30,6 +40,7 @@ public final class Idler {
             Thread.yield();
             return 0;
         }
-        return deadlineNs - nowNs;
+        long sleepNs = deadlineNs - nowNs;
+        return naps ? Math.min(sleepNs, (nowNs - lastWorkNs) / NAPS_PER_SILENCE) : sleepNs;
     }
 }

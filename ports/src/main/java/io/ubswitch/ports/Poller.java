@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Tells one thread which of its sockets have input, and lets it sleep until one has: epoll. */
@@ -16,6 +17,9 @@ public final class Poller implements AutoCloseable {
     private static final int READABLE = 1;
     private static final int WAKE_TOKEN = -1;
     private static final long NS_PER_MS = 1_000_000;
+
+    /** The longest that input may wait unnoticed at a source with no descriptor. */
+    private static final long LONGEST_NAP_NS = NS_PER_MS;
 
     /** struct epoll_event is packed on x86-64 alone. */
     private static final long EVENT_BYTES = "amd64".equals(System.getProperty("os.arch")) ? 12 : 16;
@@ -35,9 +39,12 @@ public final class Poller implements AutoCloseable {
     private final MemorySegment timeSpec = arena.allocate(JAVA_LONG, 2);
     private final MemorySegment one = arena.allocateFrom(JAVA_LONG, 1);
     private final MemorySegment discarded = arena.allocate(JAVA_LONG);
-    private final int[] readyTokens = new int[MAX_EVENTS];
     private final int epollFd;
     private final int wakeFd;
+    private int[] readyTokens = new int[MAX_EVENTS];
+    private int[] polledTokens = {};
+    private int firstTurn;
+    private boolean hasSockets;
     private boolean isClosed;
 
     public Poller() throws IOException {
@@ -58,12 +65,30 @@ public final class Poller implements AutoCloseable {
      * It may return early.
      */
     public int poll(long timeoutNs) {
-        if (timeoutNs <= 0) {
-            return collect(0);
+        if (!hasPolledSources()) {
+            return pollSockets(timeoutNs);
         }
-        int ready = state.compareAndSet(RUNNING, SLEEPING) ? sleep(timeoutNs) : collect(0);
-        state.set(RUNNING);
+        int ready =
+                hasSockets || timeoutNs > 0 ? pollSockets(Math.min(timeoutNs, LONGEST_NAP_NS)) : 0;
+        System.arraycopy(polledTokens, 0, readyTokens, ready, polledTokens.length);
+        ready += polledTokens.length;
+        // A busy caller may stop early, so each source has its turn at being first.
+        firstTurn = (firstTurn + 1) % ready;
+        int first = readyTokens[firstTurn];
+        readyTokens[firstTurn] = readyTokens[0];
+        readyTokens[0] = first;
         return ready;
+    }
+
+    /** Adds a source that has no descriptor. Every poll reports it, and none sleeps for long. */
+    public void addPolled(int token) {
+        polledTokens = Arrays.copyOf(polledTokens, polledTokens.length + 1);
+        polledTokens[polledTokens.length - 1] = token;
+        readyTokens = new int[MAX_EVENTS + polledTokens.length];
+    }
+
+    public boolean hasPolledSources() {
+        return polledTokens.length > 0;
     }
 
     /** The token of a socket that the last {@link #poll} found ready. */
@@ -106,6 +131,16 @@ public final class Poller implements AutoCloseable {
             event.set(JAVA_INT, EVENT_DATA, token);
             libc.check(libc.addToEpoll(epollFd, fd, event), "cannot watch a socket");
         }
+        hasSockets |= token != WAKE_TOKEN;
+    }
+
+    private int pollSockets(long timeoutNs) {
+        if (timeoutNs <= 0) {
+            return collect(0);
+        }
+        int ready = state.compareAndSet(RUNNING, SLEEPING) ? sleep(timeoutNs) : collect(0);
+        state.set(RUNNING);
+        return ready;
     }
 
     /** epoll_wait counts whole milliseconds, so shorter waits go through ppoll. */

@@ -24,6 +24,11 @@ public final class ReceiveBatch {
         }
     }
 
+    /** All of the memory, for a carrier that copies datagrams in by itself. */
+    public MemorySegment memory() {
+        return slots;
+    }
+
     long address() {
         return messages.address(0);
     }

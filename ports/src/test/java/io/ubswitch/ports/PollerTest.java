@@ -35,6 +35,29 @@ class PollerTest {
         assertThat(new Idler(true).timeoutNs(0, 2_000_000, 9_000_000)).isZero();
     }
 
+    @Test
+    void napsGrowWithTheSilenceButEndAtTheDeadline() {
+        var idler = new Idler(false, true);
+
+        assertThat(idler.timeoutNs(1, 1_000_000, 9_000_000)).isZero();
+        assertThat(idler.timeoutNs(0, 1_080_000, 9_000_000)).isEqualTo(10_000);
+        assertThat(idler.timeoutNs(0, 5_000_000, 9_000_000)).isEqualTo(500_000);
+        assertThat(idler.timeoutNs(0, 8_999_000, 9_000_000)).isEqualTo(1_000);
+    }
+
+    @Test
+    void polledSourcesEndEverySleepAndTakeTurnsAtBeingFirst() throws IOException {
+        try (var poller = new Poller()) {
+            poller.addPolled(4);
+            poller.addPolled(7);
+
+            assertThat(poller.poll(Long.MAX_VALUE)).isEqualTo(2);
+            assertThat(new int[] {poller.token(0), poller.token(1)}).containsExactly(7, 4);
+            assertThat(poller.poll(0)).isEqualTo(2);
+            assertThat(new int[] {poller.token(0), poller.token(1)}).containsExactly(4, 7);
+        }
+    }
+
     private static void takeTurns(AtomicInteger count, int parity, Poller own, Poller other) {
         for (int turn = parity; turn < ROUNDS; turn += 2) {
             while (count.get() != turn) {

@@ -16,6 +16,7 @@ final class Carriers {
 
     static Carrier open(PortConfig port) throws IOException {
         return switch (port.medium()) {
+            case Medium.Aeron aeron -> AeronPorts.open(port.name(), aeron);
             case Medium.Socket socket -> openSocket(socket);
         };
     }

@@ -31,7 +31,6 @@ final class DutyCycle {
             throws IOException {
         this.shard = shard;
         this.poller = poller;
-        idler = new Idler(neverSleeps);
         ports = shard.ports().toArray(SwitchPort[]::new);
         List<OpenPort> own = Arrays.stream(ports).map(port -> allPorts.get(port.index())).toList();
         carriers = own.stream().map(OpenPort::carrier).toArray(Carrier[]::new);
@@ -43,6 +42,7 @@ final class DutyCycle {
                 traps.add(trap);
             }
         }
+        idler = new Idler(neverSleeps, poller.hasPolledSources());
     }
 
     void runOnce() {
@@ -74,7 +74,9 @@ final class DutyCycle {
             return traps.get(token - ports.length).drain();
         }
         int count = carriers[token].receive(batch, ports[token].link());
-        shard.forwardFrom(ports[token]);
+        if (count > 0) {
+            shard.forwardFrom(ports[token]);
+        }
         return count;
     }
 }

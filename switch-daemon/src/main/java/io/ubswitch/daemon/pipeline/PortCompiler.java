@@ -39,7 +39,7 @@ final class PortCompiler {
 
     PortSettings settings(OpenPort port, int index) {
         return switch (port.config().type()) {
-            case UDP -> withLink(port, index);
+            case UDP, AERON -> withLink(port, index);
             case RAW -> settings(port, (sink, listener) -> new RawLink(sink, listener, memory), 0);
         };
     }
