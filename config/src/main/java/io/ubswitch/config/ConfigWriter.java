@@ -55,6 +55,7 @@ public final class ConfigWriter {
         switch (port.medium()) {
             case Medium.Aeron aeron -> AeronKeys.write(aeron, tree);
             case Medium.Socket socket -> SocketKeys.write(socket, tree);
+            case Medium.Device device -> DeviceKeys.write(device, tree);
         }
         LinkKeys.write(port.link(), tree);
         PolicyKeys.write(port.policy(), port.type(), tree);

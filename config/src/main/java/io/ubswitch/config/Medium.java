@@ -1,6 +1,7 @@
 package io.ubswitch.config;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 
@@ -33,6 +34,31 @@ public sealed interface Medium {
         @Override
         public String remoteEnd() {
             return peer.uri() + " stream " + stream;
+        }
+    }
+
+    /**
+     * A TUN device of the host.
+     *
+     * @param mtuBytes if absent, a persistent device keeps its own and a new one gets the largest
+     */
+    record Device(String name, List<DeviceAddress> addresses, OptionalInt mtuBytes)
+            implements Medium {
+        /** The largest link payload, less the NTH. */
+        public static final int MAX_MTU = 10_136;
+
+        public Device {
+            addresses = List.copyOf(addresses);
+        }
+
+        @Override
+        public String localEnd() {
+            return name;
+        }
+
+        @Override
+        public String remoteEnd() {
+            return "host";
         }
     }
 

@@ -4,6 +4,9 @@ import java.util.Locale;
 
 /** A network partition and a privilege in it (§5.3.3), written {@code 7} or {@code 7/low}. */
 public record Npi(int id, boolean isLowPrivilege) {
+    /** The default partition. */
+    public static final Npi DEFAULT = new Npi(1, false);
+
     private static final int MAX_ID = 0xFF_FFFF;
 
     /** Partition 0 is invalid. */

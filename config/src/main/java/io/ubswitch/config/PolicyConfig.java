@@ -44,6 +44,23 @@ public record PolicyConfig(
                 Map.of());
     }
 
+    /** What a port writes into packets that come in without an NPI. */
+    public Npi stamp() {
+        return npiIn.or(() -> npi.flatMap(held -> held.stream().findFirst())).orElse(Npi.DEFAULT);
+    }
+
+    /** The policy of such a port. Nothing beyond it can check an NPI, so it always has a filter. */
+    public PolicyConfig atEdge() {
+        return new PolicyConfig(
+                Optional.of(npi.orElse(List.of(stamp()))),
+                npiIn,
+                npiOut,
+                isTrusted,
+                laneBySl,
+                laneByDscp,
+                laneByLane);
+    }
+
     private static Map<Integer, Integer> sorted(Map<Integer, Integer> map) {
         return Collections.unmodifiableMap(new TreeMap<>(map));
     }

@@ -33,6 +33,7 @@ final class PortsReader {
     private final Map<String, Integer> linesByName = new LinkedHashMap<>();
     private final AeronKeys streams = new AeronKeys();
     private final SocketKeys sockets = new SocketKeys();
+    private final DeviceKeys devices = new DeviceKeys();
 
     PortsReader(Function<String, Path> path) {
         this.path = path;
@@ -73,6 +74,7 @@ final class PortsReader {
         return switch (type) {
             case AERON -> streams.read(fields, path);
             case UDP, RAW -> sockets.read(fields);
+            case TUN, UBOE -> devices.read(fields);
         };
     }
 
@@ -82,6 +84,7 @@ final class PortsReader {
             case AERON -> concatenate(AeronKeys.KEYS, LinkKeys.KEYS);
             case UDP -> concatenate(SocketKeys.KEYS, LinkKeys.KEYS);
             case RAW -> SocketKeys.KEYS;
+            case TUN, UBOE -> DeviceKeys.KEYS;
         };
     }
 

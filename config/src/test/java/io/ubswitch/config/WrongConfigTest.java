@@ -36,7 +36,7 @@ class WrongConfigTest {
                     [1, 2] | [1, 2 | 6 | 'cpus: [1, 2' | brackets are closed
                     500ms | 500 | 7 | '500' | 500ms or 3s, or off
                     500ms | 2h | 7 | '2h' | 1ms to 1h
-                    type: raw | type: tcp | 10 | 'tcp' | udp, aeron or raw
+                    type: raw | type: tcp | 10 | 'tcp' | udp, aeron, raw, tun or uboe
                     127.0.0.1:9000 | 127.0.0.256:9000 | 11 | '127.0.0.256:9000' | 0 to 255
                     127.0.0.1:9001 | 127.0.0.1:9000 | 12 | own address | the other end
                     127.0.0.1:9001 | 0.0.0.0:9001 | 12 | wildcard | the other end

@@ -1,5 +1,6 @@
 package io.ubswitch.forwarding;
 
+import io.ubswitch.link.Misfit;
 import java.util.Locale;
 
 /** Why the switch dropped a frame. Each drop is counted once, on one port. */
@@ -11,11 +12,22 @@ public enum DropReason {
     DETOUR_LIMIT,
     NPI_DENIED,
     MGMT_DENIED,
+    NOT_IP,
+    NOT_UB,
+    TOO_LARGE,
     LINK_DOWN,
     QUEUE_FULL,
     QUEUE_TIMEOUT,
     SEND_FAILED,
     INJECTED;
+
+    static DropReason of(Misfit misfit) {
+        return switch (misfit) {
+            case NOT_IP -> NOT_IP;
+            case NOT_UB -> NOT_UB;
+            case TOO_LARGE -> TOO_LARGE;
+        };
+    }
 
     /** The name in metrics, JSON and tables. */
     public String label() {

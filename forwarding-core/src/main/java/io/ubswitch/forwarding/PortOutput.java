@@ -4,8 +4,10 @@ import io.ubswitch.forwarding.policy.PortPolicy;
 import io.ubswitch.forwarding.queue.Pacer;
 import io.ubswitch.link.Counters;
 import io.ubswitch.link.Link;
+import io.ubswitch.link.Misfit;
 import io.ubswitch.wire.link.Lph;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A port's way out. A frame that can leave at once is sent from where it arrived; any other waits
@@ -46,8 +48,9 @@ final class PortOutput {
     }
 
     void offer(MemorySegment frame, long offset, int length, int origin, long nowNs) {
-        if (!link.isUp() || !policy.partitions().mayLeave(frame, offset)) {
-            drops.increment(link.isUp() ? DropReason.NPI_DENIED : DropReason.LINK_DOWN);
+        DropReason refusal = refusal(frame, offset, length);
+        if (refusal != null) {
+            drops.increment(refusal);
             credits.giveBack(origin);
             return;
         }
@@ -81,6 +84,17 @@ final class PortOutput {
         unflushedFrames -= frames;
         unflushedBytes -= bytes;
         drops.add(DropReason.SEND_FAILED, frames);
+    }
+
+    private @Nullable DropReason refusal(MemorySegment frame, long offset, int length) {
+        if (!link.isUp()) {
+            return DropReason.LINK_DOWN;
+        }
+        if (!policy.partitions().mayLeave(frame, offset)) {
+            return DropReason.NPI_DENIED;
+        }
+        Misfit misfit = link.misfit(frame, offset, length);
+        return misfit == null ? null : DropReason.of(misfit);
     }
 
     private long serveQueues(long nowNs) {

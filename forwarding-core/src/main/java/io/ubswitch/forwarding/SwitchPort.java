@@ -9,6 +9,7 @@ import io.ubswitch.link.Counters;
 import io.ubswitch.link.DownCause;
 import io.ubswitch.link.Link;
 import io.ubswitch.link.LinkListener;
+import io.ubswitch.link.Misfit;
 import io.ubswitch.wire.link.Lph;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
@@ -151,6 +152,12 @@ public final class SwitchPort {
         public void onMalformedDatagram(int length) {
             countReceived(length);
             drops.increment(DropReason.MALFORMED);
+        }
+
+        @Override
+        public void onMisfit(int length, Misfit misfit) {
+            countReceived(length);
+            drops.increment(DropReason.of(misfit));
         }
 
         @Override

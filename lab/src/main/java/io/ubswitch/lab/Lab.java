@@ -70,7 +70,13 @@ public final class Lab implements AutoCloseable {
      * @param settings a config file without {@code name}, {@code run-dir} and {@code state-dir}
      */
     public LabSwitch startSwitch(String name, String settings) throws IOException {
-        return new LabSwitch(this, name, settings);
+        return startSwitch(name, settings, List.of());
+    }
+
+    /** The same, through a command such as {@code nsenter} that ends by executing its arguments. */
+    public LabSwitch startSwitch(String name, String settings, List<String> wrapper)
+            throws IOException {
+        return new LabSwitch(this, name, settings, wrapper);
     }
 
     /**
@@ -78,14 +84,18 @@ public final class Lab implements AutoCloseable {
      *
      * @param name what messages call it
      */
-    public synchronized Child start(String name, Program program, List<String> arguments)
-            throws IOException {
+    public Child start(String name, Program program, List<String> arguments) throws IOException {
+        return start(name, program.command(arguments));
+    }
+
+    /** Starts any command, and does not wait for it. */
+    public synchronized Child start(String name, List<String> command) throws IOException {
         if (isCleared) {
             throw new IOException("cannot start " + name + ": the lab is closed");
         }
         Path output = directory().resolve(children.size() + ".out");
         Path errors = directory().resolve(children.size() + ".err");
-        Process process = janitor.start(program.command(arguments), output, errors);
+        Process process = janitor.start(command, output, errors);
         var child = new Child(name, process, output, errors);
         children.add(child);
         return child;

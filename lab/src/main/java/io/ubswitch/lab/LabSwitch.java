@@ -6,6 +6,7 @@ import io.ubswitch.daemon.control.ControlClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -14,11 +15,13 @@ public final class LabSwitch {
     private final Lab lab;
     private final String name;
     private final Path directory;
+    private final List<String> wrapper;
     private Child process;
 
-    LabSwitch(Lab lab, String name, String settings) throws IOException {
+    LabSwitch(Lab lab, String name, String settings, List<String> wrapper) throws IOException {
         this.lab = lab;
         this.name = name;
+        this.wrapper = wrapper;
         directory = Files.createTempDirectory(lab.directory(), "switch-");
         writeConfig(settings);
         process = start();
@@ -68,11 +71,9 @@ public final class LabSwitch {
     }
 
     private Child start() throws IOException {
-        Child daemon =
-                lab.start(
-                        "switch " + name,
-                        Program.SWITCH,
-                        List.of("--config", configFile().toString()));
+        List<String> command = new ArrayList<>(wrapper);
+        command.addAll(Program.SWITCH.command(List.of("--config", configFile().toString())));
+        Child daemon = lab.start("switch " + name, command);
         daemon.awaitReady(this::answers);
         return daemon;
     }

@@ -8,6 +8,8 @@ public enum DownCause {
     PEER_RESTARTED("the peer began a new session"),
     PATH_NARROWED("large datagrams no longer cross the path"),
     PROTOCOL_ERROR("the peer broke the link protocol"),
+    DEVICE_DOWN("its device is down"),
+    DEVICE_DELETED("its device was deleted; a restart makes it again"),
     CLOSED("the link was closed");
 
     private final String description;

@@ -1,6 +1,7 @@
 package io.ubswitch.link;
 
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries frames over one hop. One thread owns a link whole; in each duty cycle it passes in what
@@ -39,6 +40,11 @@ public interface Link {
 
     /** Reports that nothing listens at the peer's address. */
     void onPeerUnreachable();
+
+    /** Why this link could never send the frame, or null if it could. */
+    default @Nullable Misfit misfit(MemorySegment buffer, long offset, int frameLength) {
+        return null;
+    }
 
     /** Whether a frame of any length would fit, credit aside. If not, no lane need be tried. */
     default boolean hasRoom() {

@@ -21,6 +21,9 @@ public interface LinkListener {
     /** A datagram from the peer's address was not of the form that this link carries. */
     default void onMalformedDatagram(int length) {}
 
+    /** A datagram was of a kind or a size that this link does not carry. */
+    default void onMisfit(int length, Misfit misfit) {}
+
     /** Frames that {@link Link#send} took could not be sent, and will not be tried again. */
     default void onFramesLost(int frames, long bytes) {}
 

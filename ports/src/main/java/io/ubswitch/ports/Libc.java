@@ -54,6 +54,8 @@ final class Libc {
     private static final MemorySegment GETSOCKOPT = find("getsockopt");
     private static final MemorySegment RECVMMSG = find("recvmmsg");
     private static final MemorySegment SENDMMSG = find("sendmmsg");
+    private static final MemorySegment OPEN = find("open");
+    private static final MemorySegment IOCTL = find("ioctl");
     private static final MemorySegment READ = find("read");
     private static final MemorySegment WRITE = find("write");
     private static final MemorySegment CLOSE = find("close");
@@ -108,6 +110,16 @@ final class Libc {
         return callForInt(SENDMMSG, fd, headers, count, 0, 0);
     }
 
+    int open(String path, int flags) {
+        try (var arena = Arena.ofConfined()) {
+            return callForInt(OPEN, arena.allocateFrom(path).address(), flags, 0, 0, 0);
+        }
+    }
+
+    int ioctl(int fd, long command, long argument) {
+        return callForInt(IOCTL, fd, command, argument, 0, 0);
+    }
+
     int read(int fd, long address, long length) {
         return callForInt(READ, fd, address, length, 0, 0);
     }
@@ -132,6 +144,11 @@ final class Libc {
     int addToEpoll(int epollFd, int fd, MemorySegment event) {
         int epollCtlAdd = 1;
         return callForInt(EPOLL_CTL, epollFd, epollCtlAdd, fd, event.address(), 0);
+    }
+
+    int changeInEpoll(int epollFd, int fd, MemorySegment event) {
+        int epollCtlMod = 3;
+        return callForInt(EPOLL_CTL, epollFd, epollCtlMod, fd, event.address(), 0);
     }
 
     int epollWait(int epollFd, MemorySegment events, int maxEvents, int timeoutMs) {

@@ -35,6 +35,7 @@ public final class Poller implements AutoCloseable {
     private final AtomicInteger state = new AtomicInteger(RUNNING);
     private final Arena arena = Arena.ofAuto();
     private final MemorySegment events = arena.allocate(MAX_EVENTS * EVENT_BYTES, Long.BYTES);
+    private final MemorySegment change = arena.allocate(EVENT_BYTES, Long.BYTES);
     private final MemorySegment pollFd = arena.allocate(JAVA_LONG);
     private final MemorySegment timeSpec = arena.allocate(JAVA_LONG, 2);
     private final MemorySegment one = arena.allocateFrom(JAVA_LONG, 1);
@@ -141,6 +142,16 @@ public final class Poller implements AutoCloseable {
         int ready = state.compareAndSet(RUNNING, SLEEPING) ? sleep(timeoutNs) : collect(0);
         state.set(RUNNING);
         return ready;
+    }
+
+    /** Watches a descriptor that was added for other epoll events. */
+    void change(int fd, int token, int wantedEvents) {
+        change.set(JAVA_INT, 0, wantedEvents);
+        change.set(JAVA_INT, EVENT_DATA, token);
+        int result = libc.changeInEpoll(epollFd, fd, change);
+        if (result < 0) {
+            throw new IllegalStateException("epoll_ctl failed: " + libc.describe(-result));
+        }
     }
 
     /** epoll_wait counts whole milliseconds, so shorter waits go through ppoll. */

@@ -88,12 +88,12 @@ public final class Arguments {
         }
     }
 
-    /** A port type that the switch has. */
+    /** A port type that an endpoint can attach to. */
     public static final class Type implements ITypeConverter<PortType> {
         @Override
         public PortType convert(String text) {
             for (PortType type : PortType.values()) {
-                if (type.label().equalsIgnoreCase(text)) {
+                if (!type.hasDevice() && type.label().equalsIgnoreCase(text)) {
                     return type;
                 }
             }

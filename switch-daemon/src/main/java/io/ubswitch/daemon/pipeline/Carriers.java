@@ -1,9 +1,11 @@
 package io.ubswitch.daemon.pipeline;
 
+import io.ubswitch.config.DeviceAddress;
 import io.ubswitch.config.HostPort;
 import io.ubswitch.config.Medium;
 import io.ubswitch.config.PortConfig;
 import io.ubswitch.ports.Carrier;
+import io.ubswitch.ports.TunDevice;
 import io.ubswitch.ports.UdpSocket;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -18,6 +20,11 @@ final class Carriers {
         return switch (port.medium()) {
             case Medium.Aeron aeron -> AeronPorts.open(port.name(), aeron);
             case Medium.Socket socket -> openSocket(socket);
+            case Medium.Device device ->
+                    TunDevice.open(
+                            device.name(),
+                            device.addresses().stream().map(Carriers::address).toList(),
+                            device.mtuBytes());
         };
     }
 
@@ -37,6 +44,10 @@ final class Carriers {
         throw new IOException(
                 "listen %s and peer %s must both be IPv4 or both IPv6"
                         .formatted(config.listen(), config.peer()));
+    }
+
+    private static TunDevice.Address address(DeviceAddress address) {
+        return new TunDevice.Address(InetAddress.ofLiteral(address.host()), address.prefixLength());
     }
 
     private static InetAddress[] resolve(HostPort address) throws IOException {

@@ -2,6 +2,7 @@ package io.ubswitch.daemon.pipeline;
 
 import io.ubswitch.config.FaultConfig;
 import io.ubswitch.config.LinkConfig;
+import io.ubswitch.config.Medium;
 import io.ubswitch.config.Npi;
 import io.ubswitch.config.PolicyConfig;
 import io.ubswitch.config.PortConfig;
@@ -14,6 +15,7 @@ import io.ubswitch.forwarding.policy.PortPolicy;
 import io.ubswitch.forwarding.queue.MarkSettings;
 import io.ubswitch.forwarding.queue.QueueSettings;
 import io.ubswitch.link.DatagramSink;
+import io.ubswitch.link.IpLink;
 import io.ubswitch.link.Link;
 import io.ubswitch.link.LinkListener;
 import io.ubswitch.link.LinkOptions;
@@ -41,6 +43,8 @@ final class PortCompiler {
         return switch (port.config().type()) {
             case UDP, AERON -> withLink(port, index);
             case RAW -> settings(port, (sink, listener) -> new RawLink(sink, listener, memory), 0);
+            case TUN -> withDevice(port, /* isUbOnly= */ false);
+            case UBOE -> withDevice(port, /* isUbOnly= */ true);
         };
     }
 
@@ -76,6 +80,20 @@ final class PortCompiler {
                 (long) link.laneCount() * link.laneBytes());
     }
 
+    /** A host takes in packets larger than its device's MTU; the network beyond it does not. */
+    private PortSettings withDevice(OpenPort port, boolean isUbOnly) {
+        var medium = (Medium.Device) port.config().medium();
+        var device = (IpLink.Device) port.carrier();
+        int mtu = medium.mtuBytes().orElse(IpLink.MAX_PACKET_BYTES);
+        var link =
+                new IpLink.Settings(
+                        npi(port.config().policy().stamp()),
+                        isUbOnly,
+                        isUbOnly ? mtu : IpLink.MAX_PACKET_BYTES);
+        return settings(
+                port, (sink, listener) -> new IpLink(link, device, sink, listener, memory), 0);
+    }
+
     private static PortSettings settings(
             OpenPort port, BiFunction<DatagramSink, LinkListener, Link> link, long grantedBytes) {
         PortConfig config = port.config();
@@ -84,7 +102,7 @@ final class PortCompiler {
                 port.carrier(),
                 link,
                 grantedBytes,
-                policy(config.policy()),
+                policy(config.type().hasDevice() ? config.policy().atEdge() : config.policy()),
                 queues(config.queues()));
     }
 

@@ -6,6 +6,8 @@ import io.ubswitch.link.LinkCounter;
 import io.ubswitch.ports.UdpSocket;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,6 +21,7 @@ final class PortWatcher {
     private final Thread thread = Thread.ofPlatform().name("ports").daemon().unstarted(this::run);
     private final long[] loggedSessions;
     private final boolean[] isLoggedUp;
+    private final @Nullable DownCause[] loggedOutages;
     private boolean hasLoggedFallback;
 
     PortWatcher(List<OpenPort> openPorts, List<SwitchPort> ports) {
@@ -26,6 +29,7 @@ final class PortWatcher {
         this.ports = ports;
         loggedSessions = new long[ports.size()];
         isLoggedUp = new boolean[ports.size()];
+        loggedOutages = new DownCause[ports.size()];
     }
 
     void start() {
@@ -50,6 +54,8 @@ final class PortWatcher {
                     OpenPort open = openPorts.get(port.index());
                     if (open.config().type().hasLink()) {
                         logLinkChanges(port);
+                    } else if (open.config().type().hasDevice()) {
+                        logDeviceChanges(port);
                     }
                     logFallbackOnce(open);
                 }
@@ -73,6 +79,22 @@ final class PortWatcher {
             LOG.info("port {} is up", port.name());
             isLoggedUp[index] = true;
             loggedSessions[index] = sessions;
+        }
+    }
+
+    private void logDeviceChanges(SwitchPort port) {
+        DownCause outage =
+                port.isUp()
+                        ? null
+                        : Objects.requireNonNullElse(port.lastDownCause(), DownCause.DEVICE_DOWN);
+        if (outage == loggedOutages[port.index()]) {
+            return;
+        }
+        loggedOutages[port.index()] = outage;
+        if (outage == null) {
+            LOG.info("port {} is up", port.name());
+        } else {
+            LOG.warn("port {} is down: {}", port.name(), outage.description());
         }
     }
 

@@ -157,6 +157,13 @@ public final class Ipv4 {
         setChecksum(buffer, offset, ~fold(sum));
     }
 
+    /** Sets the ToS and updates the checksum as in RFC 1624, so that a wrong one stays wrong. */
+    public static void changeTos(MemorySegment buffer, long offset, int value) {
+        int sum = (~checksum(buffer, offset) & 0xFFFF) + (~tos(buffer, offset) & 0xFFFF) + value;
+        setTos(buffer, offset, value);
+        setChecksum(buffer, offset, ~fold(fold(sum)));
+    }
+
     /** Computes the header checksum afresh. */
     public static void seal(MemorySegment buffer, long offset) {
         setChecksum(buffer, offset, 0);
