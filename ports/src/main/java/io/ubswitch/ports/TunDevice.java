@@ -119,7 +119,8 @@ public final class TunDevice implements Carrier, IpLink.Device {
             start = (packet + length + CACHE_LINE_BYTES - 1) & -CACHE_LINE_BYTES;
             count++;
         }
-        return Math.max(1, count); // With no packet, it was the device's state that woke the poller.
+        return Math.max(
+                1, count); // With no packet, it was the device's state that woke the poller.
     }
 
     /** The device takes one packet to a call, so there is nothing to gather. */
