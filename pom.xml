@@ -16,6 +16,7 @@
     <module>link</module>
     <module>forwarding-core</module>
     <module>ports</module>
+    <module>ports-aeron</module>
     <module>endpoint</module>
     <module>config</module>
     <module>switch-daemon</module>
@@ -57,6 +58,11 @@
       </dependency>
       <dependency>
         <groupId>io.ubswitch</groupId>
+        <artifactId>ubswitch-ports-aeron</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.ubswitch</groupId>
         <artifactId>ubswitch-endpoint</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -89,6 +95,11 @@
         <groupId>com.lmax</groupId>
         <artifactId>disruptor</artifactId>
         <version>4.0.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.aeron</groupId>
+        <artifactId>aeron-driver</artifactId>
+        <version>1.50.0</version>
       </dependency>
       <dependency>
         <groupId>net.openhft</groupId>

@@ -24,6 +24,11 @@
     </dependency>
     <dependency>
       <groupId>io.ubswitch</groupId>
+      <artifactId>ubswitch-ports-aeron</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.ubswitch</groupId>
       <artifactId>ubswitch-config</artifactId>
     </dependency>
     <dependency>

@@ -43,7 +43,7 @@ final class ArchitectureRules {
                     Layer.of("management-agent", "management").optional(),
                     Layer.of("forwarding-core", "forwarding"),
                     Layer.of("ports", "ports"),
-                    Layer.of("ports-aeron", "aeron").optional(),
+                    Layer.of("ports-aeron", "aeron"),
                     Layer.of("endpoint", "endpoint"),
                     Layer.of("config", "config"),
                     Layer.of("switch-daemon", "daemon"),

@@ -69,8 +69,8 @@ class ArchitectureTest {
     void aStrayPackageAndAnEmptyModuleAreNoticed() throws IOException {
         assertThat(allows(EVERY_CLASS_IN_A_MODULE, "util", "java.lang.Math.abs")).isFalse();
         assertThat(ArchitectureRules.emptyModules(classThatCalls("link", "java.lang.Math.abs")))
-                .contains("wire", "perf")
-                .doesNotContain("link", "management-agent", "ports-aeron");
+                .contains("wire", "ports-aeron", "perf")
+                .doesNotContain("link", "management-agent");
     }
 
     @ParameterizedTest

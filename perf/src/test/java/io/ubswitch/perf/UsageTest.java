@@ -16,7 +16,7 @@ class UsageTest {
                     atomic_lat -A cas                      | the atomic tests are not supported
                     write_bw --local --ctp                 | --ctp is not supported
                     write_bw --local -A faa                | -A is not supported
-                    write_bw --local --port-type aeron     | 'aeron' is not supported
+                    write_bw --local --port-type ether     | 'ether' is not supported
                     write_bw --local --port-type raw       | an endpoint's link is udp
                     write_bw --local -s 3X                 | '3X' is not a size
                     write_bw --local -s 0                  | -s 0 is out of range; use 1 to
