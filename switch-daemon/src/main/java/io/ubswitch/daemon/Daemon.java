@@ -18,6 +18,8 @@ import org.slf4j.LoggerFactory;
 public final class Daemon implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
 
+    private static final int LARGE_TABLE = 10_000;
+
     /** Opens the ports and starts forwarding. */
     public interface DataplaneStarter {
         Dataplane start(SwitchConfig config) throws IOException;
@@ -70,6 +72,11 @@ public final class Daemon implements AutoCloseable {
         }
         Commits commits = new Commits(file, journal, dataplane);
         int destinations = journal.routes().size();
+        if (destinations > LARGE_TABLE) {
+            // Loading leaves several times the table in garbage. Collecting it later would stop
+            // forwarding for a second.
+            System.gc();
+        }
         control.serve(new Commands(commits, dataplane));
         if (metrics != null) {
             metrics.ready(file.name(), dataplane, commits::routeCount);

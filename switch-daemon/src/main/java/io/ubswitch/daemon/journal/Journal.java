@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -78,15 +79,16 @@ public final class Journal implements Closeable {
             return;
         }
         Head head = Head.read(directory);
-        Generation.replay(directory, head, bytes -> apply(Json.parse(bytes)));
+        Map<List<String>, List<String>> portSets = new HashMap<>();
+        Generation.replay(directory, head, bytes -> apply(Json.parse(bytes), portSets));
     }
 
-    private void apply(JsonObject json) {
+    private void apply(JsonObject json, Map<List<String>, List<String>> portSets) {
         if (json.text("type").equals(FaultOverrides.RECORD_TYPE)) {
             faults.apply(FaultOverrides.Entry.decode(json));
             return;
         }
-        RouteRecord record = RouteRecord.decode(json);
+        RouteRecord record = RouteRecord.decode(json, portSets);
         Map<Destination, List<Route>> change = Map.of(record.to(), record.entries());
         if (record.fromFile()) {
             RouteEdits.apply(change, fileRoutes);

@@ -37,7 +37,8 @@ record RouteRecord(boolean fromFile, Destination to, List<Route> entries) {
                         list));
     }
 
-    static RouteRecord decode(JsonObject json) {
+    /** Large tables use few different sets of ports, which they share through {@code portSets}. */
+    static RouteRecord decode(JsonObject json, Map<List<String>, List<String>> portSets) {
         String type = json.text("type");
         if (!type.equals(FILE_ROUTE) && !type.equals(ROUTE)) {
             throw new Json.MalformedException("a record is of an unknown type");
@@ -47,7 +48,8 @@ record RouteRecord(boolean fromFile, Destination to, List<Route> entries) {
         for (JsonObject entry : json.objects("entries")) {
             int cost = Math.toIntExact(entry.number("cost"));
             long weight = entry.has("weight") ? entry.number("weight") : Route.DEFAULT_WEIGHT;
-            entries.add(new Route(to, entry.texts("via"), cost, Math.toIntExact(weight)));
+            List<String> via = portSets.computeIfAbsent(entry.texts("via"), List::copyOf);
+            entries.add(new Route(to, via, cost, Math.toIntExact(weight)));
         }
         return new RouteRecord(type.equals(FILE_ROUTE), to, List.copyOf(entries));
     }
