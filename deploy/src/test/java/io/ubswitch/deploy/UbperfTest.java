@@ -8,9 +8,14 @@ import io.ubswitch.lab.Lab;
 import io.ubswitch.lab.LabSwitch;
 import io.ubswitch.lab.TwoHosts;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class UbperfTest {
@@ -34,6 +39,22 @@ class UbperfTest {
                 assertThat(new String[] {"mib_per_s", "mpps", "p50_us", "p99_us", "p999_us"})
                         .allMatch(key -> row.get(key).isNumber() && row.get(key).asDouble() > 0);
             }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"write_bw --local", "send_lat --local --direct"})
+    void aLocalRunOverAeronMapsSharedMemoryAndRemovesIt(String test) throws Exception {
+        try (var run = ubperf(test + " --port-type aeron" + LONG_RUN)) {
+            run.awaitOutput("}\n");
+            assertThat(run.rows().getFirst().get("errors").asInt()).isZero();
+            String maps = Files.readString(Path.of("/proc", "" + run.process().pid(), "maps"));
+            Matcher lab = Pattern.compile("(/dev/shm/[^/]+)/aeron/.*logbuffer").matcher(maps);
+            assertThat(lab.find()).as("a stream is mapped").isTrue();
+            run.process().destroy();
+
+            run.finish();
+            assertThat(Path.of(lab.group(1))).doesNotExist();
         }
     }
 

@@ -33,10 +33,16 @@ public final class Lab implements AutoCloseable {
     }
 
     public static Lab open() throws IOException {
-        var lab =
-                new Lab(
-                        new Janitor(
-                                Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath()));
+        return openIn(Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath());
+    }
+
+    /** A lab for Aeron, whose mapped files the kernel should not write to a disk. */
+    public static Lab openInSharedMemory() throws IOException {
+        return openIn(Path.of("/dev/shm"));
+    }
+
+    private static Lab openIn(Path parent) throws IOException {
+        var lab = new Lab(new Janitor(parent));
         Runtime.getRuntime().addShutdownHook(lab.shutdownHook);
         return lab;
     }

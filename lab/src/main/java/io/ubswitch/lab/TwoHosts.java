@@ -5,8 +5,8 @@ import io.ubswitch.config.Values;
 
 /** The addresses of the smallest fabric: two hosts, joined by one switch or by one link. */
 public record TwoHosts(Host a, Host b) {
-    private static final int CNA_A = 0x000101;
-    private static final int CNA_B = 0x000202;
+    static final int CNA_A = 0x000101;
+    static final int CNA_B = 0x000202;
 
     public static TwoHosts switched(FreePorts ports) {
         return new TwoHosts(

@@ -18,6 +18,9 @@ class UsageTest {
                     write_bw --local -A faa                | -A is not supported
                     write_bw --local --port-type ether     | 'ether' is not supported
                     write_bw --local --port-type raw       | an endpoint's link is udp
+                    write_bw --local --stream 2            | needs --port-type aeron
+                    write_bw --port-type aeron --cna 1 --stream 0 | --stream
+                    forward --local --port-type aeron      | use udp or raw
                     write_bw --local -s 3X                 | '3X' is not a size
                     write_bw --local -s 0                  | -s 0 is out of range; use 1 to
                     write_bw --local -s 2G                 | use 1 to 1073741824

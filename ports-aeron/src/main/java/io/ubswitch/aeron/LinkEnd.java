@@ -52,6 +52,7 @@ final class LinkEnd {
     private @Nullable Subscription subscription;
     private @Nullable Long troubleSinceNs;
     private boolean hasWarned;
+    private boolean hasToldOfTrouble;
 
     /**
      * @param wakeDriver is for the carrier's thread to call when the driver has something to do
@@ -143,6 +144,7 @@ final class LinkEnd {
             carrier.attach(publication, subscription);
             troubleSinceNs = null;
             hasWarned = false;
+            hasToldOfTrouble = false;
             opened.complete(true);
         }
     }
@@ -161,7 +163,11 @@ final class LinkEnd {
         troubleSinceNs = Objects.requireNonNullElse(troubleSinceNs, nowNs);
         if (nowNs - troubleSinceNs >= PATIENCE_NS
                 && !opened.completeExceptionally(new IOException(trouble))) {
-            warn(trouble);
+            if (!hasToldOfTrouble) {
+                hasWarned = false; // This matters more than what came before.
+                warn(trouble);
+            }
+            hasToldOfTrouble = true;
         }
     }
 

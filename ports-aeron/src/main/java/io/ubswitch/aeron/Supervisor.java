@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.aeron.driver.MediaDriver;
 import io.aeron.exceptions.AeronException;
+import io.aeron.exceptions.TimeoutException;
 import io.ubswitch.ports.AeronSettings;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -177,7 +178,6 @@ final class Supervisor {
             driver = EmbeddedDriver.launch(directory, this::warn);
             driver.sharedAgentInvoker().invoke();
         }
-        // The driver may carry another process's UDP, but only this one's is known.
         boolean carriesUdp = ownsDriver && !ends.stream().allMatch(LinkEnd::isIpc);
         longestNapNs = carriesUdp ? UDP_DRIVER_NAP_NS : LONGEST_NAP_NS;
     }
@@ -217,7 +217,13 @@ final class Supervisor {
 
     /** A driver that ends is replaced, which is worth a warning only if that takes long. */
     private void onClientError(Throwable error) {
-        if (!(error instanceof AgentTerminationException)) {
+        if (error instanceof TimeoutException) {
+            ends.forEach(
+                    end ->
+                            end.warn(
+                                    "this process or the Aeron driver's was stopped for too long;"
+                                            + " connecting again"));
+        } else if (!(error instanceof AgentTerminationException)) {
             warn(error);
         }
     }

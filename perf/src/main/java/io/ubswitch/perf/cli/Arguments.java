@@ -97,7 +97,7 @@ public final class Arguments {
                     return type;
                 }
             }
-            throw wrong(text, "is not supported; the port types are udp and raw");
+            throw wrong(text, "is not supported; the port types are udp, aeron and raw");
         }
     }
 

@@ -95,6 +95,10 @@ public final class ForwardCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        if (type == PortType.AERON) {
+            throw Arguments.refusal(
+                    command, "--port-type aeron is for the _bw and _lat tests; use udp or raw");
+        }
         Load load = load();
         long durationNs = run.durationNs();
         List<Figure> figures =

@@ -3,6 +3,7 @@ package io.ubswitch.perf.transfer;
 import io.ubswitch.config.PortType;
 import io.ubswitch.config.Values;
 import io.ubswitch.endpoint.Context;
+import io.ubswitch.lab.AeronHosts;
 import io.ubswitch.lab.Child;
 import io.ubswitch.lab.FreePorts;
 import io.ubswitch.lab.Host;
@@ -34,6 +35,22 @@ record LocalFabric(Context context, int serverCna) {
             lab.startSwitch("ubperf", hosts.switchSettings(PortType.UDP));
         }
         server.awaitText(TransferCommand.WAITING);
-        return new LocalFabric(Session.openContext(hosts.a()), host.cna());
+        return new LocalFabric(Session.openContext(hosts.a().context()), host.cna());
+    }
+
+    /** The same over Aeron's IPC. The switch comes first, so that it runs the driver. */
+    static LocalFabric startOnAeron(Lab lab, boolean isDirect, List<String> serverArguments)
+            throws IOException {
+        var hosts = new AeronHosts(lab.directory().resolve("aeron"), isDirect);
+        if (!isDirect) {
+            lab.startSwitch("ubperf", hosts.switchSettings());
+        }
+        List<String> arguments = new ArrayList<>(serverArguments);
+        arguments.addAll(List.of("--port-type", PortType.AERON.label()));
+        arguments.addAll(List.of("--cna", Values.formatCna(AeronHosts.CNA_B)));
+        arguments.addAll(List.of(AeronOptions.STREAM, Integer.toString(hosts.streamOfB())));
+        arguments.addAll(List.of(AeronOptions.DIRECTORY, hosts.directory().toString()));
+        lab.start("the other endpoint", UBPERF, arguments).awaitText(TransferCommand.WAITING);
+        return new LocalFabric(Session.openContext(hosts.contextOfA()), AeronHosts.CNA_B);
     }
 }

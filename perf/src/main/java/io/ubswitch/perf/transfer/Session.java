@@ -10,7 +10,6 @@ import io.ubswitch.endpoint.Opcode;
 import io.ubswitch.endpoint.RemoteJetty;
 import io.ubswitch.endpoint.RemoteSegment;
 import io.ubswitch.endpoint.Segment;
-import io.ubswitch.lab.Host;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.lang.foreign.Arena;
@@ -72,8 +71,8 @@ final class Session {
         control.publish(NAME);
     }
 
-    static Context openContext(Host host) throws IOException {
-        return host.context().callerDriven(true).peerTimeout(PEER_TIMEOUT).open();
+    static Context openContext(Context.Builder place) throws IOException {
+        return place.callerDriven(true).peerTimeout(PEER_TIMEOUT).open();
     }
 
     Context context() {

@@ -36,6 +36,7 @@ public final class TransferCommand implements Callable<Integer> {
     @Spec private CommandSpec command;
     @Mixin private RunOptions run;
     @Mixin private WorkOptions work;
+    @Mixin private AeronOptions aeron;
 
     /** Read after parsing, so that the value of an unknown flag is not blamed in its place. */
     @Parameters(
@@ -56,7 +57,7 @@ public final class TransferCommand implements Callable<Integer> {
             names = "--port-type",
             paramLabel = "TYPE",
             converter = Arguments.Type.class,
-            description = "The type of the links, which is udp.")
+            description = "The type of the links: udp or aeron. Default: udp.")
     private PortType portType = PortType.UDP;
 
     @Option(
@@ -106,10 +107,10 @@ public final class TransferCommand implements Callable<Integer> {
         if (run.isLocal()) {
             errors = runLocally(plan, schedule);
         } else if (serverText == null) {
-            errors = serve(host());
+            errors = serve(place());
         } else {
             int serverCna = serverCna(serverText);
-            errors = runClient(Session.openContext(host()), serverCna, plan, schedule);
+            errors = runClient(Session.openContext(place()), serverCna, plan, schedule);
         }
         if (errors > 0) {
             throw new IOException("the data that arrived was not what was sent; errors: " + errors);
@@ -122,11 +123,13 @@ public final class TransferCommand implements Callable<Integer> {
             throw refusal(command, "--ctp is not supported: the endpoint's one transport is RTP");
         } else if (atomicOperation != null) {
             throw refusal(command, "-A is not supported: the endpoint has no atomic operations");
-        } else if (portType != PortType.UDP) {
+        } else if (!portType.hasLink()) {
             throw refusal(
                     command,
-                    "--port-type %s is not supported here: an endpoint's link is udp"
+                    "--port-type %s is not supported here: an endpoint's link is udp or aeron"
                             .formatted(portType.label()));
+        } else if (portType != PortType.AERON) {
+            forbid(command, "needs --port-type aeron", AeronOptions.STREAM, AeronOptions.DIRECTORY);
         }
     }
 
@@ -147,9 +150,12 @@ public final class TransferCommand implements Callable<Integer> {
         return server;
     }
 
-    private Host host() {
+    private Context.Builder place() {
         forbid(command, "needs --local; between hosts, give --via the other's address", "--direct");
-        if (cna == null || listen == null || via == null) {
+        boolean isAeron = portType == PortType.AERON;
+        if (isAeron && cna != null && listen == null && via == null) {
+            return aeron.applyTo(Context.builder().cna(cna), command);
+        } else if (cna == null || listen == null || via == null) {
             throw refusal(
                     command, "give --local, or place this side with --cna, --listen and --via");
         } else if (listen.equals(via)) {
@@ -157,7 +163,8 @@ public final class TransferCommand implements Callable<Integer> {
                     command,
                     "--listen and --via are both " + via + "; --via is the link's other end");
         }
-        return new Host("ubperf", cna, listen, via);
+        Context.Builder place = new Host("ubperf", cna, listen, via).context();
+        return isAeron ? aeron.applyTo(place, command) : place;
     }
 
     private long runLocally(Plan plan, Schedule schedule) throws IOException {
@@ -166,24 +173,31 @@ public final class TransferCommand implements Callable<Integer> {
                 "is not for --local, which chooses addresses",
                 "--cna",
                 "--listen",
-                "--via");
+                "--via",
+                AeronOptions.STREAM,
+                AeronOptions.DIRECTORY);
         if (serverText != null) {
             throw refusal(command, "--local starts its own server; leave out the server's CNA");
         }
         List<String> server =
                 sleeps ? List.of(benchmark.label(), "-e") : List.of(benchmark.label());
-        try (var lab = Lab.open()) {
+        boolean isAeron = portType == PortType.AERON;
+        try (var lab = isAeron ? Lab.openInSharedMemory() : Lab.open()) {
             LocalFabric fabric =
-                    lab.onFreePorts(ports -> LocalFabric.start(lab, ports, isDirect, server));
+                    isAeron
+                            ? LocalFabric.startOnAeron(lab, isDirect, server)
+                            : lab.onFreePorts(
+                                    ports -> LocalFabric.start(lab, ports, isDirect, server));
             return lab.watch(() -> runClient(fabric.context(), fabric.serverCna(), plan, schedule));
         }
     }
 
     private long runClient(Context context, int server, Plan plan, Schedule schedule)
             throws IOException {
+        String medium = portType == PortType.AERON ? ", over Aeron IPC" : ", on loopback";
         String path =
                 run.isLocal()
-                        ? (isDirect ? "without a switch" : "through a switch") + ", on loopback"
+                        ? (isDirect ? "without a switch" : "through a switch") + medium
                         : "with " + Values.formatCna(server);
         String title = "%s %s. %s".formatted(benchmark.label(), path, benchmark.description());
         try (context) {
@@ -192,7 +206,7 @@ public final class TransferCommand implements Callable<Integer> {
         }
     }
 
-    private long serve(Host host) throws IOException {
+    private long serve(Context.Builder place) throws IOException {
         PrintWriter err = command.commandLine().getErr();
         List<String> overruled =
                 WorkOptions.CLIENT_FLAGS.stream()
@@ -202,9 +216,9 @@ public final class TransferCommand implements Callable<Integer> {
             err.println(
                     "ubperf: the client's flags apply in place of " + String.join(" ", overruled));
         }
-        try (Context context = Session.openContext(host)) {
+        try (Context context = Session.openContext(place)) {
             var session = new Session(context, sleeps);
-            err.println("ubperf: %s at %s".formatted(WAITING, Values.formatCna(host.cna())));
+            err.println("ubperf: %s at %s".formatted(WAITING, Values.formatCna(context.cna())));
             return new Server(session, benchmark).serve();
         }
     }

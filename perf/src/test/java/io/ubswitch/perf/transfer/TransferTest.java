@@ -138,7 +138,7 @@ class TransferTest {
     @EnumSource(names = {"WRITE_BW", "READ_BW", "SEND_BW"})
     void oneWrongBitIsAnError(Benchmark benchmark) throws IOException {
         var client = inBackground(clientLine(benchmark.label(), "-s 3M -n 3 --warmup 0 --json"));
-        try (Context context = Session.openContext(hosts.b())) {
+        try (Context context = Session.openContext(hosts.b().context())) {
             var session = new Session(context, true);
             Plan plan = greet(session, benchmark);
             var bench = new Workbench(session, plan);
@@ -159,7 +159,7 @@ class TransferTest {
     @Test
     void failedCompletionsAreErrors() throws IOException {
         var client = inBackground(clientLine("write_bw", "-D 100 --warmup 0 --json"));
-        try (Context context = Session.openContext(hosts.b())) {
+        try (Context context = Session.openContext(hosts.b().context())) {
             var session = new Session(context, true);
             var bench = new Workbench(session, greet(session, Benchmark.WRITE_BW));
             session.receive().require(Kind.ROUND);
