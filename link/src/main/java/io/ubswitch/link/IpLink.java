@@ -94,6 +94,7 @@ public final class IpLink implements Link {
         }
     }
 
+    /** Only a hint, since the device itself is asked at the next flush. */
     @Override
     public void onPeerUnreachable() {
         nextCheckNs = 0;

@@ -128,6 +128,16 @@ final class Libc {
         return callForInt(WRITE, fd, address, length, 0, 0);
     }
 
+    /** As {@link #read}, but every error is -1. */
+    static int tryRead(int fd, long address, long length) {
+        return WithoutErrno.call(READ, fd, address, length);
+    }
+
+    /** As {@link #write}, but every error is -1. */
+    static int tryWrite(int fd, long address, long length) {
+        return WithoutErrno.call(WRITE, fd, address, length);
+    }
+
     /** Linux releases the descriptor whatever close returns. */
     void close(int fd) {
         callForInt(CLOSE, fd, 0, 0, 0, 0);
@@ -201,6 +211,26 @@ final class Libc {
 
     private int errno() {
         return callState.get(JAVA_INT, ERRNO_OFFSET);
+    }
+
+    /**
+     * For calls made once a packet. Capturing errno makes an object, which the compiler fails to
+     * remove when it inlines the call deeply. This stub is linked only if it is used.
+     */
+    private static final class WithoutErrno {
+        private static final MethodHandle HANDLE =
+                LINKER.downcallHandle(
+                        FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
+
+        static int call(MemorySegment function, long a, long b, long c) {
+            try {
+                return (int) (long) HANDLE.invokeExact(function, a, b, c);
+            } catch (RuntimeException | Error unchecked) {
+                throw unchecked;
+            } catch (Throwable impossible) {
+                throw new AssertionError("a system call threw", impossible);
+            }
+        }
     }
 
     private static MemorySegment find(String name) {

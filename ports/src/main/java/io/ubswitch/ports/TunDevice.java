@@ -24,8 +24,6 @@ public final class TunDevice implements Carrier, IpLink.Device {
     /** An address for the device, and the length of the prefix that is reached through it. */
     public record Address(InetAddress host, int prefixLength) {}
 
-    private static final int EBADFD = 77;
-
     /** These are the same for poll and for epoll. */
     private static final int READABLE = 0x1;
 
@@ -108,25 +106,25 @@ public final class TunDevice implements Carrier, IpLink.Device {
         int count = 0;
         while (count < ReceiveBatch.MAX_MESSAGES && start < RECEIVE_BYTES) {
             long packet = start + IpLink.HEADER_BYTES;
-            int length = libc.read(fd, memory.address() + packet, READ_BYTES);
+            int length = Libc.tryRead(fd, memory.address() + packet, READ_BYTES);
             if (length < 0) {
-                if (length == -EBADFD) {
-                    link.onPeerUnreachable();
-                }
                 break;
             }
             link.onDatagram(memory, packet, length);
             start = (packet + length + CACHE_LINE_BYTES - 1) & -CACHE_LINE_BYTES;
             count++;
         }
-        return Math.max(
-                1, count); // With no packet, it was the device's state that woke the poller.
+        if (count == 0) {
+            link.onPeerUnreachable(); // It was the device's state that woke the poller.
+            return 1;
+        }
+        return count;
     }
 
     /** The device takes one packet to a call, so there is nothing to gather. */
     @Override
     public void send(MemorySegment buffer, long offset, int length) {
-        if (libc.write(fd, buffer.address() + offset, length) < 0) {
+        if (Libc.tryWrite(fd, buffer.address() + offset, length) < 0) {
             failedDatagrams++;
             failedBytes += length;
         }
