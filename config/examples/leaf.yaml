@@ -43,12 +43,20 @@ ports:
     name: spine2
     listen: "[2001:db8::1]:9002"
     peer: "[2001:db8::b]:9001"
+  - name: local
+    type: tun
+    device: ub0
+    addresses: [10.2.0.1/8, "fd00:2::1/16"]
 
 routes:
   - to: 0x010001
     via: [host1]
   - to: 10.1.0.0/16
     via: [host1]
+  - to: 10.2.0.1
+    via: [local]
+  - to: fd00:2::1
+    via: [local]
   - to: 0x020000/8
     via: [spine1]
   - to: 0x020000/8
