@@ -52,6 +52,15 @@ public final class DecodeCommand implements Callable<Integer> {
                             + " unknown kind lists them all.")
     private @Nullable String kind;
 
+    @Option(
+            names = "--flits",
+            description =
+                    "Each line is the flits of whole packets and control blocks, with their BCRCs.")
+    private boolean fromFlits;
+
+    @Option(names = "--to-flits", description = "Print each frame's flits, not its fields.")
+    private boolean toFlits;
+
     @Option(names = "--json", description = "Print one JSON object per line.")
     private boolean json;
 
@@ -69,7 +78,8 @@ public final class DecodeCommand implements Callable<Integer> {
         var out = new Output(new FileOutputStream(FileDescriptor.out));
         PrintWriter err = spec.commandLine().getErr();
         Header header = kind == null ? null : header(kind);
-        var decoding = new Decoding(header, json ? new JsonReport(out) : new TextReport(out, err));
+        var decoding =
+                new Decoding(header, mode(), json ? new JsonReport(out) : new TextReport(out, err));
         try {
             decoding.decodeAll(inputs, System.in);
         } catch (UncheckedIOException failedWrite) {
@@ -80,6 +90,17 @@ public final class DecodeCommand implements Callable<Integer> {
             }
         }
         return decoding.hadErrors() ? ExitCode.SOFTWARE : ExitCode.OK;
+    }
+
+    private Decoding.Mode mode() {
+        if ((fromFlits && toFlits) || ((fromFlits || toFlits) && kind != null)) {
+            throw new ParameterException(
+                    spec.commandLine(), "use only one of --header, --flits and --to-flits");
+        }
+        if (fromFlits) {
+            return Decoding.Mode.FROM_FLITS;
+        }
+        return toFlits ? Decoding.Mode.TO_FLITS : Decoding.Mode.FRAMES;
     }
 
     private Header header(String wanted) {

@@ -3,6 +3,7 @@ package io.ubswitch.cli.decode;
 import io.ubswitch.wire.decode.DecodedField;
 import io.ubswitch.wire.decode.DecodedFrame;
 import io.ubswitch.wire.decode.DecodedHeader;
+import java.util.List;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.json.JsonFactory;
@@ -44,6 +45,13 @@ final class JsonReport implements Report {
             json.writeBooleanProperty("icrc_ok", frame.icrcOk());
         }
         json.writeEndObject().writeRaw('\n');
+    }
+
+    @Override
+    public void flits(List<String> flits) {
+        json.writeStartObject().writeArrayPropertyStart("flits");
+        flits.forEach(json::writeString);
+        json.writeEndArray().writeEndObject().writeRaw('\n');
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.ubswitch.wire.decode.DecodedFrame;
 import io.ubswitch.wire.decode.DecodedHeader;
 import io.ubswitch.wire.decode.FrameText;
 import java.io.PrintWriter;
+import java.util.List;
 
 /** Output for people, with errors on standard error. */
 final class TextReport implements Report {
@@ -28,6 +29,11 @@ final class TextReport implements Report {
         if (frame.error() != null) {
             error(place, frame.error());
         }
+    }
+
+    @Override
+    public void flits(List<String> flits) {
+        write(String.join(" ", flits) + "\n");
     }
 
     @Override

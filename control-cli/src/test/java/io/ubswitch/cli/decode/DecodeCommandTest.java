@@ -46,6 +46,18 @@ class DecodeCommandTest {
     }
 
     @Test
+    void whatToFlitsPrintsIsWhatFlitsReads() throws Exception {
+        process = command("--to-flits", FRAME).start();
+        String flits = process.inputReader(UTF_8).readAllAsString();
+        assertThat(flits).isEqualTo(DecodingTest.FLITS + "\n");
+
+        process = command("--flits", flits).start();
+        assertThat(process.inputReader(UTF_8).readLine())
+                .isEqualTo("argument 1: 34 bytes, ICRC good");
+        assertThat(process.waitFor()).isZero();
+    }
+
+    @Test
     void aBadLineExitsWithOne() throws Exception {
         process = command("00", FRAME).start();
 

@@ -21,12 +21,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class DecodingTest {
     static final String LPH = "0067802d";
+    static final String FLITS =
+            "0067802d00010100020280025a32020000000100 0002000000090000000061c96b7b000006dfce2b";
     static final String LPH_JSON =
             "{\"crd\":0,\"ack\":0,\"crd_vl\":0,\"vl\":3,\"cfg\":7,\"rt\":2,\"plength\":45}";
     static final String FRAME =
             LPH + " 00010100020280025a32 02000000010000020000000900000000 61c96b7b";
 
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
+    private Decoding.Mode mode = Decoding.Mode.FRAMES;
     private boolean hadErrors;
 
     @Test
@@ -168,9 +171,40 @@ class DecodingTest {
     }
 
     @Test
+    void flitsAreDecodedUpToTheFirstDamageInALine() {
+        mode = Decoding.Mode.FROM_FLITS;
+        List<String> objects = json(null, FLITS + FLITS.replace("2b", "2a") + FLITS + "\n" + FLITS);
+
+        assertThat(objects).hasSize(3);
+        assertThat(objects.get(0))
+                .startsWith("{\"length\":34,")
+                .endsWith("\"icrc_ok\":true}")
+                .isEqualTo(objects.get(2));
+        assertThat(objects.get(1))
+                .isEqualTo("{\"error\":\"the block at flit 3 fails its BCRC\",\"line\":1}");
+        assertThat(hadErrors).isTrue();
+    }
+
+    @Test
+    void framesBecomeFlitsIfTheirLengthIsRight() {
+        mode = Decoding.Mode.TO_FLITS;
+        String nullBlock = "020000000000000000000000000000003d3b4dd6";
+        List<String> objects =
+                json(null, String.join("\n", FRAME, nullBlock, FRAME + "00", "00", "02000000"));
+
+        assertThat(objects.subList(0, 2))
+                .containsExactly(
+                        "{\"flits\":[\"" + FLITS.replace(" ", "\",\"") + "\"]}",
+                        "{\"flits\":[\"" + nullBlock + "\"]}");
+        assertThat(objects.subList(2, 5)).allMatch(object -> object.startsWith("{\"error\":"));
+        assertThat(objects.get(2)).contains("has 35 bytes, but PLENGTH says 34");
+    }
+
+    @Test
     void textKeepsErrorsApart() {
         var err = new StringWriter();
-        var decoding = new Decoding(null, new TextReport(new Output(out), new PrintWriter(err)));
+        var decoding =
+                new Decoding(null, mode, new TextReport(new Output(out), new PrintWriter(err)));
         decoding.decodeAll(
                 List.of("-", "000", "no\033such"),
                 new ByteArrayInputStream(("zz\n" + FRAME + "\n0008 0000 00").getBytes(UTF_8)));
@@ -193,7 +227,7 @@ class DecodingTest {
     }
 
     private List<String> json(Header header, byte[] input, String... arguments) {
-        var decoding = new Decoding(header, new JsonReport(new Output(out)));
+        var decoding = new Decoding(header, mode, new JsonReport(new Output(out)));
         decoding.decodeAll(List.of(arguments), new ByteArrayInputStream(input));
         hadErrors = decoding.hadErrors();
         return out.toString(UTF_8).lines().toList();
