@@ -14,6 +14,7 @@
   <modules>
     <module>wire</module>
     <module>link</module>
+    <module>management-agent</module>
     <module>forwarding-core</module>
     <module>ports</module>
     <module>ports-aeron</module>
@@ -44,6 +45,11 @@
       <dependency>
         <groupId>io.ubswitch</groupId>
         <artifactId>ubswitch-link</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.ubswitch</groupId>
+        <artifactId>ubswitch-management-agent</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

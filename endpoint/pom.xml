@@ -16,6 +16,10 @@
   <dependencies>
     <dependency>
       <groupId>io.ubswitch</groupId>
+      <artifactId>ubswitch-management-agent</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.ubswitch</groupId>
       <artifactId>ubswitch-ports</artifactId>
     </dependency>
     <dependency>

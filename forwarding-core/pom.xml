@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>io.ubswitch</groupId>
-      <artifactId>ubswitch-link</artifactId>
+      <artifactId>ubswitch-management-agent</artifactId>
     </dependency>
     <dependency>
       <groupId>com.lmax</groupId>

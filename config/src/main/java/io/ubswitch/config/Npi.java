@@ -10,7 +10,7 @@ public record Npi(int id, boolean isLowPrivilege) {
     private static final int MAX_ID = 0xFF_FFFF;
 
     /** Partition 0 is invalid. */
-    static Npi parse(String text) {
+    public static Npi parse(String text) {
         int slash = text.indexOf('/');
         String privilege =
                 slash < 0 ? "high" : text.substring(slash + 1).strip().toLowerCase(Locale.ROOT);

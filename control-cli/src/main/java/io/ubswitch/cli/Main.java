@@ -36,6 +36,8 @@ public final class Main {
                     FaultCommand.class,
                     ConfigCommand.class,
                     StatsCommand.class,
+                    PingCommand.class,
+                    TracerouteCommand.class,
                     DecodeCommand.class,
                     DemoCommand.class,
                     CommandLine.HelpCommand.class);

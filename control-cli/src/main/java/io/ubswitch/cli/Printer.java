@@ -24,6 +24,11 @@ final class Printer {
         return json;
     }
 
+    /** False once the reader of a pipe has left. */
+    boolean isRead() {
+        return !command.commandLine().getOut().checkError();
+    }
+
     void print(Object forPrograms, Supplier<String> forPeople) throws IOException {
         PrintWriter out = command.commandLine().getOut();
         out.print(json ? new String(Json.toBytes(forPrograms), UTF_8) + "\n" : forPeople.get());

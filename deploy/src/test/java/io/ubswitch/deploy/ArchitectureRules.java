@@ -40,7 +40,7 @@ final class ArchitectureRules {
             List.of(
                     Layer.of("wire", "wire", "status"),
                     Layer.of("link", "link"),
-                    Layer.of("management-agent", "management").optional(),
+                    Layer.of("management-agent", "management"),
                     Layer.of("forwarding-core", "forwarding"),
                     Layer.of("ports", "ports"),
                     Layer.of("ports-aeron", "aeron"),

@@ -54,8 +54,7 @@ final class PortOutput {
             credits.giveBack(origin);
             return;
         }
-        int lane = policy.lanes().egressLane(Lph.vl(frame, offset));
-        lane = lane < link.laneCount() ? lane : 0;
+        int lane = egressLane(frame, offset);
         if (queues.waitingLanes() == 0
                 && pacer.allows(nowNs, false)
                 && link.canSend(lane, length)) {
@@ -65,6 +64,18 @@ final class PortOutput {
         boolean isLastHop = !link.leadsToSwitch();
         boolean isVictim = !isLastHop && (starvedLanes >> lane & 1) != 0;
         queues.add(lane, frame, offset, length, origin, nowNs, isLastHop, isVictim);
+    }
+
+    /**
+     * Returns why the port would refuse a frame, or else changes it as sending would. It touches
+     * nothing else, so any thread may call it.
+     */
+    @Nullable DropReason rehearse(MemorySegment frame) {
+        DropReason refusal = refusal(frame, 0, (int) frame.byteSize());
+        if (refusal == null) {
+            readyToLeave(egressLane(frame, 0), frame, 0);
+        }
+        return refusal;
     }
 
     /** Sends all that may go now, and returns when the port next needs attention. */
@@ -97,6 +108,16 @@ final class PortOutput {
         return misfit == null ? null : DropReason.of(misfit);
     }
 
+    private int egressLane(MemorySegment frame, long offset) {
+        int lane = policy.lanes().egressLane(Lph.vl(frame, offset));
+        return lane < link.laneCount() ? lane : 0;
+    }
+
+    private void readyToLeave(int lane, MemorySegment frame, long offset) {
+        Lph.setHopFields(frame, offset, lane, carriesDetourCount ? Lph.crdVl(frame, offset) : 0);
+        policy.partitions().onLeaving(frame, offset);
+    }
+
     private long serveQueues(long nowNs) {
         int candidates = queues.waitingLanes();
         while (candidates != 0 && pacer.allows(nowNs, true) && link.hasRoom()) {
@@ -122,8 +143,7 @@ final class PortOutput {
 
     /** A frame is changed for this port only now, so that until now it can still take another. */
     private void send(int lane, MemorySegment frame, long offset, int length, int origin) {
-        Lph.setHopFields(frame, offset, lane, carriesDetourCount ? Lph.crdVl(frame, offset) : 0);
-        policy.partitions().onLeaving(frame, offset);
+        readyToLeave(lane, frame, offset);
         link.send(frame, offset, length);
         pacer.onSent(length);
         unflushedFrames++;

@@ -18,6 +18,7 @@ public final class Switch {
     /** Stands for the thread of the {@link LocalNode} where a shard's number is expected. */
     public static final int LOCAL_NODE = -1;
 
+    private final SwitchSettings settings;
     private final SharedState shared;
     private final LocalNode localNode;
     private final List<Shard> shards = new ArrayList<>();
@@ -30,6 +31,7 @@ public final class Switch {
      *     work
      */
     public Switch(SwitchSettings settings, SegmentAllocator memory, IntConsumer wake) {
+        this.settings = settings;
         shared = new SharedState(settings, wake);
         for (int shard = 0; shard < settings.shardCount(); shard++) {
             shards.add(
@@ -46,7 +48,7 @@ public final class Switch {
                             port, settings, shards.get(settings.shardOf(port)), shared.states);
         }
         if (shards.size() > 1) {
-            shards.forEach(shard -> connectToOthers(shard, settings, memory));
+            shards.forEach(shard -> connectToOthers(shard, memory));
         }
         localNode =
                 new LocalNode(
@@ -77,8 +79,12 @@ public final class Switch {
         shared.routes = routes;
     }
 
+    SwitchSettings settings() {
+        return settings;
+    }
+
     /** A backlog may get one batch of input, and all that waited for a port that has failed. */
-    private void connectToOthers(Shard shard, SwitchSettings settings, SegmentAllocator memory) {
+    private void connectToOthers(Shard shard, SegmentAllocator memory) {
         long bytes =
                 PagePool.bytesFor(Shard.MAX_INPUT_BYTES, shards.size())
                         + poolBytes(settings, shards.indexOf(shard));

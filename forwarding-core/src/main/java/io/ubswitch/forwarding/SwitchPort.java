@@ -114,6 +114,10 @@ public final class SwitchPort {
         return queues;
     }
 
+    @Nullable DropReason rehearse(MemorySegment frame) {
+        return output.rehearse(frame);
+    }
+
     /** Sends a frame, or has it wait. */
     void offer(MemorySegment frame, long offset, int length, int origin, long nowNs) {
         if (frameFaults.isActive()) {

@@ -7,6 +7,8 @@ import io.ubswitch.forwarding.queue.QueueSettings;
 import io.ubswitch.forwarding.route.Paths;
 import io.ubswitch.forwarding.route.Prefix;
 import io.ubswitch.link.Link;
+import io.ubswitch.management.Reply;
+import io.ubswitch.management.SwitchAgent;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,6 +31,8 @@ final class Bench {
     boolean isAdaptive;
     int shardCount = 1;
     Switch core;
+    SwitchAgent agent;
+    final List<Reply> replies = new ArrayList<>();
 
     Bench(Fabric fabric) {
         this.fabric = fabric;
@@ -71,6 +75,10 @@ final class Bench {
 
     void start() {
         fabric.start();
+    }
+
+    void startAgent() {
+        agent = new SwitchAgent(new ManagedSwitch(core, _ -> false), random, replies::add);
     }
 
     void run(long durationNs) {
@@ -116,6 +124,12 @@ final class Bench {
         }
         for (Shard shard : core.shards()) {
             nextNs = Math.min(nextNs, step(shard));
+        }
+        if (agent != null) {
+            core.localNode()
+                    .poll(
+                            (port, buffer, at, length) ->
+                                    agent.onFrame(port, buffer.asSlice(at, length), fabric.nowNs));
         }
         return nextNs;
     }

@@ -14,7 +14,7 @@ public interface Link {
     /** Whether frames can cross: the Normal state of §4.2. */
     boolean isUp();
 
-    /** The number of virtual lanes in use, which are numbered from 0. */
+    /** The number of virtual lanes in use, which are numbered from 0. Any thread may ask. */
     int laneCount();
 
     /** What the peer advertised of itself, while the link is up. Any thread may ask. */

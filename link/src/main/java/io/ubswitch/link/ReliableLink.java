@@ -79,7 +79,8 @@ public final class ReliableLink implements Link {
 
     @Override
     public int laneCount() {
-        return session == null ? settings.laneCount() : session.terms().laneCount();
+        Session current = session; // Read once, since another thread may be the one that asks.
+        return current == null ? settings.laneCount() : current.terms().laneCount();
     }
 
     @Override

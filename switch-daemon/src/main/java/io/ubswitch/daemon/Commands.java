@@ -20,8 +20,10 @@ import java.util.function.ToIntFunction;
 final class Commands implements ControlServer.Handler {
     private final Commits commits;
     private final Dataplane dataplane;
+    private final ProbeCommands probes;
 
-    Commands(Commits commits, Dataplane dataplane) {
+    Commands(Commits commits, Dataplane dataplane, ProbeCommands probes) {
+        this.probes = probes;
         this.commits = commits;
         this.dataplane = dataplane;
     }
@@ -35,6 +37,9 @@ final class Commands implements ControlServer.Handler {
             case ROUTE_DEL -> deleteRoute(arguments);
             case FAULT_LIST -> Json.object("faults", faults());
             case FAULT_SET -> setFaults(arguments);
+            case PING -> probes.ping(arguments);
+            case TRACEROUTE -> probes.traceroute(arguments);
+            case REPLIES -> probes.replies(arguments);
             case CONFIG_SHOW -> ConfigWriter.toTree(commits.running());
             case STATS ->
                     new Stats(dataplane.ports(), dataplane.forwardingAllocatedBytes()).toJson();

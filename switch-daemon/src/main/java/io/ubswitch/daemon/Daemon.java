@@ -77,7 +77,7 @@ public final class Daemon implements AutoCloseable {
             // forwarding for a second.
             System.gc();
         }
-        control.serve(new Commands(commits, dataplane));
+        control.serve(new Commands(commits, dataplane, new ProbeCommands(file, dataplane)));
         if (metrics != null) {
             metrics.ready(file.name(), dataplane, commits::routeCount);
             parts.push(metrics::notReady);

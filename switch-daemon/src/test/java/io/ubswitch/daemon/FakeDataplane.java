@@ -54,6 +54,16 @@ public final class FakeDataplane implements Dataplane {
     }
 
     @Override
+    public <T> T withAgent(AgentTask<T> task) {
+        throw new UnsupportedOperationException("this dataplane has no agent");
+    }
+
+    @Override
+    public ReplyLog replies() {
+        return new ReplyLog();
+    }
+
+    @Override
     public long forwardingAllocatedBytes() {
         return 14;
     }

@@ -10,6 +10,7 @@ import io.ubswitch.endpoint.transport.Transport;
 import io.ubswitch.endpoint.transport.TransportSettings;
 import io.ubswitch.link.Link;
 import io.ubswitch.link.LinkListener;
+import io.ubswitch.management.EndpointAgent;
 import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.link.Lph;
 import java.lang.foreign.MemorySegment;
@@ -26,6 +27,7 @@ public final class Engine {
     private final Entity entity;
     private final Transport<Peer> transport;
     private final Directory directory;
+    private final EndpointAgent agent;
     private long deadlineNs;
 
     /**
@@ -46,6 +48,7 @@ public final class Engine {
         transport =
                 new Transport<>(cna, settings, link, random, tally, peer -> new Peer(shared, peer));
         directory = new Directory(transport, random);
+        agent = new EndpointAgent(cna, link);
     }
 
     public Link link() {
@@ -93,6 +96,7 @@ public final class Engine {
     /** Runs the timers, sends what can go, and flushes the link. Returns the frames sent. */
     public int poll(long nowNs) {
         long sentBefore = tally.framesSent;
+        tally.framesSent += agent.poll(nowNs);
         long lookupDeadlineNs = directory.poll(nowNs);
         transport.poll(nowNs);
         link.flush(nowNs);
@@ -121,7 +125,11 @@ public final class Engine {
     private final class Listener implements LinkListener {
         @Override
         public void onFrame(MemorySegment buffer, long offset, int length, int credit) {
-            transport.onFrame(buffer, offset, length);
+            if (agent.onFrame(buffer, offset, length)) {
+                tally.framesReceived++;
+            } else {
+                transport.onFrame(buffer, offset, length);
+            }
             link.release(Lph.vl(buffer, offset), credit);
         }
 

@@ -20,7 +20,22 @@ public enum Request {
     FAULT_LIST("fault list"),
     FAULT_SET("fault set", "port", "faults"),
     CONFIG_SHOW("config show"),
-    STATS("stats");
+    STATS("stats"),
+    PING("ping", "to", "size", "vl", "lbf"),
+    TRACEROUTE(
+            "traceroute",
+            "to",
+            "from",
+            "in",
+            "rt",
+            "vl",
+            "sl",
+            "lbf",
+            "sport",
+            "dport",
+            "npi",
+            "dscp"),
+    REPLIES("replies", "position", "wait_ms");
 
     private static final int VERSION = 1;
 

@@ -7,12 +7,16 @@ import io.ubswitch.config.Route;
 import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.daemon.Dataplane;
 import io.ubswitch.daemon.PortStatus;
+import io.ubswitch.daemon.ReplyLog;
+import io.ubswitch.forwarding.ManagedSwitch;
 import io.ubswitch.forwarding.Switch;
 import io.ubswitch.forwarding.SwitchSettings;
 import io.ubswitch.forwarding.fault.FaultSettings;
+import io.ubswitch.management.SwitchAgent;
 import io.ubswitch.ports.LazyMemory;
 import io.ubswitch.ports.Poller;
 import java.io.IOException;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,8 +33,12 @@ public final class Pipeline implements Dataplane {
     private final RouteCompiler routeCompiler;
     private final List<ForwardingThread> threads = new ArrayList<>();
     private final PortWatcher watcher;
+    private final ReplyLog replies = new ReplyLog();
+    private final Poller agentPoller;
+    private final AgentThread agent;
 
-    private Pipeline(SwitchConfig config, List<OpenPort> openPorts, List<Poller> pollers) {
+    private Pipeline(SwitchConfig config, List<OpenPort> openPorts, List<Poller> pollers)
+            throws IOException {
         this.openPorts = openPorts;
         this.pollers = pollers;
         var portCompiler = new PortCompiler(config.name(), memory);
@@ -50,6 +58,13 @@ public final class Pipeline implements Dataplane {
         core = new Switch(settings, memory, this::wake);
         routeCompiler = new RouteCompiler(config.portNames());
         watcher = new PortWatcher(openPorts, core.ports());
+        var node = new ManagedSwitch(core, port -> config.ports().get(port).type().hasDevice());
+        agentPoller = new Poller();
+        agent =
+                new AgentThread(
+                        core.localNode(),
+                        new SwitchAgent(node, new SecureRandom(), replies::add),
+                        agentPoller);
     }
 
     /**
@@ -109,6 +124,16 @@ public final class Pipeline implements Dataplane {
     }
 
     @Override
+    public <T> T withAgent(AgentTask<T> task) {
+        return agent.call(task);
+    }
+
+    @Override
+    public ReplyLog replies() {
+        return replies;
+    }
+
+    @Override
     public long forwardingAllocatedBytes() {
         return threads.stream().mapToLong(ForwardingThread::allocatedBytes).sum();
     }
@@ -121,15 +146,15 @@ public final class Pipeline implements Dataplane {
     @Override
     public void close() {
         watcher.close();
+        agent.stop();
         threads.forEach(ForwardingThread::stop);
         openPorts.forEach(OpenPort::close);
         pollers.forEach(Poller::close);
+        agentPoller.close();
     }
 
     private void wake(int shard) {
-        if (shard != Switch.LOCAL_NODE) {
-            pollers.get(shard).wake();
-        }
+        (shard == Switch.LOCAL_NODE ? agentPoller : pollers.get(shard)).wake();
     }
 
     private void startThreads(SwitchConfig config) throws IOException {
@@ -143,6 +168,7 @@ public final class Pipeline implements Dataplane {
                             core.shards().get(shard), openPorts, pollers.get(shard), config.spin());
             threads.add(ForwardingThread.start("forwarding-" + shard, cpu, cycle));
         }
+        agent.start();
         watcher.start();
     }
 }

@@ -1,0 +1,82 @@
+package io.ubswitch.forwarding;
+
+import io.ubswitch.link.Neighbour;
+import io.ubswitch.management.Hop;
+import io.ubswitch.management.SwitchNode;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.IntPredicate;
+
+/** A switch as its management agent sees it. It belongs to the thread of the {@link LocalNode}. */
+public final class ManagedSwitch implements SwitchNode {
+    private final SwitchSettings settings;
+    private final LocalNode localNode;
+    private final List<SwitchPort> ports;
+    private final IntPredicate leavesFabric;
+
+    /** A port that {@code leavesFabric} carries IP packets, and so no messages for a neighbour. */
+    public ManagedSwitch(Switch core, IntPredicate leavesFabric) {
+        settings = core.settings();
+        localNode = core.localNode();
+        ports = core.ports();
+        this.leavesFabric = leavesFabric;
+    }
+
+    @Override
+    public String name() {
+        return settings.name();
+    }
+
+    @Override
+    public int cna() {
+        return settings.cna() == SwitchSettings.NO_CNA ? NO_CNA : settings.cna();
+    }
+
+    @Override
+    public String portName(int port) {
+        return ports.get(port).name();
+    }
+
+    @Override
+    public Neighbour neighbour(int port) {
+        return ports.get(port).link().neighbour();
+    }
+
+    @Override
+    public Decision route(MemorySegment frame) {
+        return decide(SELF, frame);
+    }
+
+    @Override
+    public Decision rehearse(int ingress, MemorySegment head) {
+        Decision routed = decide(ingress, head);
+        if (!routed.goesOn()) {
+            return routed;
+        }
+        int port = routed.port();
+        DropReason refusal = ports.get(port).rehearse(head);
+        if (refusal != null) {
+            return new Decision(port, refusal.label());
+        }
+        return leavesFabric.test(port) ? new Decision(port, Hop.LEFT_FABRIC) : routed;
+    }
+
+    @Override
+    public boolean send(int port, MemorySegment frame) {
+        return localNode.send(port, frame, 0, (int) frame.byteSize());
+    }
+
+    private Decision decide(int ingress, MemorySegment frame) {
+        int verdict =
+                localNode.route(
+                        ingress == SELF ? LocalNode.SELF : ingress,
+                        frame,
+                        0,
+                        (int) frame.byteSize());
+        if (Verdict.isPort(verdict)) {
+            return new Decision(verdict, "");
+        }
+        return new Decision(
+                SELF, verdict == Verdict.LOCAL ? Hop.ARRIVED : Verdict.reason(verdict).label());
+    }
+}

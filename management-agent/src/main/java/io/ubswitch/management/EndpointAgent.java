@@ -1,0 +1,93 @@
+package io.ubswitch.management;
+
+import io.ubswitch.link.Link;
+import io.ubswitch.link.Neighbour;
+import io.ubswitch.management.TraceMessage.Answer;
+import io.ubswitch.management.TraceMessage.Query;
+import io.ubswitch.wire.link.Cfg;
+import io.ubswitch.wire.link.Lph;
+import io.ubswitch.wire.network.Nth24;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+
+/**
+ * Answers pings and traces for an endpoint. Other frames cost it a few comparisons, and it
+ * allocates only for what is addressed to it.
+ */
+public final class EndpointAgent {
+    private static final int MAX_WAITING = RateLimit.BURST;
+
+    private final int cna;
+    private final Link link;
+    private final EchoFormat echoes = new EchoFormat();
+    private final RateLimit limit = new RateLimit(EchoFormat.ANSWERS_PER_SECOND);
+    private final ArrayDeque<MemorySegment> waiting = new ArrayDeque<>();
+    private long lastPollNs;
+
+    public EndpointAgent(int cna, Link link) {
+        this.cna = cna;
+        this.link = link;
+    }
+
+    /** Returns true if the frame is a ping or a trace for this endpoint, answered or not. */
+    public boolean onFrame(MemorySegment buffer, long offset, int length) {
+        if (Lph.cfg(buffer, offset) == Cfg.NEIGHBOUR) {
+            return onNeighbourFrame(buffer.asSlice(offset, length));
+        }
+        return EchoFormat.mayBeEcho(buffer, offset, length)
+                && onEcho(buffer.asSlice(offset, length));
+    }
+
+    /** Sends the answers that the link takes, and returns how many. The caller flushes the link. */
+    public int poll(long nowNs) {
+        lastPollNs = nowNs;
+        int sent = 0;
+        for (int left = waiting.size(); left > 0; left--) {
+            MemorySegment frame = waiting.removeFirst();
+            int length = (int) frame.byteSize();
+            if (link.canSend(Lph.vl(frame, 0), length)) {
+                MemorySegment.copy(frame, 0, link.sendBuffer(), link.claim(length), length);
+                link.commit(length);
+                sent++;
+            } else if (link.isUp() && Lph.vl(frame, 0) < link.laneCount()) {
+                waiting.addLast(frame);
+            }
+        }
+        return sent;
+    }
+
+    private boolean onEcho(MemorySegment frame) {
+        Echo echo = echoes.read(frame);
+        if (echo == null || echo.isReply() || echo.destination() != cna) {
+            return false;
+        }
+        if (mayAnswer()) {
+            waiting.addLast(echoes.replyTo(echo));
+        }
+        return true;
+    }
+
+    private boolean onNeighbourFrame(MemorySegment frame) {
+        if (!(TraceMessage.read(frame) instanceof Query(long id, int number, MemorySegment head))) {
+            return false;
+        }
+        if (mayAnswer()) {
+            String end = isForThisEndpoint(head) ? Hop.ARRIVED : Hop.WRONG_DESTINATION;
+            var answer =
+                    new Answer(
+                            id, number - 1, new Hop(number, "", cna, "", "", Lph.vl(head, 0), end));
+            waiting.addLast(answer.toFrame(Neighbour.ofEndpoint(cna), link.neighbour()));
+        }
+        return true;
+    }
+
+    private boolean isForThisEndpoint(MemorySegment head) {
+        return Lph.cfg(head, 0) == Cfg.CNA24
+                && head.byteSize() >= Lph.LENGTH + Nth24.LENGTH
+                && Nth24.dcna(head, Lph.LENGTH) == cna;
+    }
+
+    private boolean mayAnswer() {
+        return waiting.size() < MAX_WAITING && limit.allows(lastPollNs);
+    }
+}

@@ -1,0 +1,228 @@
+package io.ubswitch.daemon;
+
+import io.ubswitch.config.Destination;
+import io.ubswitch.config.InvalidValueException;
+import io.ubswitch.config.Npi;
+import io.ubswitch.config.SwitchConfig;
+import io.ubswitch.config.Values;
+import io.ubswitch.forwarding.policy.Partitions;
+import io.ubswitch.link.LinkSettings;
+import io.ubswitch.link.Neighbour;
+import io.ubswitch.management.Echo;
+import io.ubswitch.management.Flow;
+import io.ubswitch.management.Hop;
+import io.ubswitch.management.Reply;
+import io.ubswitch.management.SwitchAgent;
+import io.ubswitch.management.SwitchNode;
+import io.ubswitch.wire.link.Lph;
+import io.ubswitch.wire.network.Udp;
+import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/** The requests behind ping and traceroute. Each returns at once; {@link #replies} has the rest. */
+final class ProbeCommands {
+    private static final int USUAL_DATA_BYTES = 56;
+    private static final int MAX_WAIT_MS = 1000;
+    private static final int MAX_VL = LinkSettings.MAX_LANES - 1;
+    private static final int MAX_LBF = 255;
+    private static final int MAX_RT = 3;
+    private static final int MAX_DSCP = 63;
+    private static final int MAX_UDP_PORT = 65_535;
+
+    private final OptionalInt cna;
+    private final List<String> portNames;
+    private final Dataplane dataplane;
+
+    ProbeCommands(SwitchConfig config, Dataplane dataplane) {
+        cna = config.cna();
+        portNames = config.portNames();
+        this.dataplane = dataplane;
+    }
+
+    Map<String, Object> ping(JsonObject arguments) throws IOException {
+        int to = value(arguments, "to", Values::cna);
+        int vl = number(arguments, "vl", MAX_VL, 0);
+        int lbf = number(arguments, "lbf", MAX_LBF, 0);
+        int size = number(arguments, "size", Echo.MAX_DATA_BYTES, USUAL_DATA_BYTES);
+        int from = ownCna("for a reply to come back to; set 'cna' in its config and restart it");
+        long position = dataplane.replies().position();
+        SwitchAgent.Ping ping =
+                dataplane.withAgent((agent, nowNs) -> agent.ping(to, vl, lbf, size, nowNs));
+        Map<String, Object> result =
+                Json.object(
+                        "id",
+                        ping.id(),
+                        "position",
+                        position,
+                        "from",
+                        Values.formatCna(from),
+                        "to",
+                        Values.formatCna(to),
+                        "size",
+                        size);
+        putUnlessEmpty(result, "dropped", ping.dropped());
+        return result;
+    }
+
+    Map<String, Object> traceroute(JsonObject arguments) throws IOException {
+        Destination to = value(arguments, "to", ProbeCommands::address);
+        Destination from = source(arguments, to.kind());
+        Flow flow =
+                to.kind() == Destination.Kind.CNA
+                        ? cnaFlow(arguments, from, to)
+                        : ipFlow(arguments, from, to);
+        int ingress =
+                arguments.has("in")
+                        ? portNames.indexOf(
+                                Values.portName(
+                                        arguments.text("in"), new LinkedHashSet<>(portNames)))
+                        : portOfEndpoint(from);
+        long position = dataplane.replies().position();
+        long id = dataplane.withAgent((agent, nowNs) -> agent.trace(flow, ingress, nowNs));
+        return Json.object(
+                "id", id, "position", position, "from", written(from), "to", written(to));
+    }
+
+    Map<String, Object> replies(JsonObject arguments) throws IOException {
+        long waitNs = TimeUnit.MILLISECONDS.toNanos(number(arguments, "wait_ms", MAX_WAIT_MS, 0));
+        ReplyLog.Page page = dataplane.replies().read(arguments.number("position"), waitNs);
+        return Json.object(
+                "position",
+                page.position(),
+                "replies",
+                page.replies().stream().map(ProbeCommands::toJson).toList());
+    }
+
+    private int ownCna(String advice) throws IOException {
+        return cna.orElseThrow(() -> new IOException("this switch has no CNA " + advice));
+    }
+
+    private Destination source(JsonObject arguments, Destination.Kind kind) throws IOException {
+        if (!arguments.has("from")) {
+            return kind == Destination.Kind.CNA
+                    ? Destination.cna(
+                            ownCna(
+                                    "to be the flow's source; name one with --from, or set 'cna' in"
+                                            + " its config"))
+                    : new Destination(kind, 0, 0, kind.addressBits());
+        }
+        Destination from = value(arguments, "from", ProbeCommands::address);
+        if (from.kind() != kind) {
+            throw new InvalidValueException(
+                    arguments.text("from"),
+                    "is not of the destination's kind; use two CNAs, or two IP addresses of one"
+                            + " version");
+        }
+        return from;
+    }
+
+    /** An endpoint's frames come in by the port where it has advertised itself. */
+    private int portOfEndpoint(Destination source) {
+        String guid = Neighbour.ofEndpoint(cnaOf(source)).guid();
+        return dataplane.ports().stream()
+                .filter(_ -> source.kind() == Destination.Kind.CNA)
+                .filter(
+                        port ->
+                                port.link()
+                                        .filter(link -> link.neighbourGuid().equals(guid))
+                                        .isPresent())
+                .mapToInt(port -> portNames.indexOf(port.name()))
+                .findFirst()
+                .orElse(SwitchNode.SELF);
+    }
+
+    private static Flow cnaFlow(JsonObject arguments, Destination from, Destination to) {
+        refuse(arguments, "IP packets", "sport", "dport", "npi", "dscp");
+        int vl = number(arguments, "vl", MAX_VL, number(arguments, "sl", MAX_VL, 0));
+        return new Flow.Cna(
+                vl,
+                number(arguments, "rt", MAX_RT, Lph.RT_SHORTEST),
+                cnaOf(from),
+                cnaOf(to),
+                number(arguments, "lbf", MAX_LBF, 0),
+                number(arguments, "sl", MAX_VL, vl));
+    }
+
+    private static Flow ipFlow(JsonObject arguments, Destination from, Destination to) {
+        refuse(arguments, "CNA frames", "lbf", "sl");
+        Npi npi = arguments.has("npi") ? value(arguments, "npi", Npi::parse) : new Npi(1, false);
+        return new Flow.Ip(
+                number(arguments, "vl", MAX_VL, 0),
+                number(arguments, "rt", MAX_RT, Lph.RT_SHORTEST),
+                to.kind() == Destination.Kind.IPV6,
+                new Flow.Socket(
+                        from.high(), from.low(), number(arguments, "sport", MAX_UDP_PORT, 0)),
+                new Flow.Socket(
+                        to.high(), to.low(), number(arguments, "dport", MAX_UDP_PORT, Udp.UB_PORT)),
+                npi.id() | (npi.isLowPrivilege() ? Partitions.LOW_PRIVILEGE : 0),
+                number(arguments, "dscp", MAX_DSCP, 0));
+    }
+
+    private static void refuse(JsonObject arguments, String owners, String... keys) {
+        for (String key : keys) {
+            if (arguments.has(key)) {
+                throw new InvalidValueException(
+                        "only " + owners + " have '" + key + "'; leave it out");
+            }
+        }
+    }
+
+    private static Destination address(String text) {
+        Destination address = Destination.parse(text);
+        if (address.kind() == Destination.Kind.DEFAULT
+                || address.prefixLength() != address.kind().addressBits()) {
+            throw new InvalidValueException(text, "is not one address; use a CNA or an IP address");
+        }
+        return address;
+    }
+
+    private static int cnaOf(Destination address) {
+        return (int) (address.high() >>> (Long.SIZE - Destination.Kind.CNA.addressBits()));
+    }
+
+    private static String written(Destination address) {
+        return address.toString().replaceFirst("/.*", "");
+    }
+
+    private static int number(JsonObject arguments, String key, int max, int usual) {
+        return arguments.has(key)
+                ? value(arguments, key, text -> Values.integer(text, 0, max))
+                : usual;
+    }
+
+    private static <T> T value(JsonObject arguments, String key, Function<String, T> parser) {
+        try {
+            return parser.apply(arguments.text(key));
+        } catch (InvalidValueException e) {
+            throw new InvalidValueException(key + ": " + e.getMessage());
+        }
+    }
+
+    private static Map<String, Object> toJson(Reply reply) {
+        Map<String, Object> json = Json.object("id", reply.id());
+        Hop hop = reply.hop();
+        if (hop != null) {
+            json.put("hop", hop.number());
+            putUnlessEmpty(json, "name", hop.name());
+            putUnlessEmpty(
+                    json, "cna", hop.cna() == SwitchNode.NO_CNA ? "" : Values.formatCna(hop.cna()));
+            putUnlessEmpty(json, "in", hop.in());
+            putUnlessEmpty(json, "out", hop.out());
+            json.put("vl", hop.vl());
+            putUnlessEmpty(json, "end", hop.end());
+        }
+        json.put("time_ns", reply.roundTripNs());
+        return json;
+    }
+
+    private static void putUnlessEmpty(Map<String, Object> json, String key, String text) {
+        if (!text.isEmpty()) {
+            json.put(key, text);
+        }
+    }
+}
