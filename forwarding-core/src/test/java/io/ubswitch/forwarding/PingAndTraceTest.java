@@ -14,6 +14,7 @@ import io.ubswitch.forwarding.route.Prefix;
 import io.ubswitch.management.Flow;
 import io.ubswitch.management.Hop;
 import io.ubswitch.management.Reply;
+import io.ubswitch.management.SwitchAgent;
 import io.ubswitch.wire.link.Plength;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -86,13 +87,8 @@ class PingAndTraceTest {
                 .isSorted()
                 .startsWith(0L);
         assertThat(first.replies.get(2).roundTripNs()).isBetween(40_000L, 41_000L);
-    }
 
-    @Test
-    void aPingThatCannotLeaveSaysWhy() {
-        start();
         first.route(Prefix.DEFAULT);
-
         assertThat(first.agent.ping(FAR, 0, 0, 0, fabric.nowNs).dropped()).isEqualTo("no_route");
     }
 
@@ -136,6 +132,15 @@ class PingAndTraceTest {
                         new Hop(1, "sw0", 0x100, "p0", "p3", 5, ""),
                         new Hop(2, "sw1", 0x101, "p2", "p4", 6, ""),
                         new Hop(3, "sw2", 0x102, "p1", "", 6, Hop.ARRIVED));
+
+        first.agent =
+                new SwitchAgent(
+                        new ManagedSwitch(first.core, _ -> true),
+                        fabric.random,
+                        first.replies::add);
+        assertThat(trace(new Flow.Cna(0, 2, 0x101, 0x102, 0, 4)))
+                .extracting(Hop::end)
+                .containsExactly(Hop.LEFT_FABRIC);
     }
 
     @Test

@@ -42,7 +42,8 @@ class TracerTest {
         other.receive(0, QUERY);
         assertThat(other.sent)
                 .containsExactly(
-                        "1:" + plain(QUERY.replace("01 0002", "01 0003")), "0:" + plain(ANSWER));
+                        "1:" + plain(QUERY.replace("01 01 0002", "01 01 0003")),
+                        "0:" + plain(ANSWER));
     }
 
     @Test
