@@ -25,14 +25,10 @@ import java.util.stream.Stream;
 
 /** The table of modules in docs/architecture.md, as rules. */
 final class ArchitectureRules {
-    /** A module and its packages below {@code io.ubswitch}. An optional one may have no class. */
-    private record Layer(String name, boolean isOptional, List<String> packages) {
+    /** A module and its packages below {@code io.ubswitch}. */
+    private record Layer(String name, List<String> packages) {
         static Layer of(String name, String... packages) {
-            return new Layer(name, false, List.of(packages));
-        }
-
-        Layer optional() {
-            return new Layer(name, true, packages);
+            return new Layer(name, List.of(packages));
         }
     }
 
@@ -131,10 +127,9 @@ final class ArchitectureRules {
 
     private ArchitectureRules() {}
 
-    /** The modules, other than optional ones, that none of these classes belongs to. */
+    /** The modules that none of these classes belongs to. */
     static List<String> emptyModules(Collection<JavaClass> classes) {
         return MODULES.stream()
-                .filter(module -> !module.isOptional())
                 .filter(module -> classes.stream().noneMatch(in(List.of(module))))
                 .map(Layer::name)
                 .toList();

@@ -69,8 +69,8 @@ class ArchitectureTest {
     void aStrayPackageAndAnEmptyModuleAreNoticed() throws IOException {
         assertThat(allows(EVERY_CLASS_IN_A_MODULE, "util", "java.lang.Math.abs")).isFalse();
         assertThat(ArchitectureRules.emptyModules(classThatCalls("link", "java.lang.Math.abs")))
-                .contains("wire", "ports-aeron", "perf")
-                .doesNotContain("link", "management-agent");
+                .contains("wire", "management-agent", "ports-aeron", "perf")
+                .doesNotContain("link");
     }
 
     @ParameterizedTest
