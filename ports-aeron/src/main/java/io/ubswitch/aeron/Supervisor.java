@@ -175,7 +175,7 @@ final class Supervisor {
         ownsDriver = ownsDriver || claims.claimDriver();
         if (ownsDriver && driver == null) {
             disconnect(); // Frees the dead driver's memory.
-            driver = EmbeddedDriver.launch(directory, this::warn);
+            driver = EmbeddedDriver.launch(directory, this::onDriverError);
             driver.sharedAgentInvoker().invoke();
         }
         boolean carriesUdp = ownsDriver && !ends.stream().allMatch(LinkEnd::isIpc);
@@ -217,19 +217,23 @@ final class Supervisor {
 
     /** A driver that ends is replaced, which is worth a warning only if that takes long. */
     private void onClientError(Throwable error) {
-        if (error instanceof TimeoutException) {
-            ends.forEach(
-                    end ->
-                            end.warn(
-                                    "this process or the Aeron driver's was stopped for too long;"
-                                            + " connecting again"));
-        } else if (!(error instanceof AgentTerminationException)) {
-            warn(error);
+        String message = String.valueOf(error.getMessage());
+        if (error instanceof AgentTerminationException || message.endsWith("has been shutdown")) {
+            return;
         }
+        String text =
+                error instanceof TimeoutException
+                        ? "this process or the Aeron driver's was stopped for too long; connecting"
+                                + " again"
+                        : "Aeron: " + message;
+        ends.forEach(end -> end.warn(text));
     }
 
-    private void warn(Throwable error) {
-        ends.forEach(end -> end.warn("Aeron: " + error.getMessage()));
+    /** What goes wrong with IPC comes back as a refusal, to the one end that it concerns. */
+    private void onDriverError(Throwable error) {
+        ends.stream()
+                .filter(end -> !end.isIpc())
+                .forEach(end -> end.warn("Aeron driver: " + error.getMessage()));
     }
 
     /** Links that are still open go on, if need be in memory that has no name any more. */
