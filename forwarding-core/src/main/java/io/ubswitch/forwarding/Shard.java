@@ -4,6 +4,7 @@ import com.lmax.disruptor.EventPoller;
 import io.ubswitch.forwarding.queue.FrameQueue;
 import io.ubswitch.forwarding.queue.InputQueue;
 import io.ubswitch.forwarding.queue.PagePool;
+import io.ubswitch.forwarding.route.Lookahead;
 import io.ubswitch.link.LinkSettings;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
@@ -35,6 +36,7 @@ public final class Shard {
     private final FrameRing ring = new FrameRing(RING_SLOTS);
     private final EventPoller<FrameSlot> routePoller = ring.addStage();
     private final EventPoller<FrameSlot> egressPoller = ring.addStage();
+    private final Lookahead lookahead = new Lookahead(RING_SLOTS);
     private final RouteStage routeStage;
     private final EgressStage.Target[] targetByPort;
     private final EgressStage egressStage;
@@ -157,6 +159,7 @@ public final class Shard {
         if (ring.isFull()) {
             drainRing();
         }
+        lookahead.add(buffer, offset, length);
         ring.publish(buffer, offset, length, origin, FrameSlot.NOWHERE);
     }
 
@@ -166,11 +169,13 @@ public final class Shard {
             drainRing();
         }
         MemorySegment.copy(buffer, offset, copyArea, copiedBytes, length);
+        lookahead.add(buffer, offset, length);
         ring.publish(copyArea, copiedBytes, length, origin, failedPort);
         copiedBytes += length;
     }
 
     private void drainRing() {
+        lookahead.run(shared.routes);
         routeStage.beginBatch();
         FrameRing.poll(routePoller, routeStage);
         FrameRing.poll(egressPoller, egressStage);

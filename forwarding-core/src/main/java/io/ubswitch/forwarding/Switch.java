@@ -76,7 +76,7 @@ public final class Switch {
 
     /** Puts a new version in force for every frame received from now on. Any thread may call it. */
     public void publish(RouteTable routes) {
-        shared.routes = routes;
+        shared.routes = routes.indexedAfter(shared.routes);
     }
 
     SwitchSettings settings() {

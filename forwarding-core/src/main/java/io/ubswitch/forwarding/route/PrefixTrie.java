@@ -23,7 +23,7 @@ record PrefixTrie(
     static final PrefixTrie EMPTY =
             new PrefixTrie(0, new PrefixTrie[0], 0, new Paths[0], 0, new Paths[0]);
 
-    private static final int STRIDE = 6;
+    static final int STRIDE = 6;
 
     /** For each six bits, the short routes that match them. Longer ones have higher numbers. */
     private static final long[] MATCHING_SHORT = new long[1 << STRIDE];
@@ -89,6 +89,24 @@ record PrefixTrie(
                 shortRoutes);
     }
 
+    /** The node for the bits that follow, if there is one. */
+    @Nullable PrefixTrie child(long high) {
+        int bits = topBits(high);
+        return has(childBits, bits) ? children[rank(childBits, bits)] : null;
+    }
+
+    /** Whether exactly this prefix has a route. */
+    boolean holds(long high, long low, int length) {
+        if (length <= STRIDE) {
+            int bits = topBits(high);
+            return length == STRIDE
+                    ? has(fullBits, bits)
+                    : has(shortBits, shortNumber(bits, length));
+        }
+        PrefixTrie child = child(high);
+        return child != null && child.holds(shift(high, low), low << STRIDE, length - STRIDE);
+    }
+
     boolean isEmpty() {
         return (childBits | fullBits | shortBits) == 0;
     }
@@ -97,7 +115,7 @@ record PrefixTrie(
         return (int) (high >>> (Long.SIZE - STRIDE));
     }
 
-    private static long shift(long high, long low) {
+    static long shift(long high, long low) {
         return high << STRIDE | topBits(low);
     }
 

@@ -5,49 +5,106 @@ import org.jspecify.annotations.Nullable;
 /** One immutable version of a switch's routes. The longest prefix wins, then the default. */
 public final class RouteTable {
     public static final RouteTable EMPTY =
-            new RouteTable(PrefixTrie.EMPTY, PrefixTrie.EMPTY, PrefixTrie.EMPTY, null);
+            new RouteTable(Family.EMPTY, Family.EMPTY, Family.EMPTY, null, 0);
 
-    private final PrefixTrie cna;
-    private final PrefixTrie ipv4;
-    private final PrefixTrie ipv6;
+    /** A trie of fewer routes stays in the cache. */
+    private static final int LARGE_SIZE = 4096;
+
+    /** The routes of one kind of address. */
+    record Family(PrefixTrie trie, DirectIndex index) {
+        static final Family EMPTY = new Family(PrefixTrie.EMPTY, DirectIndex.NONE);
+
+        Family with(Prefix prefix, @Nullable Paths paths) {
+            return new Family(
+                    trie.with(prefix.high(), prefix.low(), prefix.length(), paths),
+                    DirectIndex.NONE);
+        }
+
+        Family indexedAfter(Family earlier) {
+            return new Family(trie, earlier.index.updatedTo(trie));
+        }
+    }
+
+    final Family cna;
+    final Family ipv4;
+    final Family ipv6;
     private final @Nullable Paths defaultPaths;
+    private final int size;
 
     private RouteTable(
-            PrefixTrie cna, PrefixTrie ipv4, PrefixTrie ipv6, @Nullable Paths defaultPaths) {
+            Family cna, Family ipv4, Family ipv6, @Nullable Paths defaultPaths, int size) {
         this.cna = cna;
         this.ipv4 = ipv4;
         this.ipv6 = ipv6;
         this.defaultPaths = defaultPaths;
+        this.size = size;
     }
 
     /** The next version, with this route set, or removed if {@code paths} is null. */
     public RouteTable with(Prefix prefix, @Nullable Paths paths) {
         return switch (prefix.family()) {
-            case CNA -> new RouteTable(change(cna, prefix, paths), ipv4, ipv6, defaultPaths);
-            case IPV4 -> new RouteTable(cna, change(ipv4, prefix, paths), ipv6, defaultPaths);
-            case IPV6 -> new RouteTable(cna, ipv4, change(ipv6, prefix, paths), defaultPaths);
-            case ANY -> new RouteTable(cna, ipv4, ipv6, paths);
+            case CNA ->
+                    new RouteTable(
+                            cna.with(prefix, paths),
+                            ipv4,
+                            ipv6,
+                            defaultPaths,
+                            sizeAfter(cna, prefix, paths));
+            case IPV4 ->
+                    new RouteTable(
+                            cna,
+                            ipv4.with(prefix, paths),
+                            ipv6,
+                            defaultPaths,
+                            sizeAfter(ipv4, prefix, paths));
+            case IPV6 ->
+                    new RouteTable(
+                            cna,
+                            ipv4,
+                            ipv6.with(prefix, paths),
+                            defaultPaths,
+                            sizeAfter(ipv6, prefix, paths));
+            case ANY -> new RouteTable(cna, ipv4, ipv6, paths, size);
         };
+    }
+
+    /** The same routes, made fast if they are many, at a cost that follows what has changed. */
+    public RouteTable indexedAfter(RouteTable earlier) {
+        return isLarge()
+                ? new RouteTable(
+                        cna.indexedAfter(earlier.cna),
+                        ipv4.indexedAfter(earlier.ipv4),
+                        ipv6,
+                        defaultPaths,
+                        size)
+                : this;
     }
 
     /** A 16-bit CNA is looked up as the 24-bit one of the same value. */
     public @Nullable Paths lookupCna(int destination) {
-        return orDefault(cna.lookup(Prefix.alignCna(destination), 0));
+        return lookup(cna, Prefix.alignCna(destination), 0);
     }
 
     public @Nullable Paths lookupIpv4(int destination) {
-        return orDefault(ipv4.lookup(Prefix.alignIpv4(destination), 0));
+        return lookup(ipv4, Prefix.alignIpv4(destination), 0);
     }
 
     public @Nullable Paths lookupIpv6(long high, long low) {
-        return orDefault(ipv6.lookup(high, low));
+        return lookup(ipv6, high, low);
     }
 
-    private @Nullable Paths orDefault(@Nullable Paths match) {
+    boolean isLarge() {
+        return size >= LARGE_SIZE;
+    }
+
+    private @Nullable Paths lookup(Family family, long high, long low) {
+        Paths match = isLarge() ? family.index.lookup(high) : null;
+        match = match != null ? match : family.trie.lookup(high, low);
         return match != null ? match : defaultPaths;
     }
 
-    private static PrefixTrie change(PrefixTrie trie, Prefix prefix, @Nullable Paths paths) {
-        return trie.with(prefix.high(), prefix.low(), prefix.length(), paths);
+    private int sizeAfter(Family family, Prefix prefix, @Nullable Paths paths) {
+        boolean wasThere = family.trie.holds(prefix.high(), prefix.low(), prefix.length());
+        return size + (paths != null ? 1 : 0) - (wasThere ? 1 : 0);
     }
 }

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Predicate;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -62,6 +63,43 @@ class RouteTableTest {
             trie = trie.with(prefix.high(), prefix.low(), prefix.length(), null);
         }
         assertThat(trie.isEmpty()).isTrue();
+    }
+
+    @Test
+    void aLargeTableAnswersTheSameWithItsIndexThroughChanges() {
+        var random = new Random(1);
+        List<Prefix> added = new ArrayList<>();
+        RouteTable plain = RouteTable.EMPTY;
+        RouteTable indexed = RouteTable.EMPTY;
+        for (int step = 0; step < 12_000; step++) {
+            int length = random.nextInt(8) == 0 ? random.nextInt(1, 25) : random.nextInt(22, 33);
+            int address = (random.nextInt() & 0x83FF_FFFF) & (-1 << (32 - length));
+            boolean isRemoval = step > 0 && random.nextInt(5) == 0;
+            added.add(
+                    step % 2 == 0
+                            ? Prefix.ipv4(address, length)
+                            : Prefix.cna(address >>> 8, Math.min(length, 24)));
+            Prefix prefix = isRemoval ? added.get(random.nextInt(step)) : added.getLast();
+            plain = plain.with(prefix, isRemoval ? null : via(step));
+            if (step % 500 == 0) {
+                indexed = plain.indexedAfter(indexed);
+                for (Prefix each : added) {
+                    int near = (int) (each.high() >>> 32) ^ random.nextInt(1 << random.nextInt(14));
+                    assertThat(indexed.lookupIpv4(near)).isSameAs(plain.lookupIpv4(near));
+                    assertThat(indexed.lookupCna(near >>> 8)).isSameAs(plain.lookupCna(near >>> 8));
+                }
+            }
+        }
+        assertThat(indexed.isLarge()).isTrue();
+        assertThat(added).anyMatch(indexedBy(indexed.cna)).anyMatch(indexedBy(indexed.ipv4));
+        for (Prefix prefix : added) {
+            plain = plain.with(prefix, null);
+        }
+        assertThat(plain.isLarge()).isFalse();
+    }
+
+    private static Predicate<Prefix> indexedBy(RouteTable.Family family) {
+        return prefix -> family.index().lookup(prefix.high()) != null;
     }
 
     private static Paths via(int port) {
