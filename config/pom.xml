@@ -15,6 +15,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.ubswitch</groupId>
+      <artifactId>ubswitch-wire</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.snakeyaml</groupId>
       <artifactId>snakeyaml-engine</artifactId>
     </dependency>

@@ -1,5 +1,6 @@
 package io.ubswitch.config;
 
+import io.ubswitch.wire.network.IpText;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -117,8 +118,8 @@ public record Destination(Kind kind, long high, long low, int prefixLength)
             case CNA ->
                     Values.formatCna((int) (high >>> (Long.SIZE - bits)))
                             + (prefixLength == bits ? "" : length);
-            case IPV4 -> IpLiterals.formatIpv4((int) (high >>> bits)) + length;
-            case IPV6 -> IpLiterals.formatIpv6(high, low) + length;
+            case IPV4 -> IpText.ipv4((int) (high >>> bits)) + length;
+            case IPV6 -> IpText.ipv6(high, low) + length;
             case DEFAULT -> "default";
         };
     }

@@ -1,5 +1,6 @@
 package io.ubswitch.config;
 
+import io.ubswitch.wire.network.IpText;
 import java.nio.ByteBuffer;
 
 /** An IP address of a network device, and the length of the prefix that it reaches there. */
@@ -18,9 +19,7 @@ public record DeviceAddress(String host, int prefixLength) {
         var bits = ByteBuffer.wrap(bytes);
         boolean isIpv4 = bytes.length == IpLiterals.IPV4_BYTES;
         String host =
-                isIpv4
-                        ? IpLiterals.formatIpv4(bits.getInt())
-                        : IpLiterals.formatIpv6(bits.getLong(), bits.getLong());
+                isIpv4 ? IpText.ipv4(bits.getInt()) : IpText.ipv6(bits.getLong(), bits.getLong());
         if (slash < 0) {
             throw new InvalidValueException(
                     text,

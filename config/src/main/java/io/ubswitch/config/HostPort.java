@@ -1,5 +1,6 @@
 package io.ubswitch.config;
 
+import io.ubswitch.wire.network.IpText;
 import java.nio.ByteBuffer;
 import java.util.Locale;
 import java.util.Objects;
@@ -43,8 +44,7 @@ public record HostPort(String host, int port) {
                                                     "has no IPv6 address in its brackets; write it"
                                                             + " as in [fd00::1]:9000"));
             String zone = Objects.requireNonNullElse(match.group(2), "");
-            return new HostPort(
-                    IpLiterals.formatIpv6(bytes.getLong(), bytes.getLong()) + zone, port);
+            return new HostPort(IpText.ipv6(bytes.getLong(), bytes.getLong()) + zone, port);
         }
         if (NUMERIC_HOST.matcher(host).matches() && IpLiterals.parse(host).isEmpty()) {
             throw new InvalidValueException(

@@ -2,12 +2,10 @@ package io.ubswitch.config;
 
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** IP addresses as text. Nothing here looks a name up. */
+/** Reads IP addresses. Nothing here looks a name up. */
 final class IpLiterals {
     static final int IPV4_BYTES = 4;
     static final int IPV6_BYTES = 16;
@@ -38,38 +36,5 @@ final class IpLiterals {
         } catch (IllegalArgumentException _) {
             return Optional.empty();
         }
-    }
-
-    static String formatIpv4(int address) {
-        return (address >>> 24)
-                + "."
-                + (address >>> 16 & 0xFF)
-                + "."
-                + (address >>> 8 & 0xFF)
-                + "."
-                + (address & 0xFF);
-    }
-
-    /** RFC 5952: lower case, with the first longest run of two or more zero groups left out. */
-    static String formatIpv6(long high, long low) {
-        List<String> groups = new ArrayList<>();
-        int gapStart = 0;
-        int gapLength = 0;
-        int zeros = 0;
-        for (int i = 0; i < 8; i++) {
-            long group = (i < 4 ? high : low) >>> (48 - 16 * (i % 4)) & 0xFFFF;
-            groups.add(Long.toHexString(group));
-            zeros = group == 0 ? zeros + 1 : 0;
-            if (zeros > gapLength) {
-                gapLength = zeros;
-                gapStart = i + 1 - zeros;
-            }
-        }
-        if (gapLength < 2) {
-            return String.join(":", groups);
-        }
-        return String.join(":", groups.subList(0, gapStart))
-                + "::"
-                + String.join(":", groups.subList(gapStart + gapLength, 8));
     }
 }

@@ -3,6 +3,7 @@ package io.ubswitch.wire.decode;
 import io.ubswitch.wire.layout.BitField;
 import io.ubswitch.wire.layout.ByteField;
 import io.ubswitch.wire.layout.Notation;
+import io.ubswitch.wire.network.IpText;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.HexFormat;

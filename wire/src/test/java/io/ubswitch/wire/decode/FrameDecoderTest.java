@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ubswitch.wire.Frames;
 import io.ubswitch.wire.Header;
 import io.ubswitch.wire.Hex;
+import io.ubswitch.wire.network.IpText;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

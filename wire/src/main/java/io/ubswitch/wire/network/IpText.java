@@ -1,14 +1,14 @@
-package io.ubswitch.wire.decode;
+package io.ubswitch.wire.network;
 
 import java.util.StringJoiner;
 
 /** IP addresses as people write them. */
-final class IpText {
+public final class IpText {
     private static final int GROUPS = 8;
 
     private IpText() {}
 
-    static String ipv4(int address) {
+    public static String ipv4(int address) {
         var text = new StringJoiner(".");
         for (int shift = Integer.SIZE - Byte.SIZE; shift >= 0; shift -= Byte.SIZE) {
             text.add(Integer.toString((address >>> shift) & 0xFF));
@@ -17,7 +17,7 @@ final class IpText {
     }
 
     /** RFC 5952: the first longest run of two or more zero groups is left out. */
-    static String ipv6(long high, long low) {
+    public static String ipv6(long high, long low) {
         var text = new StringBuilder(":");
         for (long half : new long[] {high, low}) {
             for (int shift = Long.SIZE - Short.SIZE; shift >= 0; shift -= Short.SIZE) {
