@@ -4,10 +4,12 @@ import static io.ubswitch.link.LinkPair.ETHERNET;
 import static io.ubswitch.link.LinkPair.MS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class LinkSessionTest {
@@ -196,5 +198,29 @@ class LinkSessionTest {
 
         assertThat(narrow.b.received).hasSize(128);
         assertThat(narrow.b.downs).containsExactly(DownCause.PROTOCOL_ERROR);
+    }
+
+    @ParameterizedTest(name = "type {0}, {1} cells")
+    @CsvSource({"2, 65535, false", "2, 65536, true", "3, 65535, false", "3, 65536, true"})
+    void aGrantOfMoreThanAnyReceiverMayGiveStartsANewSession(
+            int type, int cells, boolean isOverflow) {
+        pair.b.wire.setFaults(1, 0, 0);
+        if (type == LinkHeader.DATA) {
+            pair.b.toSend.add(pair.frame(0, 64));
+        }
+        pair.run(type == LinkHeader.DATA ? 1 : 150 * MS);
+        byte[] datagram = pair.b.sent(type).getLast();
+        ByteBuffer.wrap(datagram).putInt(type == LinkHeader.DATA ? 20 : 24, cells); // Lane 0's.
+        pair.a.receive(datagram);
+        pair.b.wire.setFaults(0, 0, 0);
+
+        if (isOverflow) {
+            assertThat(pair.a.downs).containsExactly(DownCause.PROTOCOL_ERROR);
+            pair.run(200 * MS);
+            pair.assertCarriesFrames();
+        } else {
+            assertThat(pair.a.downs).isEmpty();
+            assertThat(pair.a.link.availableCells(0)).isEqualTo(cells);
+        }
     }
 }
