@@ -40,6 +40,15 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <!-- Copies nothing, but makes target/classes; the compiler warns if that is missing. -->
+        <directory>src</directory>
+        <excludes>
+          <exclude>**</exclude>
+        </excludes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
