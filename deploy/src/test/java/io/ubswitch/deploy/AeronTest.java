@@ -15,6 +15,7 @@ import io.ubswitch.lab.LabSwitch;
 import io.ubswitch.lab.Program;
 import java.io.File;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -148,6 +149,34 @@ class AeronTest {
     }
 
     @Test
+    void aUdpChannelCountsAnotherHostAndKeepsItsLink() throws Exception {
+        List<InetSocketAddress> addresses = new ArrayList<>();
+        LabSwitch daemon =
+                lab.onFreePorts(
+                        free -> {
+                            addresses.addFirst(free.socketAddress("port"));
+                            String keys =
+                                    ", listen: '%s', peer: '127.0.0.2:%d'"
+                                            .formatted(
+                                                    free.address("port"),
+                                                    free.address("port").port());
+                            return lab.startSwitch("sw", ipcPorts("", keys) + ROUTES);
+                        });
+        InetSocketAddress port = addresses.getFirst();
+        Responder.serve(open(udpHost("127.0.0.2", port).cna(CNA_B)));
+        Traffic traffic = new Traffic(open(builder(1)), CNA_B).start();
+        traffic.awaitPasses(1);
+        assertThat(daemon.ports().get(1).refusedDatagrams()).containsEntry("stranger", 0L);
+
+        open(udpHost("127.0.0.3", port).cna(0x303));
+
+        await().atMost(PATIENCE)
+                .until(() -> daemon.ports().get(1).refusedDatagrams().get("stranger") >= 3);
+        traffic.finish();
+        assertThat(daemon.ports().get(1).linkUps()).isOne();
+    }
+
+    @Test
     void anExternalDriverMayBeKilledAndItsFilesAreLeftAlone() throws Exception {
         String external = ", driver: external";
         Child driver = startExternalDriver();
@@ -221,6 +250,14 @@ class AeronTest {
                 .aeron(stream)
                 .aeronDriver(directory, false)
                 .peerTimeout(PATIENCE);
+    }
+
+    /** Listens at the switch's port number, on another address of the loopback network. */
+    private Context.Builder udpHost(String host, InetSocketAddress switchPort) {
+        return builder(2)
+                .aeronDriver(lab.directory().resolve("hosts"), false)
+                .listen(new InetSocketAddress(host, switchPort.getPort()))
+                .peer(switchPort);
     }
 
     private Context open(Context.Builder builder) throws IOException {

@@ -1,6 +1,7 @@
 package io.ubswitch.aeron;
 
 import io.aeron.ExclusivePublication;
+import io.aeron.Image;
 import io.aeron.Publication;
 import io.aeron.Subscription;
 import io.aeron.logbuffer.FragmentHandler;
@@ -39,10 +40,14 @@ final class AeronCarrier implements Carrier {
     private record Streams(ExclusivePublication out, Subscription in) {}
 
     private final int maxDatagramBytes;
-    private final boolean isIpc;
+
+    /** Null for IPC. */
+    private final @Nullable PeerHost peerHost;
+
     private final Runnable wakeDriver;
     private final Runnable onClose;
     private final AtomicBoolean isClosed = new AtomicBoolean();
+    private final AtomicLong strangerDatagrams = new AtomicLong();
 
     /** Odd while the carrier's thread is in Aeron's memory, which must stay mapped that long. */
     private final AtomicLong crossings = new AtomicLong();
@@ -66,9 +71,13 @@ final class AeronCarrier implements Carrier {
     private long failedDatagrams;
     private long failedBytes;
 
-    AeronCarrier(int maxDatagramBytes, boolean isIpc, Runnable wakeDriver, Runnable onClose) {
+    AeronCarrier(
+            int maxDatagramBytes,
+            @Nullable PeerHost peerHost,
+            Runnable wakeDriver,
+            Runnable onClose) {
         this.maxDatagramBytes = maxDatagramBytes;
-        this.isIpc = isIpc;
+        this.peerHost = peerHost;
         this.wakeDriver = wakeDriver;
         this.onClose = onClose;
     }
@@ -173,6 +182,11 @@ final class AeronCarrier implements Carrier {
     }
 
     @Override
+    public long strangerDatagrams() {
+        return strangerDatagrams.get();
+    }
+
+    @Override
     public void close() {
         if (!isClosed.getAndSet(true)) {
             onClose.run();
@@ -204,7 +218,7 @@ final class AeronCarrier implements Carrier {
         if (result < 0) {
             countFailure(length);
         }
-        hasNewsForDriver |= result > 0 && !isIpc;
+        hasNewsForDriver |= result > 0 && peerHost != null;
         return true;
     }
 
@@ -218,6 +232,10 @@ final class AeronCarrier implements Carrier {
 
     /** No link sends a message in pieces or one so large, so the link sees those as empty. */
     private void copyIn(DirectBuffer buffer, int offset, int length, Header header) {
+        if (peerHost != null && !peerHost.isSourceOf(((Image) header.context()).sourceIdentity())) {
+            strangerDatagrams.incrementAndGet();
+            return;
+        }
         boolean isWhole =
                 (header.flags() & FrameDescriptor.UNFRAGMENTED) == FrameDescriptor.UNFRAGMENTED;
         int kept = isWhole && length <= MAX_DATAGRAM_BYTES ? length : 0;

@@ -68,6 +68,7 @@ final class LinkEnd {
         isIpc = settings.isIpc();
         ChannelUri in;
         long mtu;
+        PeerHost peerHost = null;
         try {
             in = ChannelUri.parse(settings.listen());
             ChannelUri out = ChannelUri.parse(settings.peer());
@@ -75,6 +76,10 @@ final class LinkEnd {
             putIfAbsent(out, CommonContext.MTU_LENGTH_PARAM_NAME, isIpc ? IPC_MTU : UDP_MTU);
             putIfAbsent(out, CommonContext.SPARSE_PARAM_NAME, false);
             mtu = SystemUtil.parseSize("mtu", out.get(CommonContext.MTU_LENGTH_PARAM_NAME));
+            if (!isIpc) {
+                peerHost = new PeerHost(endpointOf(out));
+                sendFrom(PeerHost.hostOf(endpointOf(in)), out);
+            }
             peer = out.toString();
         } catch (IllegalArgumentException failure) {
             throw new IOException("wrong Aeron channel: " + failure.getMessage(), failure);
@@ -87,8 +92,7 @@ final class LinkEnd {
         FileLock first =
                 isIpc
                         ? claims.claimIpcStream(stream)
-                        : claims.claimUdpStream(
-                                in.get(CommonContext.ENDPOINT_PARAM_NAME, ""), stream);
+                        : claims.claimUdpStream(endpointOf(in), stream);
         FileLock taken = first == null && isIpc ? claims.claimIpcStream(-stream) : first;
         if (taken == null) {
             throw new IOException(
@@ -106,7 +110,7 @@ final class LinkEnd {
                         mtu - DataHeaderFlyweight.HEADER_LENGTH,
                         1,
                         AeronCarrier.MAX_DATAGRAM_BYTES);
-        carrier = new AeronCarrier(datagramBytes, isIpc, wakeDriver, () -> onClose.accept(this));
+        carrier = new AeronCarrier(datagramBytes, peerHost, wakeDriver, () -> onClose.accept(this));
     }
 
     AeronCarrier carrier() {
@@ -212,6 +216,17 @@ final class LinkEnd {
         publicationId = NONE;
         publication = aeron.getExclusivePublication(id);
         publicationId = id;
+    }
+
+    /** The peer accepts only the address that it sends to, which the kernel might not choose. */
+    private static void sendFrom(String host, ChannelUri channel) {
+        if (!channel.containsKey(CommonContext.INTERFACE_PARAM_NAME)) {
+            putIfAbsent(channel, CommonContext.MDC_CONTROL_PARAM_NAME, host + ":0");
+        }
+    }
+
+    private static String endpointOf(ChannelUri channel) {
+        return channel.get(CommonContext.ENDPOINT_PARAM_NAME, "");
     }
 
     private static void putIfAbsent(ChannelUri channel, String name, Object value) {

@@ -27,6 +27,14 @@ public interface Carrier extends DatagramSink, AutoCloseable {
     /** Datagrams that were dropped on arrival for want of that room. Any thread may ask. */
     long kernelDrops();
 
+    /**
+     * Datagrams that this carrier refused because they were not the peer's. A socket never sees
+     * those; its {@link StrangerTrap} does. Any thread may ask.
+     */
+    default long strangerDatagrams() {
+        return 0;
+    }
+
     @Override
     void close();
 }

@@ -93,7 +93,7 @@ record OpenPort(
 
     private Map<String, Long> refusals(Counters<LinkCounter> link) {
         Map<String, Long> refused = new LinkedHashMap<>();
-        refused.put("stranger", trap == null ? 0 : trap.count());
+        refused.put("stranger", trap == null ? carrier.strangerDatagrams() : trap.count());
         refused.put("wrong_version", link.get(LinkCounter.WRONG_VERSION));
         refused.put("wrong_session", link.get(LinkCounter.WRONG_SESSION));
         refused.put("wrong_key", link.get(LinkCounter.WRONG_KEY));
