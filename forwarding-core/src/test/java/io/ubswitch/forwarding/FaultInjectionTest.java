@@ -71,17 +71,31 @@ class FaultInjectionTest {
     }
 
     @Test
-    void delayedFramesKeepTheirOrderWhenTheFaultIsCleared() {
-        injectAbove(new FaultSettings(0, 0, 0, 0, 20 * MS, 1));
+    void clearingADelayFreesItsFramesAtOnceAndInOrder() {
+        injectAbove(new FaultSettings(0, 0, 0, 0, 10_000 * MS, 1));
         source.send(frame().serial(0).to(sink.cna()));
         bench.run(10 * MS);
         injectAbove(FaultSettings.NONE);
+        source.send(frame().serial(1).to(sink.cna()));
+
+        bench.run(MS);
+        assertThat(serials()).containsExactly(0, 1);
+    }
+
+    @Test
+    void aShorterDelayAppliesToTheFramesThatWait() {
+        injectAbove(new FaultSettings(0, 0, 0, 0, 10_000 * MS, 1));
+        source.send(frame().serial(0).to(sink.cna()));
+        bench.run(10 * MS);
+        injectAbove(new FaultSettings(0, 0, 0, 0, 20 * MS, 1));
         source.send(frame().serial(1).to(sink.cna()));
 
         bench.run(10 * MS);
         assertThat(serials()).isEmpty();
         assertThat(bench.total(PortCounter.QUEUED_BYTES)).isEqualTo(160);
         bench.run(MS);
+        assertThat(serials()).containsExactly(0);
+        bench.run(10 * MS);
         assertThat(serials()).containsExactly(0, 1);
     }
 

@@ -6,7 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import java.lang.foreign.MemorySegment;
 
 /**
- * Packets in order, each with the time that it is due. A packet's bytes outlast {@link #remove}
+ * Packets in order, each with the time that it joined. A packet's bytes outlast {@link #remove}
  * until the next add.
  */
 final class DelayLine {
@@ -31,7 +31,7 @@ final class DelayLine {
     }
 
     /** Copies a packet in, or returns false if there is no room. */
-    boolean add(MemorySegment packet, long offset, int length, int tag, long dueNs) {
+    boolean add(MemorySegment packet, long offset, int length, int tag, long nowNs) {
         int bytes = RECORD_BYTES + length;
         if (isEmpty()) {
             head = 0;
@@ -44,7 +44,7 @@ final class DelayLine {
         if (tail + bytes > (wrap == NOT_WRAPPED ? memory.byteSize() : head)) {
             return false;
         }
-        memory.set(JAVA_LONG_UNALIGNED, tail, dueNs);
+        memory.set(JAVA_LONG_UNALIGNED, tail, nowNs);
         memory.set(JAVA_INT_UNALIGNED, tail + LENGTH_OFFSET, length);
         memory.set(JAVA_INT_UNALIGNED, tail + TAG_OFFSET, tag);
         MemorySegment.copy(packet, offset, memory, tail + RECORD_BYTES, length);
@@ -61,7 +61,7 @@ final class DelayLine {
         return tail - length;
     }
 
-    long headDueNs() {
+    long headJoinedNs() {
         return memory.get(JAVA_LONG_UNALIGNED, head);
     }
 

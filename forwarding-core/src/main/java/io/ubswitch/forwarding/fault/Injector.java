@@ -86,34 +86,32 @@ public final class Injector {
             outlet.onLost(length, tag);
             return;
         }
-        long dueNs = nowNs + plan.faults.delayNs();
         DelayLine target = isReordered ? plan.aside : plan.line;
-        if (hold(target, buffer, offset, length, tag, isReordered ? nowNs + OVERTAKE_NS : dueNs)
-                && isCorrupted) {
+        if (hold(target, buffer, offset, length, tag, nowNs) && isCorrupted) {
             counters.increment(FaultKind.CORRUPT);
             outlet.corrupt(target.memory(), target.lastOffset(length), length, damage);
         }
         if (isDuplicated) {
             counters.increment(FaultKind.DUPLICATE);
-            hold(plan.line, buffer, offset, length, outlet.onDuplicated(length, tag), dueNs);
+            hold(plan.line, buffer, offset, length, outlet.onDuplicated(length, tag), nowNs);
         }
         if (!isReordered && !plan.aside.isEmpty()) {
             counters.increment(FaultKind.REORDER);
-            rejoin(plan, dueNs);
+            rejoin(plan, nowNs);
         }
     }
 
-    /** Delivers the packets that are due. */
+    /** Delivers the packets that are due by the present delay, so clearing it frees them all. */
     public void release(long nowNs) {
         Plan plan = current;
         if (plan == null) {
             return;
         }
-        if (!plan.aside.isEmpty() && plan.aside.headDueNs() <= nowNs) {
-            rejoin(plan, nowNs + plan.faults.delayNs());
+        if (dueNs(plan.aside, OVERTAKE_NS) <= nowNs) {
+            rejoin(plan, nowNs);
         }
         DelayLine line = plan.line;
-        for (; !line.isEmpty() && line.headDueNs() <= nowNs; line.remove()) {
+        for (; dueNs(line, plan.faults.delayNs()) <= nowNs; line.remove()) {
             outlet.deliver(line.memory(), line.headOffset(), line.headLength(), line.headTag());
         }
     }
@@ -121,10 +119,12 @@ public final class Injector {
     /** When {@link #release} is needed next. */
     public long nextDeadlineNs() {
         Plan plan = current;
-        return plan == null ? Link.NO_DEADLINE : Math.min(dueNs(plan.line), dueNs(plan.aside));
+        return plan == null
+                ? Link.NO_DEADLINE
+                : Math.min(dueNs(plan.line, plan.faults.delayNs()), dueNs(plan.aside, OVERTAKE_NS));
     }
 
-    private void rejoin(Plan plan, long dueNs) {
+    private void rejoin(Plan plan, long nowNs) {
         DelayLine aside = plan.aside;
         hold(
                 plan.line,
@@ -132,13 +132,13 @@ public final class Injector {
                 aside.headOffset(),
                 aside.headLength(),
                 aside.headTag(),
-                dueNs);
+                nowNs);
         aside.remove();
     }
 
     private boolean hold(
-            DelayLine line, MemorySegment buffer, long offset, int length, int tag, long dueNs) {
-        boolean hasRoom = line.add(buffer, offset, length, tag, dueNs);
+            DelayLine line, MemorySegment buffer, long offset, int length, int tag, long nowNs) {
+        boolean hasRoom = line.add(buffer, offset, length, tag, nowNs);
         if (!hasRoom) {
             outlet.onOverflow(length, tag);
         }
@@ -149,7 +149,7 @@ public final class Injector {
         return plan.random.nextInt(MILLION) < ppm;
     }
 
-    private static long dueNs(DelayLine line) {
-        return line.isEmpty() ? Link.NO_DEADLINE : line.headDueNs();
+    private static long dueNs(DelayLine line, long waitNs) {
+        return line.isEmpty() ? Link.NO_DEADLINE : line.headJoinedNs() + waitNs;
     }
 }
