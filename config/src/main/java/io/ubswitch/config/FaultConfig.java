@@ -19,6 +19,13 @@ public record FaultConfig(
     public static final FaultConfig NONE =
             new FaultConfig(false, 0, 0, 0, 0, Duration.ZERO, DEFAULT_SEED);
 
+    /**
+     * Whether the delay is a silence that ends the link's session, and every attempt at another.
+     */
+    public boolean outlasts(LinkConfig link) {
+        return isUnderLink && delay.compareTo(link.timeout()) >= 0;
+    }
+
     public boolean injectsAny() {
         return (lossPpm | duplicatePpm | reorderPpm | corruptPpm) != 0 || delay.isPositive();
     }

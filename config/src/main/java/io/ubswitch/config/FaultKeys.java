@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -60,6 +61,18 @@ public final class FaultKeys {
                         fields.value("seed", text -> Values.integer(text, 0, Integer.MAX_VALUE))
                                 .orElse(FaultConfig.DEFAULT_SEED));
         return config.injectsAny() ? config : FaultConfig.NONE;
+    }
+
+    /** Says why a link could not stay up with these faults, if it could not. */
+    public static Optional<String> conflict(FaultConfig config, LinkConfig link) {
+        if (!config.outlasts(link)) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                "a delay of %s under the link is not less than its link-timeout of %s; raise that at both ends, or use layer frame"
+                        .formatted(
+                                Quantity.DURATION.format(config.delay().toNanos()),
+                                Quantity.DURATION.format(link.timeout().toNanos())));
     }
 
     /** The faults that are on, with their layer and seed; empty if none is. */

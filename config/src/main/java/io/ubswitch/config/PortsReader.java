@@ -65,6 +65,7 @@ final class PortsReader {
                 fields.within("faults", FaultKeys.KEYS)
                         .map(keys -> FaultKeys.read(keys, type.hasLink()))
                         .orElse(FaultConfig.NONE);
+        FaultKeys.conflict(faults, link).ifPresent(text -> fields.fault("faults", text));
         if (name.isPresent() && medium.isPresent()) {
             ports.add(new PortConfig(name.get(), type, medium.get(), link, policy, queues, faults));
         }

@@ -103,6 +103,7 @@ class ConfigWriterTest {
             return PortConfig.of(
                     name, PortType.RAW, new Medium.Socket(listen, peer, OptionalInt.empty()));
         }
+        Duration timeout = Duration.ofMillis(random.nextInt(20, 10_000));
         return new PortConfig(
                 name,
                 PortType.UDP,
@@ -110,7 +111,7 @@ class ConfigWriterTest {
                 new LinkConfig(
                         random.nextInt(1, 17),
                         random.nextBoolean(),
-                        Duration.ofMillis(random.nextInt(20, 10_000)),
+                        timeout,
                         maybe(random, Duration.ofMillis(random.nextInt(5, 100))),
                         maybe(random, Path.of("/etc/link key"))),
                 policy(random),
@@ -121,7 +122,7 @@ class ConfigWriterTest {
                         random.nextInt(2) * 1_000_000,
                         random.nextInt(3),
                         random.nextInt(3) * 10_000,
-                        Duration.ofNanos(random.nextInt(2) * random.nextLong(1L << 33)),
+                        Duration.ofNanos(random.nextInt(2) * random.nextLong(timeout.toNanos())),
                         random.nextInt(1 << 30)));
     }
 

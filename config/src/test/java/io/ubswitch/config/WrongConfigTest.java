@@ -140,4 +140,25 @@ class WrongConfigTest {
         }
         assertThat(refused).isBetween(1, 4999);
     }
+
+    @Test
+    void refusesADelayThatWouldKeepTheLinkDown() throws ConfigException {
+        String text =
+                """
+                name: sw1
+                ports:
+                  - name: a
+                    listen: 9000
+                    peer: 9001
+                    faults: {layer: datagram, delay: 4s}
+                """;
+
+        assertThat(faultsOf(text))
+                .singleElement()
+                .returns(6, Fault::line)
+                .extracting(Fault::message)
+                .asString()
+                .contains("delay of 4s", "link-timeout of 3s");
+        assertThat(ConfigReader.parse(text + "    link-timeout: 5s", "f").ports()).hasSize(1);
+    }
 }

@@ -213,6 +213,7 @@ class ControlCommandsTest {
                     fault set zz --loss 1% | 1 | 'zz' is not a port
                     fault set a --loss 5 | 1 | loss: '5' is not a percentage
                     fault set a --loss 5% --layer datagram | 1 | has none; use frame
+                    fault set @2 --delay 3s --layer datagram | 1 | its link-timeout of 3s; raise
                     fault set a --seed 3 | 2 | name a fault
                     route del 1 | 1 | there is no route to 0x000001
                     route del 0x202 --via @2 | 1 | '@2' does not lead to 0x000202

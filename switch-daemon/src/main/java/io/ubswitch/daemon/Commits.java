@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -92,6 +93,10 @@ final class Commits {
         int index = settings.portNames().indexOf(Values.portName(portName.strip(), portNames));
         PortConfig inFile = settings.ports().get(index);
         FaultConfig faults = FaultKeys.parse(values, inFile.type().hasLink());
+        Optional<String> conflict = FaultKeys.conflict(faults, inFile.link());
+        if (conflict.isPresent()) {
+            throw new InvalidValueException(conflict.get());
+        }
         journal.commit(inFile, faults);
         dataplane.injectFaults(index, faults);
         logFaults(inFile.name(), faults);

@@ -39,6 +39,7 @@ final class FaultOverrides {
         private boolean suits(PortConfig config) {
             return config.name().equals(port)
                     && config.faults().equals(inFile)
+                    && !running.outlasts(config.link())
                     && (config.type().hasLink() || !running.isUnderLink());
         }
     }
