@@ -89,13 +89,17 @@ class TwoSwitchesTest {
         try (var _ = host(1).keyFile(wrong).open();
                 var daemon = ControlClient.connect(switches.getFirst().runDir())) {
             await().atMost(PATIENCE)
-                    .until(() -> port(0, "host").refusedDatagrams().get("wrong_key") > 2);
+                    .until(() -> port(0, "host").refusedDatagrams().get("wrong_key") > 10);
+            String advice = "port host cannot come up: the peer's key differs";
+            await().atMost(PATIENCE)
+                    .until(() -> switches.getFirst().process().errors().contains(advice));
 
             assertThat(port(0, "host").linkUps()).isZero();
             assertThat(
                             daemon.call(Request.CONFIG_SHOW, Map.of())
                                     + switches.getFirst().process().errors())
                     .contains("link.key")
+                    .containsOnlyOnce(advice)
                     .doesNotContain(KEY);
         }
     }

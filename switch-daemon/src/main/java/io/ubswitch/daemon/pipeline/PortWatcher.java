@@ -15,6 +15,28 @@ import org.slf4j.LoggerFactory;
 final class PortWatcher {
     private static final Logger LOG = LoggerFactory.getLogger(PortWatcher.class);
     private static final Duration INTERVAL = Duration.ofMillis(250);
+    private static final List<Obstacle> OBSTACLES = List.of(Obstacle.values());
+
+    /** What keeps a link from coming up, and only its operator can mend. */
+    private enum Obstacle {
+        KEY(
+                LinkCounter.WRONG_KEY,
+                "the peer's key differs; give both ends the same key-file, or neither"),
+        VERSION(
+                LinkCounter.WRONG_VERSION,
+                "the peer does not speak this version of the link protocol; check its port's type"),
+        OFFER(
+                LinkCounter.UNUSABLE_OFFER,
+                "the peer offers no workable link; check its mtu and socket buffers");
+
+        final LinkCounter counter;
+        final String advice;
+
+        Obstacle(LinkCounter counter, String advice) {
+            this.counter = counter;
+            this.advice = advice;
+        }
+    }
 
     private final List<OpenPort> openPorts;
     private final List<SwitchPort> ports;
@@ -22,6 +44,11 @@ final class PortWatcher {
     private final long[] loggedSessions;
     private final boolean[] isLoggedUp;
     private final @Nullable DownCause[] loggedOutages;
+    private final boolean[] hasLoggedObstacle;
+
+    /** By port and obstacle, the count when the link was last seen up. */
+    private final long[][] refusalsWhileUp;
+
     private boolean hasLoggedFallback;
 
     PortWatcher(List<OpenPort> openPorts, List<SwitchPort> ports) {
@@ -30,6 +57,8 @@ final class PortWatcher {
         loggedSessions = new long[ports.size()];
         isLoggedUp = new boolean[ports.size()];
         loggedOutages = new DownCause[ports.size()];
+        hasLoggedObstacle = new boolean[ports.size()];
+        refusalsWhileUp = new long[ports.size()][OBSTACLES.size()];
     }
 
     void start() {
@@ -54,6 +83,7 @@ final class PortWatcher {
                     OpenPort open = openPorts.get(port.index());
                     if (open.config().type().hasLink()) {
                         logLinkChanges(port);
+                        logObstacleOncePerOutage(port);
                     } else if (open.config().type().hasDevice()) {
                         logDeviceChanges(port);
                     }
@@ -79,6 +109,21 @@ final class PortWatcher {
             LOG.info("port {} is up", port.name());
             isLoggedUp[index] = true;
             loggedSessions[index] = sessions;
+        }
+    }
+
+    private void logObstacleOncePerOutage(SwitchPort port) {
+        int index = port.index();
+        for (Obstacle obstacle : OBSTACLES) {
+            long refusals = port.link().counters().get(obstacle.counter);
+            if (port.isUp()) {
+                refusalsWhileUp[index][obstacle.ordinal()] = refusals;
+                hasLoggedObstacle[index] = false;
+            } else if (refusals > refusalsWhileUp[index][obstacle.ordinal()]
+                    && !hasLoggedObstacle[index]) {
+                hasLoggedObstacle[index] = true;
+                LOG.warn("port {} cannot come up: {}", port.name(), obstacle.advice);
+            }
         }
     }
 
