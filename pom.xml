@@ -346,15 +346,15 @@ If it is installed in an unusual place, set JAVA_HOME to that directory.</messag
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>"@${ubswitch.home}/bin/lib/common.args" -XX:+UseSerialGC</argLine>
+          <argLine>"@${ubswitch.home}/bin/lib/common.args"</argLine>
           <systemPropertyVariables>
             <ubswitch.home>${ubswitch.home}</ubswitch.home>
             <ubswitch.shared>${ubswitch.shared}</ubswitch.shared>
-            <jqwik.database>target/jqwik-database-${surefire.forkNumber}</jqwik.database>
           </systemPropertyVariables>
           <properties>
             <configurationParameters>
               junit.jupiter.execution.timeout.default = 3m
+              jqwik.database = target/jqwik-database
               jqwik.reporting.onlyFailures = true
             </configurationParameters>
           </properties>

@@ -96,10 +96,6 @@
       <plugin>
         <!-- These tests run the launchers, so they follow packaging. -->
         <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- They spend much of their time waiting for other processes. -->
-          <forkCount>2</forkCount>
-        </configuration>
         <executions>
           <execution>
             <id>default-test</id>
