@@ -78,7 +78,10 @@ final class LinkEnd {
             mtu = SystemUtil.parseSize("mtu", out.get(CommonContext.MTU_LENGTH_PARAM_NAME));
             if (!isIpc) {
                 peerHost = new PeerHost(endpointOf(out));
-                sendFrom(PeerHost.hostOf(endpointOf(in)), out);
+                String source = peerHost.sourceFor(endpointOf(in));
+                if (source != null && !out.containsKey(CommonContext.INTERFACE_PARAM_NAME)) {
+                    putIfAbsent(out, CommonContext.MDC_CONTROL_PARAM_NAME, source);
+                }
             }
             peer = out.toString();
         } catch (IllegalArgumentException failure) {
@@ -216,13 +219,6 @@ final class LinkEnd {
         publicationId = NONE;
         publication = aeron.getExclusivePublication(id);
         publicationId = id;
-    }
-
-    /** The peer accepts only the address that it sends to, which the kernel might not choose. */
-    private static void sendFrom(String host, ChannelUri channel) {
-        if (!channel.containsKey(CommonContext.INTERFACE_PARAM_NAME)) {
-            putIfAbsent(channel, CommonContext.MDC_CONTROL_PARAM_NAME, host + ":0");
-        }
     }
 
     private static String endpointOf(ChannelUri channel) {

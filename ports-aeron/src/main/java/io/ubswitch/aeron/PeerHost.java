@@ -6,6 +6,7 @@ import java.net.UnknownHostException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells the peer's messages on a UDP channel from a stranger's. Only the host counts, since a
@@ -21,16 +22,35 @@ final class PeerHost {
 
     /** The endpoint is that of the peer's channel, as HOST:PORT. */
     PeerHost(String endpoint) throws IOException {
-        String host = hostOf(endpoint);
+        addresses = resolve(hostOf(endpoint));
+    }
+
+    /**
+     * The address to send from, or null for any. The peer accepts only the host that it sends to,
+     * which the kernel might not choose.
+     */
+    @Nullable String sourceFor(String listen) throws IOException {
+        InetAddress own = resolve(hostOf(listen)).getFirst();
+        if (own.isAnyLocalAddress()) {
+            return null;
+        }
+        if (addresses.stream().noneMatch(address -> address.getClass() == own.getClass())) {
+            throw new IOException(
+                    "listen " + listen + " and its peer must both be IPv4 or both IPv6");
+        }
+        return hostOf(listen) + ":0";
+    }
+
+    private static List<InetAddress> resolve(String host) throws IOException {
         try {
-            addresses = List.of(InetAddress.getAllByName(host));
+            return List.of(InetAddress.getAllByName(host));
         } catch (UnknownHostException failure) {
             throw new IOException("cannot find the address of " + host, failure);
         }
     }
 
     /** An IPv6 address keeps its brackets, if it has any. */
-    static String hostOf(String endpoint) {
+    private static String hostOf(String endpoint) {
         return endpoint.substring(0, Math.max(0, endpoint.lastIndexOf(':')));
     }
 
