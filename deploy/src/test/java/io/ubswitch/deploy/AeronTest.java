@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import io.ubswitch.config.HostPort;
 import io.ubswitch.daemon.PortStatus;
 import io.ubswitch.endpoint.Context;
+import io.ubswitch.endpoint.ContextBuilder;
 import io.ubswitch.lab.Child;
 import io.ubswitch.lab.Host;
 import io.ubswitch.lab.Lab;
@@ -244,7 +245,7 @@ class AeronTest {
                 .formatted(directory, keysOfA, directory, keysOfB);
     }
 
-    private Context.Builder builder(int stream) {
+    private ContextBuilder builder(int stream) {
         return Context.builder()
                 .cna(CNA_A)
                 .aeron(stream)
@@ -252,15 +253,7 @@ class AeronTest {
                 .peerTimeout(PATIENCE);
     }
 
-    /** Listens at the switch's port number, on another address of the loopback network. */
-    private Context.Builder udpHost(String host, InetSocketAddress switchPort) {
-        return builder(2)
-                .aeronDriver(lab.directory().resolve("hosts"), false)
-                .listen(new InetSocketAddress(host, switchPort.getPort()))
-                .peer(switchPort);
-    }
-
-    private Context open(Context.Builder builder) throws IOException {
+    private Context open(ContextBuilder builder) throws IOException {
         contexts.add(builder.open());
         return contexts.getLast();
     }

@@ -8,6 +8,7 @@ import io.ubswitch.daemon.PortStatus;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
 import io.ubswitch.endpoint.Context;
+import io.ubswitch.endpoint.ContextBuilder;
 import io.ubswitch.lab.FreePorts;
 import io.ubswitch.lab.Host;
 import io.ubswitch.lab.Lab;
@@ -118,7 +119,7 @@ class TwoSwitchesTest {
                         own));
     }
 
-    private Context.Builder host(int cna) {
+    private ContextBuilder host(int cna) {
         return new Host(
                         "host",
                         cna,

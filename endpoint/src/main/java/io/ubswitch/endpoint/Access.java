@@ -5,5 +5,7 @@ public enum Access {
     /** Peers may Read from it. */
     READ,
     /** Peers may Write to it. */
-    WRITE
+    WRITE,
+    /** Peers may use atomics on it, which both read and change it. */
+    ATOMIC
 }

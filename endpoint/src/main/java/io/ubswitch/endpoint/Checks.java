@@ -1,5 +1,7 @@
 package io.ubswitch.endpoint;
 
+import io.ubswitch.endpoint.network.NetworkSettings;
+import io.ubswitch.link.LinkSettings;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 
@@ -22,6 +24,26 @@ final class Checks {
                     "a CNA is from 0x000001 to 0xFFFFFF, not " + cnaText(cna));
         }
         return cna;
+    }
+
+    static int within(String what, int value, int least, int most) {
+        if (value < least || value > most) {
+            throw new IllegalArgumentException(
+                    "%s is %d to %d, not %d".formatted(what, least, most, value));
+        }
+        return value;
+    }
+
+    static int lane(int lane) {
+        return within("a lane", lane, 0, LinkSettings.MAX_LANES - 1);
+    }
+
+    static int serviceLevel(int sl) {
+        return within("a service level", sl, 0, NetworkSettings.SERVICE_LEVELS - 1);
+    }
+
+    static int npiId(int id) {
+        return within("a network partition", id, 1, NetworkSettings.LOW_PRIVILEGE - 1);
     }
 
     static InetSocketAddress udpAddress(String role, InetSocketAddress address) {

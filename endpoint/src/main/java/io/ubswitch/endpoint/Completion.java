@@ -16,6 +16,8 @@ public final class Completion {
     private int jettyId;
     private int peerCna;
     private int peerJettyId;
+    private boolean hasImmediate;
+    private long immediate;
 
     /** Makes an empty holder. */
     public Completion() {}
@@ -45,7 +47,10 @@ public final class Completion {
         return syndrome;
     }
 
-    /** The bytes moved, which for a receive is the message's length; 0 after a failure. */
+    /**
+     * The bytes moved, which for a receive is the length of the message or the Write; 0 after a
+     * failure.
+     */
     public long length() {
         return length;
     }
@@ -63,6 +68,16 @@ public final class Completion {
     /** The id of the peer's Jetty for a Send or a receive, and otherwise 0. */
     public int peerJettyId() {
         return peerJettyId;
+    }
+
+    /** Whether this is a receive that came with an immediate value. */
+    public boolean hasImmediate() {
+        return hasImmediate;
+    }
+
+    /** That value, or else 0. */
+    public long immediate() {
+        return immediate;
     }
 
     /**
@@ -87,17 +102,17 @@ public final class Completion {
 
     void fill(Work work) {
         id = work.id;
-        opcode =
-                switch (work.opcode) {
-                    case TaOpcode.WRITE -> Opcode.WRITE;
-                    case TaOpcode.READ -> Opcode.READ;
-                    case TaOpcode.SEND -> Opcode.SEND;
-                    default -> Opcode.RECEIVE;
-                };
+        opcode = Opcode.of(work);
+        hasImmediate =
+                work.opcode == Work.RECEIVE
+                        && !work.hasFailed()
+                        && (work.arrivedOpcode == TaOpcode.SEND_WITH_IMMEDIATE
+                                || work.arrivedOpcode == TaOpcode.WRITE_WITH_IMMEDIATE);
+        immediate = hasImmediate ? work.immediate : 0;
         syndrome = work.syndrome;
         length = work.hasFailed() ? 0 : work.length;
         jettyId = work.owner.id();
         peerCna = work.peerCna;
-        peerJettyId = opcode == Opcode.SEND || opcode == Opcode.RECEIVE ? work.remoteId : 0;
+        peerJettyId = opcode == Opcode.SEND || work.opcode == Work.RECEIVE ? work.remoteId : 0;
     }
 }

@@ -4,26 +4,16 @@ import io.ubswitch.endpoint.engine.Directory;
 import io.ubswitch.endpoint.engine.Lookup;
 import io.ubswitch.endpoint.memory.Region;
 import io.ubswitch.endpoint.support.Tally;
-import io.ubswitch.endpoint.transport.TransportSettings;
 import io.ubswitch.link.LinkCounter;
-import io.ubswitch.link.LinkKey;
-import io.ubswitch.ports.AeronProvider;
-import io.ubswitch.ports.AeronSettings;
-import io.ubswitch.ports.Carrier;
-import io.ubswitch.ports.KeyFile;
-import io.ubswitch.ports.UdpSocket;
 import io.ubswitch.status.Syndrome;
-import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.net.InetSocketAddress;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
 
 /**
- * One endpoint of a fabric: an address, a link, and the segments and Jetties that use them.
+ * One endpoint of a fabric: an address, its ports, and the segments and Jetties that use them.
  *
  * {@snippet :
  * try (Context context = Context.builder().cna(0x101).listen(own).peer(switchPort).open()) {
@@ -43,14 +33,14 @@ public final class Context implements AutoCloseable {
     private final int cna;
     private final Driver driver;
 
-    private Context(int cna, Driver driver) {
+    Context(int cna, Driver driver) {
         this.cna = cna;
         this.driver = driver;
     }
 
     /** Starts the settings of a new context. */
-    public static Builder builder() {
-        return new Builder();
+    public static ContextBuilder builder() {
+        return new ContextBuilder();
     }
 
     /** This endpoint's address on the fabric. */
@@ -74,6 +64,7 @@ public final class Context implements AutoCloseable {
                     switch (each) {
                         case READ -> Region.READ;
                         case WRITE -> Region.WRITE;
+                        case ATOMIC -> Region.ATOMIC;
                     };
         }
         checkMemory(memory, rights);
@@ -91,8 +82,8 @@ public final class Context implements AutoCloseable {
     }
 
     /** Starts the settings of a new Jetty whose work completes in this queue. */
-    public Jetty.Builder jetty(CompletionQueue completions) {
-        return new Jetty.Builder(driver, completions);
+    public JettyBuilder jetty(CompletionQueue completions) {
+        return new JettyBuilder(driver, completions);
     }
 
     /**
@@ -159,7 +150,7 @@ public final class Context implements AutoCloseable {
     /** Takes the oldest event, if there is one. The latest 256 are kept. */
     public Optional<Event> pollEvent() {
         try (var _ = driver.hold()) {
-            return Optional.ofNullable(driver.engine().entity().pollRefusal()).map(Event::new);
+            return Optional.ofNullable(driver.engine().events().poll()).map(Event::new);
         }
     }
 
@@ -172,8 +163,16 @@ public final class Context implements AutoCloseable {
                 case FRAMES_RECEIVED -> tally.framesReceived;
                 case RETRANSMITS -> tally.retransmits;
                 case LINK_RETRANSMITS ->
-                        driver.engine().link().counters().get(LinkCounter.RETRANSMITS);
+                        IntStream.range(0, driver.engine().portCount())
+                                .mapToLong(
+                                        port ->
+                                                driver.engine()
+                                                        .link(port)
+                                                        .counters()
+                                                        .get(LinkCounter.RETRANSMITS))
+                                .sum();
                 case RNR_RETRIES -> tally.sliceRetries;
+                case NOTIFICATIONS -> tally.notifications;
                 case ICRC_ERRORS -> tally.of(Syndrome.ICRC_MISMATCH);
                 case DROPPED_FRAMES -> tally.of(Syndrome.Behaviour.DROP);
                 case REFUSED_REQUESTS -> tally.of(Syndrome.Behaviour.REFUSE);
@@ -211,8 +210,9 @@ public final class Context implements AutoCloseable {
                     "the memory is confined to a thread that does not drive this context; allocate"
                             + " it from Arena.ofShared() or Arena.ofAuto()");
         }
-        if (memory.isReadOnly() && (rights & Region.WRITE) != 0) {
-            throw new IllegalArgumentException("read-only memory cannot have Access.WRITE");
+        if (memory.isReadOnly() && (rights & (Region.WRITE | Region.ATOMIC)) != 0) {
+            throw new IllegalArgumentException(
+                    "read-only memory cannot have Access.WRITE or Access.ATOMIC");
         }
     }
 
@@ -249,152 +249,5 @@ public final class Context implements AutoCloseable {
                     peerCna);
         }
         return lookup;
-    }
-
-    /** The settings of a new context. It needs a CNA, and both UDP addresses or an Aeron stream. */
-    public static final class Builder {
-        private int cna;
-        private @Nullable InetSocketAddress listen;
-        private @Nullable InetSocketAddress peer;
-        private @Nullable Path keyFile;
-        private int aeronStream;
-        private @Nullable Path aeronDirectory;
-        private boolean isDriverExternal;
-        private boolean isCallerDriven;
-        private long peerTimeoutNs = TimeUnit.SECONDS.toNanos(15);
-        private long receiverTimeoutNs = TimeUnit.SECONDS.toNanos(60);
-
-        private Builder() {}
-
-        /** This endpoint's address on the fabric, from 0x000001 to 0xFFFFFF. */
-        public Builder cna(int address) {
-            cna = Checks.cna(address);
-            return this;
-        }
-
-        /** The UDP address of this end of the link: the {@code peer} of the switch's port. */
-        public Builder listen(InetSocketAddress address) {
-            listen = Checks.udpAddress("listen", address);
-            return this;
-        }
-
-        /** The UDP address of the link's other end: a switch's port, or another endpoint. */
-        public Builder peer(InetSocketAddress address) {
-            peer = Checks.udpAddress("peer", address);
-            return this;
-        }
-
-        /**
-         * Runs the link over Aeron, on the stream that the other end has too: through shared
-         * memory, or through UDP channels if {@link #listen} and {@link #peer} are given. This
-         * needs {@code ubswitch-ports-aeron} on the class path.
-         */
-        public Builder aeron(int stream) {
-            if (stream < 1) {
-                throw new IllegalArgumentException("an Aeron stream is 1 or more, not " + stream);
-            }
-            aeronStream = stream;
-            return this;
-        }
-
-        /**
-         * The directory of the Aeron media driver, which is embedded unless some other program runs
-         * it.
-         */
-        public Builder aeronDriver(Path directory, boolean isExternal) {
-            aeronDirectory = directory;
-            isDriverExternal = isExternal;
-            return this;
-        }
-
-        /**
-         * Seals the link with the pre-shared key in this file, which the other end must have too.
-         */
-        public Builder keyFile(Path file) {
-            keyFile = file;
-            return this;
-        }
-
-        /**
-         * If true, the context has no agent thread, and works only inside the calls that poll,
-         * wait, flush or make progress. That is faster, but it looks dead to its peers between
-         * them.
-         */
-        public Builder callerDriven(boolean value) {
-            isCallerDriven = value;
-            return this;
-        }
-
-        /**
-         * How long a peer may stay silent, or the link down, before the work for that peer fails.
-         * The default is 15 seconds.
-         */
-        public Builder peerTimeout(Duration timeout) {
-            if (timeout.isZero()) {
-                throw new IllegalArgumentException("the peer timeout must be above zero");
-            }
-            peerTimeoutNs = Checks.timeoutNs(timeout);
-            return this;
-        }
-
-        /**
-         * How long a Send waits for a live peer that posts no receive buffer. The default is 60
-         * seconds.
-         */
-        public Builder receiverTimeout(Duration timeout) {
-            receiverTimeoutNs = Checks.timeoutNs(timeout);
-            return this;
-        }
-
-        /**
-         * Opens the context. The other end of the link need not be running yet.
-         *
-         * @throws IOException if the link or the key file cannot be opened; the message names it
-         */
-        public Context open() throws IOException {
-            if (cna == 0) {
-                throw missing("cna");
-            }
-            LinkKey key = keyFile == null ? null : KeyFile.read(keyFile);
-            var station =
-                    Station.open(
-                            cna,
-                            openCarrier(),
-                            key,
-                            TransportSettings.defaults(peerTimeoutNs),
-                            receiverTimeoutNs);
-            var driver =
-                    new Driver(
-                            station,
-                            isCallerDriven ? null : "ubswitch-endpoint-" + Checks.cnaText(cna));
-            driver.start();
-            return new Context(cna, driver);
-        }
-
-        private Carrier openCarrier() throws IOException {
-            if (aeronStream == 0 && aeronDirectory != null) {
-                throw missing("aeron");
-            }
-            if (aeronStream != 0 && (listen == null) == (peer == null)) {
-                var settings =
-                        new AeronSettings(
-                                AeronSettings.channel(listen),
-                                AeronSettings.channel(peer),
-                                aeronStream,
-                                aeronDirectory,
-                                isDriverExternal);
-                System.Logger log = System.getLogger(Context.class.getName());
-                return AeronProvider.load()
-                        .open(settings, text -> log.log(System.Logger.Level.WARNING, text));
-            }
-            if (listen == null || peer == null) {
-                throw missing(listen == null ? "listen" : "peer");
-            }
-            return UdpSocket.open(listen, peer);
-        }
-
-        private static IllegalStateException missing(String setting) {
-            return new IllegalStateException("call " + setting + "(...) before open()");
-        }
     }
 }

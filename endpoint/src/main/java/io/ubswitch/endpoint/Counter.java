@@ -12,6 +12,8 @@ public enum Counter {
     LINK_RETRANSMITS,
     /** Requests sent again because the receiver was not ready. */
     RNR_RETRIES,
+    /** Congestion notifications (CNPs) that peers have sent to this side. */
+    NOTIFICATIONS,
     /** Frames dropped for a wrong ICRC. */
     ICRC_ERRORS,
     /** Frames dropped for any fault; {@link Context#count(Syndrome)} tells them apart. */

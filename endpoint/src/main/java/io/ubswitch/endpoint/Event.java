@@ -1,44 +1,48 @@
 package io.ubswitch.endpoint;
 
-import io.ubswitch.endpoint.transaction.Entity;
+import io.ubswitch.endpoint.support.Events;
 import io.ubswitch.status.Syndrome;
 
-/** A peer's request that this context refused. The peer learns that it failed, but not why. */
+/**
+ * Something that went wrong outside this context's own work: a peer's request that it refused, a
+ * peer that it gave up on, or a fault of a channel or a link. A peer learns that its request
+ * failed, but not why.
+ */
 public final class Event {
-    private final Entity.Refusal refusal;
+    private final Events.Entry entry;
 
-    Event(Entity.Refusal refusal) {
-        this.refusal = refusal;
+    Event(Events.Entry entry) {
+        this.entry = entry;
     }
 
-    /** The check that failed. */
+    /** The cause, such as the check that failed. */
     public Syndrome syndrome() {
-        return refusal.syndrome();
+        return entry.syndrome();
     }
 
-    /** The CNA of the peer. */
+    /** The CNA of the peer, or 0 for a link. */
     public int peerCna() {
-        return refusal.peerCna();
+        return entry.peerCna();
     }
 
-    /** The id of the peer's Jetty that made the request. */
+    /** For a refused request, the id of the peer's Jetty that made it; otherwise 0. */
     public int peerJettyId() {
-        return refusal.peerJetty();
+        return entry.peerJetty();
     }
 
     /** A line for people; its form may change. */
     @Override
     public String toString() {
+        String cause = syndrome().describe();
+        if (syndrome().behaviour() != Syndrome.Behaviour.REFUSE) {
+            return (peerCna() == 0 ? "a link: " : "peer " + Checks.cnaText(peerCna()) + ": ")
+                    + cause;
+        }
         String range =
-                refusal.length() == 0
+                entry.length() == 0
                         ? ""
-                        : " for %d bytes at 0x%X".formatted(refusal.length(), refusal.address());
+                        : " for %d bytes at 0x%X".formatted(entry.length(), entry.address());
         return "refused TASSN %d of Jetty %d at %s%s: %s"
-                .formatted(
-                        refusal.tassn(),
-                        peerJettyId(),
-                        Checks.cnaText(peerCna()),
-                        range,
-                        syndrome().describe());
+                .formatted(entry.tassn(), peerJettyId(), Checks.cnaText(peerCna()), range, cause);
     }
 }

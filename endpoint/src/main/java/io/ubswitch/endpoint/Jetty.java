@@ -1,24 +1,23 @@
 package io.ubswitch.endpoint;
 
 import io.ubswitch.endpoint.engine.Directory;
-import io.ubswitch.endpoint.jetty.Completions;
-import io.ubswitch.endpoint.jetty.Remote;
 import io.ubswitch.endpoint.jetty.Work;
 import io.ubswitch.endpoint.jetty.WorkQueues;
-import io.ubswitch.endpoint.memory.Region;
-import io.ubswitch.endpoint.transaction.Offsets;
+import io.ubswitch.wire.transaction.Beetah;
+import io.ubswitch.wire.transaction.Mgmtetah;
 import io.ubswitch.wire.transaction.TaOpcode;
+import java.util.BitSet;
 
 /**
  * A send queue and a receive queue, for work with any number of peers. Posting never blocks or
  * allocates. Leave a buffer alone from posting until its completion, which carries the {@code id}.
  *
- * <p>Requests to one peer start and complete in posting order. Messages arrive in that order, and a
- * Write is in the peer's memory before any later request takes effect. Nothing else is promised: a
- * Write, for one, may overtake an earlier Read or Send.
+ * <p>Without flags, requests to one peer complete in posting order, and messages arrive in that
+ * order. A request takes effect after earlier ones only if it has {@link #STRONG_ORDER}.
  *
- * <p>Posting throws {@link IllegalStateException} if the queue is full or something is closed, and
- * {@link IndexOutOfBoundsException} if a range leaves its segment.
+ * <p>Posting throws {@link IllegalStateException} if the queue is full or something is closed,
+ * {@link IndexOutOfBoundsException} if a range leaves its segment, and {@link
+ * IllegalArgumentException} if the Jetty's service mode or transport does not have the request.
  */
 public final class Jetty implements AutoCloseable {
     /**
@@ -27,16 +26,36 @@ public final class Jetty implements AutoCloseable {
      */
     public static final int NO_COMPLETION = 1;
 
-    private static final int MAX_DEPTH = 65_536;
+    /** A flag: no later request waits for this one (NO). The default is relaxed order (RO). */
+    public static final int NO_ORDER = 1 << 1;
+
+    /** A flag: it takes effect after all earlier requests but those with {@link #NO_ORDER} (SO). */
+    public static final int STRONG_ORDER = 1 << 2;
+
+    /** A flag: neither it nor any later request starts until earlier Reads and atomics are done. */
+    public static final int FENCE = 1 << 3;
+
+    /**
+     * A flag: its completion, here and for a message at the peer, need not wait for earlier ones.
+     */
+    public static final int ANY_COMPLETION_ORDER = 1 << 4;
+
+    /** A flag for a plain or a masked Write: a Writeback, which no other request can hold up. */
+    public static final int WRITEBACK = 1 << 5;
+
+    /** A flag: the data is marked as bad, so the peer stores none of it and raises an event. */
+    public static final int POISON = 1 << 6;
 
     private final Driver driver;
     private final WorkQueues queues;
     private final Names names;
+    private final Requests requests;
 
-    private Jetty(Driver driver, WorkQueues queues) {
+    Jetty(Driver driver, WorkQueues queues) {
         this.driver = driver;
         this.queues = queues;
         names = new Names(driver, "Jetty", new Directory.Entry(queues.id(), 0, 0));
+        requests = new Requests(driver, queues, names);
     }
 
     /** The Jetty's number within its context, as completions give it. */
@@ -62,7 +81,7 @@ public final class Jetty implements AutoCloseable {
         postWrite(id, from, fromOffset, to, toOffset, length, 0);
     }
 
-    /** A Write with flags: 0 or {@link #NO_COMPLETION}. */
+    /** A Write with flags. */
     public void postWrite(
             long id,
             Segment from,
@@ -71,8 +90,102 @@ public final class Jetty implements AutoCloseable {
             long toOffset,
             long length,
             int flags) {
-        Checks.range("remote", toOffset, length, to.length());
-        post(TaOpcode.WRITE, id, from, fromOffset, to.remote, toOffset, length, flags);
+        try (var _ = driver.hold()) {
+            requests.post(write(TaOpcode.WRITE, id, from, fromOffset, to, toOffset, length, flags));
+        }
+    }
+
+    /**
+     * A Write of under 4 GiB that, once all its bytes are stored, completes a receive of the peer's
+     * Jetty with the immediate value.
+     */
+    public void postWriteWithImmediate(
+            long id,
+            Segment from,
+            long fromOffset,
+            RemoteSegment to,
+            long toOffset,
+            long length,
+            RemoteJetty told,
+            long immediate,
+            int flags) {
+        Requests.checkSamePeer(to.remote, told.remote);
+        try (var _ = driver.hold()) {
+            Work work =
+                    write(
+                            TaOpcode.WRITE_WITH_IMMEDIATE,
+                            id,
+                            from,
+                            fromOffset,
+                            to,
+                            toOffset,
+                            length,
+                            flags);
+            requests.post(work.telling(told.remote, 0, immediate));
+        }
+    }
+
+    /**
+     * A Write that, once all its bytes are stored, stores a value in an aligned 8-byte word of the
+     * same peer. A thread there that reads the word with acquire semantics then sees the bytes.
+     */
+    public void postWriteWithNotify(
+            long id,
+            Segment from,
+            long fromOffset,
+            RemoteSegment to,
+            long toOffset,
+            long length,
+            RemoteSegment word,
+            long wordOffset,
+            long value,
+            int flags) {
+        Requests.checkSamePeer(to.remote, word.remote);
+        Requests.checkAligned("a notification", word, wordOffset, Long.BYTES);
+        try (var _ = driver.hold()) {
+            Work work =
+                    write(
+                            TaOpcode.WRITE_WITH_NOTIFY,
+                            id,
+                            from,
+                            fromOffset,
+                            to,
+                            toOffset,
+                            length,
+                            flags);
+            requests.post(work.telling(word.remote, wordOffset, value));
+        }
+    }
+
+    /** A Write of 64, 128, 256, 512 or 1,024 bytes that stores only those whose bit is set. */
+    public void postMaskedWrite(
+            long id,
+            Segment from,
+            long fromOffset,
+            RemoteSegment to,
+            long toOffset,
+            int length,
+            BitSet mask,
+            int flags) {
+        if (Beetah.lengthFor(length) * Byte.SIZE != length || mask.length() > length) {
+            throw new IllegalArgumentException(
+                    "a masked Write has 64, 128, 256, 512 or 1024 bytes and no more bits, not %d and %d"
+                            .formatted(length, mask.length()));
+        }
+        try (var _ = driver.hold()) {
+            Work work =
+                    write(
+                            TaOpcode.WRITE_WITH_BE,
+                            id,
+                            from,
+                            fromOffset,
+                            to,
+                            toOffset,
+                            length,
+                            flags);
+            Requests.putMask(work, mask);
+            requests.post(work);
+        }
     }
 
     /** Copies bytes of a peer's segment to a local one. It completes once they are all here. */
@@ -81,7 +194,7 @@ public final class Jetty implements AutoCloseable {
         postRead(id, to, toOffset, from, fromOffset, length, 0);
     }
 
-    /** A Read with flags: 0 or {@link #NO_COMPLETION}. */
+    /** A Read with flags. */
     public void postRead(
             long id,
             Segment to,
@@ -91,25 +204,147 @@ public final class Jetty implements AutoCloseable {
             long length,
             int flags) {
         Checks.range("remote", fromOffset, length, from.length());
-        post(TaOpcode.READ, id, to, toOffset, from.remote, fromOffset, length, flags);
+        try (var _ = driver.hold()) {
+            requests.post(
+                    requests.begin(TaOpcode.READ, id, to, toOffset, length, flags)
+                            .to(from.remote, fromOffset));
+        }
     }
 
     /**
-     * Sends a message of up to 16 GiB. It completes once it is in one of the peer's receive
-     * buffers, and waits while the peer has none.
+     * Changes an aligned integer of 1, 2, 4, 8, 16, 32 or 64 bytes in a peer's segment, exactly
+     * once. Those of 4 and 8 bytes are atomic against the peer's own threads too.
+     *
+     * @param local holds the operand now, and for {@link Atomic#COMPARE_SWAP} the expected value
+     *     behind it; the value from before then replaces the operand
+     */
+    public void postAtomic(
+            long id,
+            Atomic operation,
+            Segment local,
+            long offset,
+            RemoteSegment to,
+            long toOffset,
+            int size,
+            int flags) {
+        int operandBytes = operation == Atomic.COMPARE_SWAP ? 2 * size : size;
+        Checks.range("local", offset, operandBytes, local.length());
+        try (var _ = driver.hold()) {
+            Work work =
+                    requests.beginAtomic(id, operation, local, offset, to, toOffset, size, flags);
+            Requests.loadOperands(work, operandBytes);
+            requests.post(work);
+        }
+    }
+
+    /** Adds to an aligned {@code long} of a peer's, and stores the value from before locally. */
+    public void postFetchAdd(
+            long id,
+            Segment result,
+            long offset,
+            RemoteSegment to,
+            long toOffset,
+            long addend,
+            int flags) {
+        try (var _ = driver.hold()) {
+            Work work =
+                    requests.beginAtomic(
+                            id, Atomic.FETCH_ADD, result, offset, to, toOffset, Long.BYTES, flags);
+            Requests.putOperand(work, 0, addend);
+            requests.post(work);
+        }
+    }
+
+    /** As {@link #postFetchAdd}, but stores a value if the peer's is the expected one. */
+    public void postCompareSwap(
+            long id,
+            Segment result,
+            long offset,
+            RemoteSegment to,
+            long toOffset,
+            long expected,
+            long value,
+            int flags) {
+        try (var _ = driver.hold()) {
+            Work work =
+                    requests.beginAtomic(
+                            id,
+                            Atomic.COMPARE_SWAP,
+                            result,
+                            offset,
+                            to,
+                            toOffset,
+                            Long.BYTES,
+                            flags);
+            Requests.putOperand(work, 0, value);
+            Requests.putOperand(work, 1, expected);
+            requests.post(work);
+        }
+    }
+
+    /**
+     * Sends a message: up to 16 GiB over RTP, and otherwise or in mode UNO up to the MTU. Unless
+     * the mode is UNO, it completes once it is in one of the peer's receive buffers, and waits for
+     * one.
      */
     public void postSend(long id, Segment from, long offset, long length, RemoteJetty to) {
         postSend(id, from, offset, length, to, 0);
     }
 
-    /** A Send with flags: 0 or {@link #NO_COMPLETION}. */
+    /** A Send with flags. */
     public void postSend(
             long id, Segment from, long offset, long length, RemoteJetty to, int flags) {
-        if (length > Offsets.MAX_MESSAGE_BYTES) {
-            throw new IllegalArgumentException(
-                    "a message has at most 16 GiB, not " + length + " bytes; use a Write");
+        try (var _ = driver.hold()) {
+            requests.post(
+                    requests.begin(TaOpcode.SEND, id, from, offset, length, flags)
+                            .to(to.remote, 0));
         }
-        post(TaOpcode.SEND, id, from, offset, to.remote, 0, length, flags);
+    }
+
+    /** A Send whose completion at the peer also gives the immediate value. */
+    public void postSendWithImmediate(
+            long id,
+            Segment from,
+            long offset,
+            long length,
+            RemoteJetty to,
+            long immediate,
+            int flags) {
+        try (var _ = driver.hold()) {
+            Work work =
+                    requests.begin(TaOpcode.SEND_WITH_IMMEDIATE, id, from, offset, length, flags);
+            work.immediate = immediate;
+            requests.post(work.to(to.remote, 0));
+        }
+    }
+
+    /** In mode UNO, hints that a Read of this range will follow. The peer may ignore it. */
+    public void postPrefetch(long id, RemoteSegment from, long offset, long length, int flags) {
+        Checks.range("remote", offset, length, from.length());
+        try (var _ = driver.hold()) {
+            requests.post(
+                    requests.begin(TaOpcode.PREFETCH_TGT, id, null, 0, length, flags)
+                            .to(from.remote, offset));
+        }
+    }
+
+    /**
+     * In mode UNO over CTP, sends a Management message: an MGMTETAH of 4 bytes, and as many more as
+     * that states. It goes to the peer's Jetty that {@linkplain JettyBuilder#takesManagement takes
+     * them}.
+     */
+    public void postManagement(
+            long id, Segment from, long offset, long length, int peerCna, int flags) {
+        Checks.cna(peerCna);
+        if (length < Mgmtetah.LENGTH) {
+            throw new IllegalArgumentException(
+                    "a Management message starts with 4 bytes of MGMTETAH");
+        }
+        try (var _ = driver.hold()) {
+            Work work = requests.begin(TaOpcode.MANAGEMENT, id, from, offset, length, flags);
+            work.peerCna = peerCna;
+            requests.post(work);
+        }
     }
 
     /** Offers a buffer for one message from any peer. Buffers are used in posting order. */
@@ -120,7 +355,7 @@ public final class Jetty implements AutoCloseable {
         }
     }
 
-    /** How many more Writes, Reads and Sends can be posted now. */
+    /** How many more requests can be posted now. */
     public int freeSendSlots() {
         try (var _ = driver.hold()) {
             return queues.freeSendSlots();
@@ -140,92 +375,16 @@ public final class Jetty implements AutoCloseable {
         names.close(engine -> engine.closeJetty(queues));
     }
 
-    private void post(
+    private Work write(
             int opcode,
             long id,
-            Segment local,
-            long offset,
-            Remote remote,
-            long remoteOffset,
+            Segment from,
+            long fromOffset,
+            RemoteSegment to,
+            long toOffset,
             long length,
             int flags) {
-        if ((flags & ~NO_COMPLETION) != 0) {
-            throw new IllegalArgumentException("the flags are 0 or NO_COMPLETION, not " + flags);
-        }
-        try (var _ = driver.hold()) {
-            names.requireOpen();
-            Region region = local.regionFor(driver, offset, length, opcode == TaOpcode.READ);
-            Work work = queues.newRequest(opcode, id, region, offset, length);
-            work.wantsCompletion = (flags & NO_COMPLETION) == 0;
-            driver.engine().post(work.to(remote, remoteOffset));
-            driver.wake();
-        }
-    }
-
-    /** The settings of a new Jetty; get one from {@link Context#jetty}. */
-    public static final class Builder {
-        private final Driver driver;
-        private final Completions sendCompletions;
-        private Completions receiveCompletions;
-        private int sendDepth = 256;
-        private int receiveDepth = 256;
-        private int token;
-
-        Builder(Driver driver, CompletionQueue completions) {
-            this.driver = driver;
-            sendCompletions = entriesOf(completions);
-            receiveCompletions = sendCompletions;
-        }
-
-        /** The most requests that are posted and not yet polled: 1 to 65,536, by default 256. */
-        public Builder sendDepth(int depth) {
-            sendDepth = checkedDepth(depth);
-            return this;
-        }
-
-        /** The most receives that are posted and not yet polled: 1 to 65,536, by default 256. */
-        public Builder receiveDepth(int depth) {
-            receiveDepth = checkedDepth(depth);
-            return this;
-        }
-
-        /** The value that senders must present; by default 0. */
-        public Builder token(int value) {
-            token = value;
-            return this;
-        }
-
-        /** Gives receives a completion queue of their own. */
-        public Builder receiveCompletions(CompletionQueue completions) {
-            receiveCompletions = entriesOf(completions);
-            return this;
-        }
-
-        /** Makes the Jetty. */
-        public Jetty create() {
-            var settings =
-                    new WorkQueues.Settings(
-                            sendDepth, receiveDepth, token, sendCompletions, receiveCompletions);
-            try (var _ = driver.hold()) {
-                driver.requireOpen();
-                return new Jetty(driver, driver.engine().createJetty(settings));
-            }
-        }
-
-        private Completions entriesOf(CompletionQueue completions) {
-            if (!completions.driver.equals(driver)) {
-                throw new IllegalArgumentException(
-                        "the completion queue belongs to another context");
-            }
-            return completions.entries;
-        }
-
-        private static int checkedDepth(int depth) {
-            if (depth < 1 || depth > MAX_DEPTH) {
-                throw new IllegalArgumentException(
-                        "a queue's depth is 1 to %d, not %d".formatted(MAX_DEPTH, depth));
-            }
-            return depth;
-        }
+        Checks.range("remote", toOffset, length, to.length());
+        return requests.begin(opcode, id, from, fromOffset, length, flags).to(to.remote, toOffset);
     }
 }

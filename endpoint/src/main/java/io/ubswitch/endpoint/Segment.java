@@ -42,6 +42,17 @@ public final class Segment implements AutoCloseable {
     }
 
     /**
+     * While a segment is not resident, peers' accesses meet a page fault and are retried, as when
+     * hardware finds memory paged out. Local work is not affected.
+     */
+    public void setResident(boolean isResident) {
+        try (var _ = driver.hold()) {
+            names.requireOpen();
+            region.setResident(isResident);
+        }
+    }
+
+    /**
      * Ends the registration. Once this returns the memory is never touched again, and work that
      * still needs it fails.
      */

@@ -1,7 +1,7 @@
 package io.ubswitch.endpoint;
 
 import io.ubswitch.endpoint.engine.Engine;
-import io.ubswitch.endpoint.transport.TransportSettings;
+import io.ubswitch.endpoint.engine.EngineSettings;
 import io.ubswitch.link.Link;
 import io.ubswitch.link.LinkKey;
 import io.ubswitch.link.LinkListener;
@@ -16,59 +16,63 @@ import io.ubswitch.ports.ReceiveBatch;
 import io.ubswitch.ports.UdpSocket;
 import java.io.IOException;
 import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** An engine on a real socket and the real clock. One thread at a time uses it. */
+/** An engine on real sockets and the real clock. One thread at a time uses it. */
 final class Station {
     /** How long closing waits for peers to acknowledge the last responses. */
     private static final long LINGER_NS = 250_000_000;
 
-    private final Carrier socket;
+    /** With several ports, a busy link that goes unanswered this long is avoided. */
+    private static final long FAILOVER_NS = 60_000_000;
+
+    private final List<Carrier> carriers;
     private final Poller poller;
     private final Engine engine;
     private final ReceiveBatch batch = new ReceiveBatch();
     private final long originNs = System.nanoTime();
     private volatile long lastCycleNs;
 
-    private Station(Carrier socket, Poller poller, Engine engine) {
-        this.socket = socket;
+    private Station(List<Carrier> carriers, Poller poller, Engine engine) {
+        this.carriers = carriers;
         this.poller = poller;
         this.engine = engine;
     }
 
-    /** The station owns the carrier, and closes it if it cannot open. */
-    static Station open(
-            int cna,
-            Carrier socket,
-            @Nullable LinkKey key,
-            TransportSettings settings,
-            long receiverTimeoutNs)
+    /** The station owns the carriers, one for each port, and closes them if it cannot open. */
+    static Station open(EngineSettings settings, List<Carrier> carriers, @Nullable LinkKey key)
             throws IOException {
         Poller poller = null;
         try {
             poller = new Poller();
-            if (socket instanceof UdpSocket udp) {
-                udp.forbidFragments();
-            }
-            socket.watchWith(poller, 0);
             var random = new SecureRandom();
-            var linkSettings =
-                    LinkSettings.defaults(socket.maxDatagramBytes(), socket.receiveBufferBytes())
-                            .withOptions(
-                                    new LinkOptions(
-                                            Neighbour.ofEndpoint(cna),
-                                            false,
-                                            LinkOptions.NEVER_QUIET,
-                                            key));
-            Function<LinkListener, Link> newLink =
-                    listener ->
-                            new ReliableLink(
-                                    linkSettings, socket, listener, new LazyMemory(), random);
-            return new Station(
-                    socket, poller, new Engine(cna, settings, receiverTimeoutNs, newLink, random));
+            List<Function<LinkListener, Link>> ports = new ArrayList<>();
+            for (Carrier carrier : carriers) {
+                if (carrier instanceof UdpSocket udp) {
+                    udp.forbidFragments();
+                }
+                carrier.watchWith(poller, ports.size());
+                var options =
+                        new LinkOptions(
+                                Neighbour.ofEndpoint(settings.network().cna()).onPort(ports.size()),
+                                false,
+                                carriers.size() > 1 ? FAILOVER_NS : LinkOptions.NEVER_QUIET,
+                                key);
+                var link =
+                        LinkSettings.defaults(
+                                        carrier.maxDatagramBytes(), carrier.receiveBufferBytes())
+                                .withOptions(options);
+                ports.add(
+                        listener ->
+                                new ReliableLink(
+                                        link, carrier, listener, new LazyMemory(), random));
+            }
+            return new Station(carriers, poller, new Engine(settings, ports, random));
         } catch (IOException | RuntimeException failure) {
-            socket.close();
+            carriers.forEach(Carrier::close);
             if (poller != null) {
                 poller.close();
             }
@@ -86,7 +90,7 @@ final class Station {
     }
 
     long socketDrops() {
-        return socket.kernelDrops();
+        return carriers.stream().mapToLong(Carrier::kernelDrops).sum();
     }
 
     /** Any thread may ask. */
@@ -101,9 +105,13 @@ final class Station {
 
     /** Runs one duty cycle, and returns how much it did. */
     int cycle(boolean receives) {
-        int work = receives ? socket.receive(batch, engine.link()) : 0;
         long nowNs = nowNs();
         lastCycleNs = nowNs;
+        engine.advanceTo(nowNs);
+        int work = 0;
+        for (int port = 0; receives && port < carriers.size(); port++) {
+            work += carriers.get(port).receive(batch, engine.link(port));
+        }
         return work + engine.poll(nowNs);
     }
 
@@ -111,7 +119,7 @@ final class Station {
     void sayGoodbye() {
         long endNs = nowNs() + LINGER_NS;
         cycle(true);
-        while (!engine.isIdle() && engine.link().isUp() && lastCycleNs < endNs) {
+        while (!engine.isIdle() && engine.isUp() && lastCycleNs < endNs) {
             poller.poll(Math.min(endNs, engine.nextDeadlineNs()) - lastCycleNs);
             cycle(true);
         }
@@ -119,7 +127,7 @@ final class Station {
     }
 
     void close() {
-        socket.close();
+        carriers.forEach(Carrier::close);
         poller.close();
     }
 }

@@ -135,10 +135,10 @@ class MisuseTest {
         assertThat(small.freeSendSlots() + small.freeReceiveSlots()).isZero();
         assertState(
                 () -> small.postReceive(3, a.segment(), 0, 1),
-                "receive queue of Jetty 1025 is full");
+                "receive queue of Jetty " + small.id() + " is full");
         assertState(
                 () -> small.postRead(3, a.segment(), 0, data, 0, 1),
-                "send queue of Jetty 1025 is full");
+                "send queue of Jetty " + small.id() + " is full");
         a.next().orThrow();
         assertThat(small.freeSendSlots()).isEqualTo(1);
     }
@@ -166,9 +166,14 @@ class MisuseTest {
         assertThat(completion.status()).isEqualTo(Status.REMOTE_ACCESS_ABORT);
         assertThatThrownBy(completion::orThrow)
                 .hasMessageStartingWith(
-                        "WRITE 7 on Jetty 1024 with peer 0x000202: REMOTE_ACCESS_ABORT");
+                        "WRITE 7 on Jetty "
+                                + a.jetty().id()
+                                + " with peer 0x000202: REMOTE_ACCESS_ABORT");
         assertThat(b.context().pollEvent().orElseThrow().toString())
-                .startsWith("refused TASSN 0 of Jetty 1024 at 0x000101 for 8 bytes")
+                .matches(
+                        "refused TASSN [0-9]+ of Jetty "
+                                + a.jetty().id()
+                                + " at 0x000101 for 8 bytes .*")
                 .contains("TOKEN_VALUE_MISMATCH");
         assertThat(b.context().count(Counter.REFUSED_REQUESTS)).isEqualTo(1);
     }

@@ -33,15 +33,15 @@ final class Pair implements AutoCloseable {
         }
     }
 
-    Context.Builder builderA() {
+    ContextBuilder builderA() {
         return Context.builder().cna(A).listen(addressA).peer(addressB);
     }
 
-    Context.Builder builderB() {
+    ContextBuilder builderB() {
         return Context.builder().cna(B).listen(addressB).peer(addressA);
     }
 
-    Side open(Context.Builder builder, int bytes) throws IOException {
+    Side open(ContextBuilder builder, int bytes) throws IOException {
         Context context = builder.open();
         opened.add(context);
         MemorySegment memory = Arena.ofAuto().allocate(bytes);

@@ -3,6 +3,7 @@ package io.ubswitch.lab;
 import io.ubswitch.config.ConfigWriter;
 import io.ubswitch.config.Values;
 import io.ubswitch.endpoint.Context;
+import io.ubswitch.endpoint.ContextBuilder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,7 @@ public record AeronHosts(Path directory, boolean isDirect) {
     private static final int STREAM_A = 1;
 
     /** The settings of the first host's endpoint. */
-    public Context.Builder contextOfA() {
+    public ContextBuilder contextOfA() {
         return Context.builder().cna(TwoHosts.CNA_A).aeron(STREAM_A).aeronDriver(directory, false);
     }
 

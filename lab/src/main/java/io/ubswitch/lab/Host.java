@@ -2,6 +2,7 @@ package io.ubswitch.lab;
 
 import io.ubswitch.config.HostPort;
 import io.ubswitch.endpoint.Context;
+import io.ubswitch.endpoint.ContextBuilder;
 import java.net.InetSocketAddress;
 
 /**
@@ -13,7 +14,7 @@ import java.net.InetSocketAddress;
 public record Host(String name, int cna, HostPort listen, HostPort peer) {
 
     /** The settings of an endpoint at this place. */
-    public Context.Builder context() {
+    public ContextBuilder context() {
         return Context.builder().cna(cna).listen(resolve(listen)).peer(resolve(peer));
     }
 

@@ -28,6 +28,10 @@ public record Neighbour(long guidHigh, long guidLow, int portIndex) {
         return new Neighbour(VENDOR | STANDALONE_CONTROLLER << TYPE_SHIFT, cna, 0);
     }
 
+    public Neighbour onPort(int index) {
+        return new Neighbour(guidHigh, guidLow, index);
+    }
+
     public boolean isKnown() {
         return (guidHigh | guidLow) != 0;
     }

@@ -61,8 +61,9 @@ public enum Syndrome {
             "A.4",
             Behaviour.FAIL_REQUEST,
             Effect.NONE_RETRY_SAFE,
-            "The target Jetty had no receive buffer at any retry.",
-            "Post receives earlier at the target, or raise the receiver timeout."),
+            "The target Jetty had no receive buffer, or its segment was paged out, at every retry.",
+            "Post receives earlier at the target, or raise the receiver timeout or the retry"
+                    + " limit."),
     RESPONSE_POISONED(
             0x02020004,
             Status.REMOTE_POISON,
@@ -77,7 +78,7 @@ public enum Syndrome {
             "A.2.3",
             Behaviour.FAIL_REQUEST,
             Effect.POSSIBLE_RETRY_SAFE,
-            "A Read response did not hold the bytes asked for.",
+            "A response did not hold the bytes asked for.",
             "Report a fault in the peer's implementation."),
     RESPONSE_INVALID(
             0x02020006,
@@ -204,6 +205,24 @@ public enum Syndrome {
             Effect.POSSIBLE,
             "The segment or its arena was closed while a peer was using it.",
             "Keep it open until the peers have finished and its receives have completed."),
+    ATOMIC_NOT_PERMITTED(
+            0x03010008,
+            Status.REMOTE_ACCESS_ABORT,
+            "A.3.2",
+            Behaviour.REFUSE,
+            Effect.NONE,
+            "The segment does not allow remote atomics.",
+            "Register it with atomic access."),
+
+    PAGE_NOT_PRESENT(
+            0x03010009,
+            Status.RNR_RETRIES_EXCEEDED,
+            "",
+            Behaviour.RETRY,
+            Effect.NONE_RETRY_SAFE,
+            "The segment is paged out.",
+            "Page it in. Bypass cannot be asked to come again, and fails."),
+
     JETTY_UNKNOWN(
             0x03020001,
             Status.REMOTE_ACCESS_ABORT,
@@ -236,6 +255,24 @@ public enum Syndrome {
             Effect.POSSIBLE,
             "The sender's channel ended in the middle of the message.",
             "Discard the part received and post the buffer again."),
+    NO_RECEIVE_BUFFER(
+            0x03020005,
+            Status.RNR_RETRIES_EXCEEDED,
+            "",
+            Behaviour.RETRY,
+            Effect.NONE_RETRY_SAFE,
+            "The Jetty had no receive buffer for a message.",
+            "Post receives earlier."),
+
+    JETTY_PARTITION_MISMATCH(
+            0x03020006,
+            Status.REMOTE_ACCESS_ABORT,
+            "A.3.2",
+            Behaviour.REFUSE,
+            Effect.NONE,
+            "The message came in a network partition that is not the Jetty's.",
+            "Give both Jetties the same partition."),
+
     REQUEST_UNSUPPORTED(
             0x03030001,
             Status.REMOTE_UNSUPPORTED_REQUEST,
@@ -244,7 +281,7 @@ public enum Syndrome {
             Effect.NONE,
             "The request has an opcode, a version or a field value that this endpoint does not"
                     + " support.",
-            "Use only Write, Read and Send."),
+            "Use only what the service mode allows."),
     REQUEST_MALFORMED(
             0x03030002,
             Status.REMOTE_UNSUPPORTED_REQUEST,
@@ -263,6 +300,34 @@ public enum Syndrome {
                     + " waiting for a receive buffer.",
             "Look at the requester's completion."),
 
+    REQUEST_MISALIGNED(
+            0x03030004,
+            Status.REMOTE_UNSUPPORTED_REQUEST,
+            "A.3.1",
+            Behaviour.REFUSE,
+            Effect.NONE,
+            "The address of an atomic or a notification is not a multiple of its size.",
+            "Align it."),
+
+    SEQUENCE_CONTEXT_UNKNOWN(
+            0x03030005,
+            Status.REMOTE_ACCESS_ABORT,
+            "A.3.2",
+            Behaviour.REFUSE,
+            Effect.NONE_RETRY_SAFE,
+            "The request names a sequence context that its sender does not hold here.",
+            "None is needed after a restart: the requester asks for another."),
+
+    OUT_OF_TURN(
+            0x03030006,
+            Status.RNR_RETRIES_EXCEEDED,
+            "",
+            Behaviour.RETRY,
+            Effect.NONE_RETRY_SAFE,
+            "The request must follow one that has to come again, or there was no room to keep it"
+                    + " until its turn.",
+            "None is needed."),
+
     // 0x04xxxxxx: frames that an endpoint dropped.
 
     FRAME_MALFORMED(
@@ -280,7 +345,7 @@ public enum Syndrome {
             Behaviour.DROP,
             Effect.NONE_RETRY_SAFE,
             "The frame has a format or a version that this endpoint does not support.",
-            "Send RTP or UTP on CFG 7, from a compatible version."),
+            "Send UB transactions without encryption, from a compatible version."),
     ICRC_MISMATCH(
             0x04000003,
             Status.DROPPED,
@@ -337,6 +402,71 @@ public enum Syndrome {
             Effect.NONE_RETRY_SAFE,
             "The peer has left 4,096 responses waiting.",
             "None is needed: the peer sends the packet again."),
+    TP_OPCODE_UNEXPECTED(
+            0x0400000B,
+            Status.DROPPED,
+            "B.2.2",
+            Behaviour.DROP,
+            Effect.NONE_RETRY_SAFE,
+            "A packet of a channel has a reserved TPOpcode.",
+            "Report a fault in the sender's implementation."),
+
+    NPI_MISMATCH(
+            0x0400000C,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE,
+            "The frame is of a network partition that this endpoint is not in, or both have low"
+                    + " privilege.",
+            "Give both endpoints a partition in common."),
+
+    UPI_MISMATCH(
+            0x0400000D,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE,
+            "The sender's Entity is in another partition.",
+            "Give both contexts the same partition."),
+
+    EID_UNKNOWN(
+            0x0400000E,
+            Status.DROPPED,
+            "B.3",
+            Behaviour.DROP,
+            Effect.NONE,
+            "The frame is for an Entity that this endpoint does not have.",
+            "Address it to the endpoint's Primary CNA, which is its EID."),
+
+    MESSAGE_DROPPED(
+            0x0400000F,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE_RETRY_SAFE,
+            "The target was not ready for a request that asks for no answer.",
+            "Post receives earlier, or use a mode with acknowledgements."),
+
+    LINK_PROTOCOL_ERROR(
+            0x04010001,
+            Status.CONNECTION_RESET,
+            "C.21",
+            Behaviour.RESTART_LINK,
+            Effect.POSSIBLE,
+            "The link's other end broke its protocol, or sent or granted more than its credit"
+                    + " (C.29, C.30).",
+            "Report a fault in that end's implementation."),
+
+    LINK_RETRY_FAILED(
+            0x04010002,
+            Status.ACK_TIMEOUT,
+            "C.22",
+            Behaviour.RESTART_LINK,
+            Effect.POSSIBLE,
+            "The link's other end fell silent, or large datagrams no longer reach it.",
+            "Check that it runs, and the network between."),
+
     PEER_LIMIT_REACHED(
             0x0400000A,
             Status.DROPPED,
@@ -369,7 +499,13 @@ public enum Syndrome {
         /** The request is refused and an event is raised; a receive that it took fails. */
         REFUSE,
         /** The frame is dropped and counted. */
-        DROP
+        DROP,
+
+        /** The request is counted, and its sender is told to send it again after a wait. */
+        RETRY,
+
+        /** An event is raised and the link starts anew. RTP repairs what was lost. */
+        RESTART_LINK
     }
 
     private enum Effect {

@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ubswitch.endpoint.engine.NameMessage.Answer;
 import io.ubswitch.endpoint.engine.NameMessage.Question;
+import io.ubswitch.endpoint.network.Packet;
 import io.ubswitch.endpoint.support.IdTable;
 import io.ubswitch.endpoint.transaction.Peer;
 import io.ubswitch.endpoint.transport.Connection;
+import io.ubswitch.endpoint.transport.Profile;
 import io.ubswitch.endpoint.transport.Transport;
 import io.ubswitch.status.Syndrome;
 import java.nio.ByteBuffer;
@@ -16,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** The names that this endpoint has published, and its questions about other endpoints' names. */
 public final class Directory {
@@ -53,11 +56,16 @@ public final class Directory {
     public record Entry(int id, long address, long length) {}
 
     private final Transport<Peer> transport;
+    private final Profile profile;
     private final RandomGenerator random;
     private final Map<Name, Entry> published = new HashMap<>();
     private final List<Lookup> lookups = new ArrayList<>();
 
-    Directory(Transport<Peer> transport, RandomGenerator random) {
+    /**
+     * Lookups go by the channel of the given profile, which shows which life of the peer answers.
+     */
+    Directory(Transport<Peer> transport, Profile profile, RandomGenerator random) {
+        this.profile = profile;
         this.transport = transport;
         this.random = random;
         transport.datagrams().listen(NameMessage.JETTY, this::onMessage);
@@ -90,7 +98,7 @@ public final class Directory {
         if (lookup.isDone()) {
             return Syndrome.NONE;
         }
-        if (!transport.isLinkUp()) {
+        if (!transport.environment().network.isUp()) {
             return Syndrome.LINK_DOWN;
         }
         return lookup.wasAnswered ? Syndrome.NAME_NOT_PUBLISHED : Syndrome.PEER_UNREACHABLE;
@@ -105,7 +113,7 @@ public final class Directory {
         long deadlineNs = NO_DEADLINE;
         for (int i = 0; i < lookups.size(); i++) {
             Lookup lookup = lookups.get(i);
-            Connection<Peer> connection = transport.connectionTo(lookup.peerCna);
+            Connection<Peer> connection = connectionTo(lookup.peerCna);
             if (connection != null && !lookup.isDone()) {
                 poll(lookup, connection, nowNs);
                 deadlineNs = Math.min(deadlineNs, lookup.timer.deadlineNs());
@@ -115,28 +123,32 @@ public final class Directory {
     }
 
     private void poll(Lookup lookup, Connection<Peer> connection, long nowNs) {
-        if (lookup.wasAsked != connection.hasChannel()) {
+        if (lookup.wasAsked != connection.isSetUp()) {
             lookup.timer.stop();
             lookup.wasAnswered = false;
         }
         boolean isFirst = !lookup.timer.isRunning();
         if (lookup.timer.poll(nowNs) || isFirst) {
             connection.call();
-            lookup.wasAsked = connection.hasChannel();
+            lookup.wasAsked = connection.isSetUp();
             if (lookup.wasAsked) {
-                send(lookup.peerCna, lookup.question);
+                transport
+                        .datagrams()
+                        .send(profile, lookup.peerCna, NameMessage.JETTY, lookup.question.encode());
             }
         }
     }
 
-    private boolean onMessage(int peerCna, ByteBuffer bytes) {
+    private boolean onMessage(Packet carrier, ByteBuffer bytes) {
         NameMessage message = NameMessage.decode(bytes);
         if (message instanceof Question question) {
             Entry entry = published.get(question.name());
-            send(peerCna, new Answer(question.nonce(), transport.incarnation(), entry));
+            var answer = new Answer(question.nonce(), transport.incarnation(), entry);
+            transport.datagrams().reply(carrier, NameMessage.JETTY, answer.encode());
         } else if (message instanceof Answer answer) {
             for (Lookup lookup : lookups) {
-                if (lookup.peerCna == peerCna && lookup.question.nonce() == answer.nonce()) {
+                if (lookup.peerCna == carrier.source()
+                        && lookup.question.nonce() == answer.nonce()) {
                     onAnswer(lookup, answer);
                 }
             }
@@ -146,10 +158,10 @@ public final class Directory {
 
     /** An answer counts only from the life of the peer that the channel leads to. */
     private void onAnswer(Lookup lookup, Answer answer) {
-        Connection<Peer> connection = transport.connectionTo(lookup.peerCna);
+        Connection<Peer> connection = connectionTo(lookup.peerCna);
         if (connection != null
-                && connection.hasChannel()
-                && connection.peerIncarnation() == answer.incarnation()) {
+                && connection.isSetUp()
+                && !connection.leadsPast(answer.incarnation())) {
             lookup.wasAnswered = true;
             if (answer.entry() != null || lookup.question.name().equals(Name.PEER)) {
                 lookup.result = answer;
@@ -157,7 +169,7 @@ public final class Directory {
         }
     }
 
-    private void send(int peerCna, NameMessage message) {
-        transport.datagrams().send(peerCna, NameMessage.JETTY, message.encode());
+    private @Nullable Connection<Peer> connectionTo(int peerCna) {
+        return (Connection<Peer>) transport.conduitTo(peerCna, profile.key());
     }
 }

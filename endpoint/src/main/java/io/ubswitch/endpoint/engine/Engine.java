@@ -2,57 +2,84 @@ package io.ubswitch.endpoint.engine;
 
 import io.ubswitch.endpoint.jetty.Work;
 import io.ubswitch.endpoint.jetty.WorkQueues;
+import io.ubswitch.endpoint.network.Network;
+import io.ubswitch.endpoint.service.HeaderFormat;
+import io.ubswitch.endpoint.support.Events;
 import io.ubswitch.endpoint.support.Tally;
 import io.ubswitch.endpoint.transaction.Entity;
 import io.ubswitch.endpoint.transaction.Peer;
-import io.ubswitch.endpoint.transport.Connection;
+import io.ubswitch.endpoint.transport.Conduit;
+import io.ubswitch.endpoint.transport.Environment;
 import io.ubswitch.endpoint.transport.Transport;
-import io.ubswitch.endpoint.transport.TransportSettings;
+import io.ubswitch.link.DownCause;
 import io.ubswitch.link.Link;
 import io.ubswitch.link.LinkListener;
 import io.ubswitch.management.EndpointAgent;
 import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.link.Lph;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
 
 /**
- * An endpoint on one link. One thread at a time uses it: in each duty cycle it hands the link the
- * datagrams that arrived, then calls {@link #poll}.
+ * An endpoint on its links. One thread at a time uses it: in each duty cycle it calls {@link
+ * #advanceTo}, hands the links the datagrams that arrived, and calls {@link #poll}.
  */
 public final class Engine {
+    private final EngineSettings settings;
     private final Tally tally = new Tally();
-    private final Link link;
+    private final List<Link> links = new ArrayList<>();
+    private final List<EndpointAgent> agents = new ArrayList<>();
+    private final Environment environment;
     private final Entity entity;
     private final Transport<Peer> transport;
     private final Directory directory;
-    private final EndpointAgent agent;
     private long deadlineNs;
 
     /**
      * Makes an endpoint with nothing registered.
      *
-     * @param receiverTimeoutNs how long a Send waits for a peer that takes no message
+     * @param ports makes each port's link
      * @param random must differ from one start to the next
      */
     public Engine(
-            int cna,
-            TransportSettings settings,
-            long receiverTimeoutNs,
-            Function<LinkListener, Link> newLink,
+            EngineSettings settings,
+            List<Function<LinkListener, Link>> ports,
             RandomGenerator random) {
-        link = newLink.apply(new Listener());
-        var shared = new Entity(tally, receiverTimeoutNs);
+        this.settings = settings;
+        for (Function<LinkListener, Link> port : ports) {
+            links.add(port.apply(new Listener(links.size())));
+            agents.add(new EndpointAgent(settings.network().cna(), links.getLast()));
+        }
+        long incarnation = random.nextLong();
+        environment =
+                new Environment(
+                        settings.transport(), new Network(settings.network(), links, tally), tally);
+        var shared = new Entity(environment, incarnation, settings.receiverTimeoutNs());
         entity = shared;
         transport =
-                new Transport<>(cna, settings, link, random, tally, peer -> new Peer(shared, peer));
-        directory = new Directory(transport, random);
-        agent = new EndpointAgent(cna, link);
+                new Transport<>(
+                        environment, incarnation, random, conduit -> new Peer(shared, conduit));
+        directory = new Directory(transport, settings.usualProfile(), random);
     }
 
-    public Link link() {
-        return link;
+    public EngineSettings settings() {
+        return settings;
+    }
+
+    public Link link(int port) {
+        return links.get(port);
+    }
+
+    public int portCount() {
+        return links.size();
+    }
+
+    /** Whether any port's link is up. */
+    public boolean isUp() {
+        return environment.network.isUp();
     }
 
     public Entity entity() {
@@ -67,14 +94,27 @@ public final class Engine {
         return tally;
     }
 
-    public WorkQueues createJetty(WorkQueues.Settings settings) {
-        return entity.jetties().add(id -> new WorkQueues(id, settings));
+    public Events events() {
+        return environment.events;
+    }
+
+    public WorkQueues createJetty(WorkQueues.Settings jetty) {
+        int cna = settings.network().cna();
+        if (jetty.service().profile().format() == HeaderFormat.CNA16 && cna > 0xFFFF) {
+            throw new IllegalArgumentException(
+                    "this endpoint's CNA 0x%06X does not fit a 16-bit header".formatted(cna));
+        }
+        if (!environment.network.membership().holdsNpi(jetty.npiId())) {
+            throw new IllegalArgumentException(
+                    "this endpoint is not in the network partition " + jetty.npiId());
+        }
+        return entity.createJetty(jetty);
     }
 
     /** Flushes the Jetty's work. Its memory is not touched again. */
     public void closeJetty(WorkQueues jetty) {
-        entity.jetties().remove(jetty.id());
-        transport.connections().forEach(connection -> connection.user().onJettyClosed(jetty.id()));
+        entity.removeJetty(jetty);
+        transport.conduits().forEach(conduit -> conduit.user().onJettyClosed(jetty.id()));
         jetty.flushReceives();
     }
 
@@ -82,26 +122,46 @@ public final class Engine {
         entity.jetties().values().forEach(this::closeJetty);
     }
 
-    /** Queues a request, which leaves in a later {@link #poll}. */
+    /**
+     * Queues a request, which leaves in a later {@link #poll}. One that is refused is recycled.
+     *
+     * @throws IllegalArgumentException if the Jetty's service does not allow it
+     */
     public void post(Work work) {
-        Connection<Peer> connection = transport.connectionTo(work.peerCna);
-        if (connection == null) {
+        String objection = work.owner.service().objectionTo(work, settings.transport().mtu());
+        if (objection != null) {
+            work.recycle();
+            throw new IllegalArgumentException(objection);
+        }
+        Conduit<Peer> conduit = transport.conduitTo(work.peerCna, work.owner.profileKey());
+        if (conduit == null) {
             work.recycle();
             throw new IllegalStateException(
-                    "a context has at most " + Transport.MAX_PEERS + " peers at a time");
+                    "a context has work for at most %d pairs of a peer and a kind of service at a time, and %d for one peer"
+                            .formatted(Transport.MAX_CONDUITS, Transport.MAX_CONDUITS_PER_PEER));
         }
-        connection.user().post(work);
+        conduit.user().post(work);
     }
 
-    /** Runs the timers, sends what can go, and flushes the link. Returns the frames sent. */
+    /** Gives the time at which the next datagrams arrive. */
+    public void advanceTo(long nowNs) {
+        environment.nowNs = nowNs;
+    }
+
+    /** Runs the timers, sends what can go, and flushes the links. Returns the frames sent. */
     public int poll(long nowNs) {
+        advanceTo(nowNs);
         long sentBefore = tally.framesSent;
-        tally.framesSent += agent.poll(nowNs);
-        long lookupDeadlineNs = directory.poll(nowNs);
-        transport.poll(nowNs);
-        link.flush(nowNs);
-        deadlineNs =
-                Math.min(lookupDeadlineNs, Math.min(transport.deadlineNs(), link.nextDeadlineNs()));
+        for (int port = 0; port < links.size(); port++) {
+            tally.framesSent += agents.get(port).poll(nowNs);
+        }
+        deadlineNs = directory.poll(nowNs);
+        transport.poll();
+        deadlineNs = Math.min(deadlineNs, transport.deadlineNs());
+        for (int port = 0; port < links.size(); port++) {
+            links.get(port).flush(nowNs);
+            deadlineNs = Math.min(deadlineNs, links.get(port).nextDeadlineNs());
+        }
         return (int) (tally.framesSent - sentBefore);
     }
 
@@ -115,22 +175,27 @@ public final class Engine {
         return transport.isIdle();
     }
 
-    /** Flushes all work, tells the peers, and ends the link. */
+    /** Flushes all work, tells the peers, and ends the links. */
     public void close() {
         closeJetties();
         transport.close();
-        link.close();
+        links.forEach(Link::close);
     }
 
     private final class Listener implements LinkListener {
+        private final int port;
+
+        Listener(int port) {
+            this.port = port;
+        }
+
         @Override
         public void onFrame(MemorySegment buffer, long offset, int length, int credit) {
-            if (agent.onFrame(buffer, offset, length)) {
-                tally.framesReceived++;
-            } else {
-                transport.onFrame(buffer, offset, length);
+            tally.framesReceived++;
+            if (!agents.get(port).onFrame(buffer, offset, length)) {
+                transport.onFrame(port, buffer, offset, length);
             }
-            link.release(Lph.vl(buffer, offset), credit);
+            links.get(port).release(Lph.vl(buffer, offset), credit);
         }
 
         @Override
@@ -140,8 +205,32 @@ public final class Engine {
 
         @Override
         public void onUp() {
-            transport.onLinkUp();
+            onChange(false);
             directory.onLinkUp();
+        }
+
+        @Override
+        public void onQuiet(boolean isQuiet) {
+            onChange(isQuiet);
+        }
+
+        @Override
+        public void onDown(DownCause cause) {
+            if (cause == DownCause.PROTOCOL_ERROR) {
+                environment.events.raise(Syndrome.LINK_PROTOCOL_ERROR, 0);
+            } else if (cause == DownCause.PEER_SILENT || cause == DownCause.PATH_NARROWED) {
+                environment.events.raise(Syndrome.LINK_RETRY_FAILED, 0);
+            }
+            if (cause != DownCause.CLOSED && isUp()) {
+                onChange(false);
+            }
+        }
+
+        /** Another port may be able to go on at once. */
+        private void onChange(boolean isQuiet) {
+            environment.network.setQuiet(port, isQuiet);
+            transport.onLinkChanged();
+            deadlineNs = environment.nowNs;
         }
     }
 }

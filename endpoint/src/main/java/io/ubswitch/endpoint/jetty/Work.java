@@ -1,22 +1,46 @@
 package io.ubswitch.endpoint.jetty;
 
 import io.ubswitch.endpoint.memory.Region;
+import io.ubswitch.endpoint.service.ServiceMode;
 import io.ubswitch.status.Syndrome;
+import io.ubswitch.wire.transaction.Btah;
+import io.ubswitch.wire.transaction.TaOpcode;
+import org.jspecify.annotations.Nullable;
 
 /** A work request from posting until its completion is polled: the SQE or RQE, and then the CQE. */
 public final class Work {
     /** The opcode of a receive; the others are those of {@link TaOpcode}. */
     public static final int RECEIVE = -1;
 
+    /** Room for the largest byte enables, or two operands of the largest atomic. */
+    public static final int INLINE_BYTES = 128;
+
+    /** Where a request goes once its send queue lets it. */
+    public interface Outlet {
+        void onReleased(Work work);
+
+        /** Whether the target or the lower layer runs strongly ordered requests in their turn. */
+        boolean ordersAtTarget();
+    }
+
     public final WorkQueues owner;
+
     public int opcode;
     public long id;
     public boolean wantsCompletion;
+
     public Region region = Region.NONE;
     public long offset;
 
-    /** For a receive, the buffer's size and then the message's. */
+    /** For a receive, the buffer's size and then the message's. For an atomic, the operand's. */
     public long length;
+
+    /** The mark of section 7.3.2: NO, RO or SO, as in {@link Btah}. */
+    public int order;
+
+    public boolean isFenced;
+    public boolean completesInOrder;
+    public boolean isPoisoned;
 
     public int peerCna;
     public long peerIncarnation;
@@ -26,12 +50,34 @@ public final class Work {
 
     public long remoteAddress;
     public int remoteToken;
+
+    // The Jetty that an immediate goes to, or the place of a notification.
+    public int secondId;
+    public int secondToken;
+    public long secondAddress;
+
+    /** The immediate value or the notification, or the sub-operation of an atomic. */
+    public long immediate;
+
+    /** For a receive, the opcode of what consumed it. */
+    public int arrivedOpcode;
+
     public Syndrome syndrome = Syndrome.NONE;
 
     // The initiator's progress.
+    public final WorkList.Node inFlow = new WorkList.Node(this);
     public long slicedBytes;
     public int openSlices;
+    public boolean isSliced;
+    public boolean isFinished;
     public long waitedAtPostNs;
+
+    // The send queue's.
+    final WorkList.Node inOrder = new WorkList.Node(this);
+    SendOrder.Stage stage = SendOrder.Stage.RELEASED;
+    @Nullable Outlet outlet;
+
+    private byte @Nullable [] inline;
 
     Work(WorkQueues owner) {
         this.owner = owner;
@@ -45,6 +91,32 @@ public final class Work {
         remoteAddress = remote.address() + remoteOffset;
         remoteToken = remote.token();
         return this;
+    }
+
+    /** Names the Jetty that gets a Write's immediate value, or the place of its notification. */
+    public Work telling(Remote remote, long remoteOffset, long value) {
+        secondId = remote.id();
+        secondToken = remote.token();
+        secondAddress = remote.address() + remoteOffset;
+        immediate = value;
+        return this;
+    }
+
+    /** An atomic's operands or a Write's byte enables, as they go on the wire. */
+    public byte[] inline() {
+        if (inline == null) {
+            inline = new byte[INLINE_BYTES];
+        }
+        return inline;
+    }
+
+    public boolean isWriteback() {
+        return opcode == TaOpcode.WRITEBACK || opcode == TaOpcode.WRITEBACK_WITH_BE;
+    }
+
+    /** Whether its completion at the target must follow those of earlier such messages. */
+    public boolean isOrderedMessage() {
+        return completesInOrder && TaOpcode.isMessage(opcode);
     }
 
     public boolean hasFailed() {
@@ -66,6 +138,34 @@ public final class Work {
     /** Frees the work's place in its queue. */
     public void recycle() {
         region = Region.NONE;
+        outlet = null;
         owner.recycle(this);
+    }
+
+    Work begin(int newOpcode, long workId, Region local, long localOffset, long bytes) {
+        opcode = newOpcode;
+        id = workId;
+        region = local;
+        offset = localOffset;
+        length = bytes;
+        wantsCompletion = true;
+        order =
+                isWriteback() || owner.service().mode() == ServiceMode.UNO
+                        ? Btah.ODR_NO
+                        : Btah.ODR_RO;
+        isFenced = false;
+        completesInOrder = owner.service().mode() != ServiceMode.UNO;
+        isPoisoned = false;
+        peerCna = 0;
+        remoteId = 0;
+        remoteAddress = 0;
+        immediate = 0;
+        arrivedOpcode = TaOpcode.SEND;
+        syndrome = Syndrome.NONE;
+        slicedBytes = 0;
+        openSlices = 0;
+        isSliced = false;
+        isFinished = false;
+        return this;
     }
 }

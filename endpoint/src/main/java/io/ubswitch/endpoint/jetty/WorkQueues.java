@@ -8,22 +8,28 @@ import org.jspecify.annotations.Nullable;
 
 /** A Jetty's send queue and receive queue. Its id serves as both RCID and TCID. */
 public final class WorkQueues {
-    /** Lower ids are for well-known Jetties (section 8.2.5). */
-    public static final int FIRST_ORDINARY_ID = 1024;
-
-    /** The depths count work from posting until its completion is polled. */
+    /**
+     * The depths count work from posting until its completion is polled.
+     *
+     * @param npiId the network partition whose messages it takes, of those that come over IP
+     */
     public record Settings(
             int sendDepth,
             int receiveDepth,
             int token,
             Completions sendCompletions,
-            Completions receiveCompletions) {}
+            Completions receiveCompletions,
+            Service service,
+            int npiId,
+            boolean takesManagement) {}
 
     /** Where the TASSNs go on when the send queue has work again after a rest. */
     public int nextTassn;
 
     private final int id;
     private final Settings settings;
+    private final long profileKey;
+    private final SendOrder order = new SendOrder();
     private final Pool<Work> requests = new Pool<>(() -> new Work(this));
     private final Pool<Work> receives = new Pool<>(() -> new Work(this));
     private final ArrayDeque<Work> postedReceives = new ArrayDeque<>(0);
@@ -31,6 +37,7 @@ public final class WorkQueues {
     public WorkQueues(int id, Settings settings) {
         this.id = id;
         this.settings = settings;
+        profileKey = settings.service().profile().key();
     }
 
     public int id() {
@@ -39,6 +46,18 @@ public final class WorkQueues {
 
     public Settings settings() {
         return settings;
+    }
+
+    public Service service() {
+        return settings.service();
+    }
+
+    public long profileKey() {
+        return profileKey;
+    }
+
+    public SendOrder order() {
+        return order;
     }
 
     public int freeSendSlots() {
@@ -54,14 +73,14 @@ public final class WorkQueues {
         if (freeSendSlots() == 0) {
             throw full("send", settings.sendDepth());
         }
-        return fill(requests.take(), opcode, workId, region, offset, length);
+        return requests.take().begin(opcode, workId, region, offset, length);
     }
 
     public void postReceive(long workId, Region region, long offset, long length) {
         if (freeReceiveSlots() == 0) {
             throw full("receive", settings.receiveDepth());
         }
-        postedReceives.addLast(fill(receives.take(), Work.RECEIVE, workId, region, offset, length));
+        postedReceives.addLast(receives.take().begin(Work.RECEIVE, workId, region, offset, length));
     }
 
     /** The buffer for a message that begins now, if one is posted. */
@@ -88,22 +107,6 @@ public final class WorkQueues {
 
     void recycle(Work work) {
         (work.opcode == Work.RECEIVE ? receives : requests).give(work);
-    }
-
-    private static Work fill(
-            Work work, int opcode, long workId, Region region, long offset, long length) {
-        work.opcode = opcode;
-        work.id = workId;
-        work.wantsCompletion = true;
-        work.region = region;
-        work.offset = offset;
-        work.length = length;
-        work.peerCna = 0;
-        work.remoteId = 0;
-        work.syndrome = Syndrome.NONE;
-        work.slicedBytes = 0;
-        work.openSlices = 0;
-        return work;
     }
 
     private IllegalStateException full(String queue, int depth) {

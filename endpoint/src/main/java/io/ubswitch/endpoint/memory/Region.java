@@ -1,5 +1,7 @@
 package io.ubswitch.endpoint.memory;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.ubswitch.status.Syndrome;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +11,7 @@ public final class Region {
     // The rights of section 9.4.
     public static final int WRITE = 1;
     public static final int READ = 2;
+    public static final int ATOMIC = 4;
 
     /** Stands in where a request touches no memory. */
     public static final Region NONE = new Region(0, 0, MemorySegment.NULL, 0, 0);
@@ -20,6 +23,7 @@ public final class Region {
     private final int tokenValue;
     private final boolean isMapped;
     private @Nullable MemorySegment memory;
+    private boolean isResident = true;
 
     Region(int tokenId, long address, MemorySegment memory, int rights, int tokenValue) {
         this.tokenId = tokenId;
@@ -54,12 +58,24 @@ public final class Region {
             return Syndrome.TOKEN_VALUE_MISMATCH;
         }
         if ((rights & right) == 0) {
-            return right == WRITE ? Syndrome.WRITE_NOT_PERMITTED : Syndrome.READ_NOT_PERMITTED;
+            return switch (right) {
+                case WRITE -> Syndrome.WRITE_NOT_PERMITTED;
+                case READ -> Syndrome.READ_NOT_PERMITTED;
+                default -> Syndrome.ATOMIC_NOT_PERMITTED;
+            };
         }
         if (firstAddress < address || firstAddress - address > length - bytes) {
             return Syndrome.ADDRESS_OUT_OF_RANGE;
         }
-        return isUsable() ? Syndrome.NONE : Syndrome.TARGET_SEGMENT_CLOSED;
+        if (!isUsable()) {
+            return Syndrome.TARGET_SEGMENT_CLOSED;
+        }
+        return isResident ? Syndrome.NONE : Syndrome.PAGE_NOT_PRESENT;
+    }
+
+    /** While it is not resident, the accesses that peers begin meet a page fault. */
+    public void setResident(boolean value) {
+        isResident = value;
     }
 
     /** Copies bytes out; false if the memory is gone. */
@@ -72,6 +88,58 @@ public final class Region {
         return bytes == 0 || (memory != null && copy(from, fromOffset, memory, offset, bytes));
     }
 
+    /** Copies bytes out, to the start of an array; false if the memory is gone. */
+    public boolean load(long offset, byte[] to, int bytes) {
+        if (memory == null) {
+            return false;
+        }
+        try {
+            MemorySegment.copy(memory, JAVA_BYTE, offset, to, 0, bytes);
+            return isIntact();
+        } catch (IllegalStateException | WrongThreadException | InternalError _) {
+            return lose();
+        }
+    }
+
+    /** Copies bytes in, from the start of an array; false if the memory is gone. */
+    public boolean store(long offset, byte[] from, int bytes) {
+        if (bytes == 0 || memory == null) {
+            return bytes == 0;
+        }
+        try {
+            MemorySegment.copy(from, 0, memory, JAVA_BYTE, offset, bytes);
+            return isIntact();
+        } catch (IllegalStateException | WrongThreadException | InternalError _) {
+            return lose();
+        }
+    }
+
+    /** Stores an aligned word in one step; false if the memory is gone. */
+    public boolean publish(long offset, long value) {
+        if (memory == null) {
+            return false;
+        }
+        try {
+            Words.publish(memory, offset, value);
+            return isIntact();
+        } catch (IllegalStateException | WrongThreadException | InternalError _) {
+            return lose();
+        }
+    }
+
+    /** Carries out an aligned atomic; false if the memory is gone. */
+    public boolean apply(Atomics atomic, long offset) {
+        if (memory == null) {
+            return false;
+        }
+        try {
+            Words.apply(atomic, memory, offset);
+            return isIntact();
+        } catch (IllegalStateException | WrongThreadException | InternalError _) {
+            return lose();
+        }
+    }
+
     void close() {
         memory = null;
     }
@@ -80,22 +148,26 @@ public final class Region {
             MemorySegment from, long fromOffset, MemorySegment to, long toOffset, int bytes) {
         try {
             MemorySegment.copy(from, fromOffset, to, toOffset, bytes);
-            if (isMapped) {
-                surfaceFault();
-            }
-            return true;
-        } catch (IllegalStateException | WrongThreadException | InternalError gone) {
-            // In turn: a closed arena, another thread's arena, and a mapped file cut short.
-            close();
-            return false;
+            return isIntact();
+        } catch (IllegalStateException | WrongThreadException | InternalError _) {
+            return lose();
         }
     }
 
     /**
-     * The JVM reports a fault in mapped memory late, but no later than the return of a native
-     * method.
+     * Follows, in the order of their exceptions: a closed arena, another thread's, a file cut
+     * short.
      */
-    private static void surfaceFault() {
-        var _ = Runtime.getRuntime().maxMemory();
+    private boolean lose() {
+        close();
+        return false;
+    }
+
+    /**
+     * Returns true or throws. The JVM reports a fault in mapped memory late, but no later than the
+     * return of a native method.
+     */
+    private boolean isIntact() {
+        return !isMapped || Runtime.getRuntime().maxMemory() > 0;
     }
 }

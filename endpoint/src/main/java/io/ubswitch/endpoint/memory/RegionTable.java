@@ -8,8 +8,16 @@ import org.jspecify.annotations.Nullable;
 public final class RegionTable {
     private static final long PAGE_BYTES = 4096;
 
-    private final IdTable<Region> regions = new IdTable<>("segments", 1);
-    private long nextAddress = PAGE_BYTES;
+    private static final int LAST_TOKEN_ID = (1 << 20) - 1;
+
+    private final IdTable<Region> regions;
+    private long nextAddress;
+
+    /** Each life of an endpoint has other ids, and other addresses in the lowest quarter. */
+    public RegionTable(long incarnation) {
+        regions = new IdTable<>("segments", 1, LAST_TOKEN_ID, (int) (incarnation >>> Byte.SIZE));
+        nextAddress = (incarnation >>> 2 & -PAGE_BYTES) + PAGE_BYTES;
+    }
 
     /**
      * Gives the memory UB addresses that are never used again, so a stale descriptor reaches

@@ -4,22 +4,27 @@ import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Gives objects 20-bit ids in turn, so that an id returns only long after it was given up. */
+/** Gives objects ids in turn, so that an id returns only long after it was given up. */
 public final class IdTable<V> {
     public static final int MAX_ENTRIES = 65_536;
-
-    private static final int LAST_ID = (1 << 20) - 1;
 
     private final IntMap<V> entries = new IntMap<>();
     private final String plural;
     private final int firstId;
+    private final int lastId;
     private int nextId;
 
-    /** The plural names the entries in messages. */
-    public IdTable(String plural, int firstId) {
+    /**
+     * Makes an empty table.
+     *
+     * @param plural names the entries in messages
+     * @param skipped chooses the id to begin with, so that two lives of an endpoint differ
+     */
+    public IdTable(String plural, int firstId, int lastId, int skipped) {
         this.plural = plural;
         this.firstId = firstId;
-        nextId = firstId;
+        this.lastId = lastId;
+        nextId = firstId + Math.floorMod(skipped, lastId - firstId + 1);
     }
 
     /** Makes an entry from its id. */
@@ -31,7 +36,7 @@ public final class IdTable<V> {
         int id;
         do {
             id = nextId;
-            nextId = id == LAST_ID ? firstId : id + 1;
+            nextId = id == lastId ? firstId : id + 1;
         } while (entries.get(id) != null);
         V entry = maker.apply(id);
         entries.put(id, entry);

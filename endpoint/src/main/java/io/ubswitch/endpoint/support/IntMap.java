@@ -3,6 +3,7 @@ package io.ubswitch.endpoint.support;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A hash map from int keys, with linear probing, that allocates only when it grows. */
@@ -54,6 +55,26 @@ public final class IntMap<V> {
     public void clear() {
         Arrays.fill(values, null);
         size = 0;
+    }
+
+    /** One of the keys, or -1 if there is none. */
+    public int anyKey() {
+        for (int slot = 0; slot < values.length; slot++) {
+            if (values[slot] != null) {
+                return keys[slot];
+            }
+        }
+        return -1;
+    }
+
+    /** The most that the function gives for a value, or 0. It is called once for each. */
+    public int max(ToIntFunction<V> function) {
+        int most = 0;
+        for (int slot = 0; slot < values.length; slot++) {
+            V value = valueAt(slot);
+            most = value == null ? most : Math.max(most, function.applyAsInt(value));
+        }
+        return most;
     }
 
     /** A copy, so the map may change while the caller goes through it. */

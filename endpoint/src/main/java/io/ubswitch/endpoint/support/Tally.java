@@ -9,6 +9,7 @@ public final class Tally {
     public long framesReceived;
     public long retransmits;
     public long sliceRetries;
+    public long notifications;
 
     private final long[] bySyndrome = new long[Syndrome.values().length];
 

@@ -1,35 +1,58 @@
 package io.ubswitch.endpoint.transaction;
 
 import io.ubswitch.endpoint.jetty.WorkQueues;
+import io.ubswitch.endpoint.memory.Atomics;
 import io.ubswitch.endpoint.memory.RegionTable;
+import io.ubswitch.endpoint.network.Packet;
 import io.ubswitch.endpoint.support.IdTable;
 import io.ubswitch.endpoint.support.Pool;
 import io.ubswitch.endpoint.support.Tally;
-import io.ubswitch.status.Syndrome;
-import java.util.ArrayDeque;
+import io.ubswitch.endpoint.transport.Datagrams;
+import io.ubswitch.endpoint.transport.Environment;
 import org.jspecify.annotations.Nullable;
 
-/** What the transactions with all peers share: segments, Jetties, pools and refusals. */
+/**
+ * What the transactions with all peers share: segments, Jetties and pools. Ids, addresses and
+ * sequence numbers start from the incarnation, so that a packet meant for an earlier life names
+ * nothing even where no channel stands in its way.
+ */
 public final class Entity {
-    private static final int MAX_REFUSALS = 256;
-
-    /** A request that this side refused. The address and length are 0 for a message. */
-    public record Refusal(
-            Syndrome syndrome, int peerCna, int peerJetty, int tassn, long address, long length) {}
+    private static final int MAX_SEQUENCE_CONTEXTS = 65_536;
 
     final Pool<Request> requests = new Pool<>(() -> new Request(this));
     final Pool<Response> responses = new Pool<>(() -> new Response(this));
     final Pool<Flow> flows = new Pool<>(() -> new Flow(this));
-    final RegionTable regions = new RegionTable();
-    final IdTable<WorkQueues> jetties = new IdTable<>("Jetties", WorkQueues.FIRST_ORDINARY_ID);
+    final Pool<HeldRequest> heldRequests = new Pool<>(HeldRequest::new);
+    final Atomics atomics = new Atomics();
+    final Environment environment;
+    final Packet heldView;
+    final RegionTable regions;
+    final IdTable<WorkQueues> jetties;
     final Tally tally;
     final long receiverTimeoutNs;
+    final int firstNumber;
 
-    private final ArrayDeque<Refusal> refusals = new ArrayDeque<>();
+    /** The Jetty that takes Management messages. */
+    @Nullable WorkQueues manager;
 
-    public Entity(Tally tally, long receiverTimeoutNs) {
-        this.tally = tally;
+    /** The flows that have no work, and are kept for their sequence context. */
+    int restingFlows;
+
+    private int sequenceContexts;
+
+    public Entity(Environment environment, long incarnation, long receiverTimeoutNs) {
+        this.environment = environment;
         this.receiverTimeoutNs = receiverTimeoutNs;
+        tally = environment.tally;
+        heldView = environment.network.newPacketView();
+        regions = new RegionTable(incarnation);
+        firstNumber = (int) (incarnation >>> (Long.SIZE - Short.SIZE));
+        jetties =
+                new IdTable<>(
+                        "Jetties",
+                        Datagrams.WELL_KNOWN_JETTIES,
+                        Flow.WRITEBACK_BIT - 1,
+                        (int) (incarnation >>> 28));
     }
 
     public RegionTable regions() {
@@ -40,21 +63,46 @@ public final class Entity {
         return jetties;
     }
 
-    /** The oldest of the latest refusals. */
-    public @Nullable Refusal pollRefusal() {
-        return refusals.pollFirst();
-    }
-
-    /** How many pooled objects are out; none are when the endpoint is at rest. */
-    public int objectsInUse() {
-        return requests.inUse() + responses.inUse() + flows.inUse();
-    }
-
-    void record(Refusal refusal) {
-        tally.count(refusal.syndrome());
-        if (refusals.size() == MAX_REFUSALS) {
-            refusals.removeFirst();
+    public WorkQueues createJetty(WorkQueues.Settings settings) {
+        if (settings.takesManagement() && manager != null) {
+            throw new IllegalStateException(
+                    "Jetty " + manager.id() + " takes Management messages already");
         }
-        refusals.addLast(refusal);
+        WorkQueues jetty = jetties.add(id -> new WorkQueues(id, settings));
+        jetty.nextTassn = firstNumber;
+        manager = settings.takesManagement() ? jetty : manager;
+        return jetty;
+    }
+
+    public void removeJetty(WorkQueues jetty) {
+        jetties.remove(jetty.id());
+        manager = jetty.equals(manager) ? null : manager;
+    }
+
+    /**
+     * How many pooled objects are out, ROT's flows aside; none are when the endpoint is at rest.
+     */
+    public int objectsInUse() {
+        return requests.inUse()
+                + responses.inUse()
+                + flows.inUse()
+                - restingFlows
+                + heldRequests.inUse()
+                + environment.store.size();
+    }
+
+    /** The sequence contexts that peers hold here. */
+    public int sequenceContexts() {
+        return sequenceContexts;
+    }
+
+    boolean reserveSequenceContext() {
+        boolean hasRoom = sequenceContexts < MAX_SEQUENCE_CONTEXTS;
+        sequenceContexts += hasRoom ? 1 : 0;
+        return hasRoom;
+    }
+
+    void freeSequenceContext() {
+        sequenceContexts--;
     }
 }

@@ -1,115 +1,168 @@
 package io.ubswitch.endpoint.transaction;
 
-import static io.ubswitch.link.Link.NO_DEADLINE;
 import static java.util.Objects.requireNonNull;
 
 import io.ubswitch.endpoint.jetty.Work;
+import io.ubswitch.endpoint.jetty.WorkList;
 import io.ubswitch.endpoint.jetty.WorkQueues;
+import io.ubswitch.endpoint.service.ServiceMode;
+import io.ubswitch.endpoint.service.TransportMode;
+import io.ubswitch.endpoint.transport.Conduit;
 import io.ubswitch.status.Syndrome;
+import io.ubswitch.wire.transaction.TaOpcode;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The work in progress from one Jetty to one peer: it slices in posting order, retries what the
- * target was not ready for, and completes in posting order. It exists only while there is work.
+ * The work in progress from one Jetty to one peer: it slices, retries what the target was not ready
+ * for, and completes. It exists only while there is work, or under ROT a sequence context.
  */
-final class Flow {
+final class Flow implements Work.Outlet {
     static final int TASSN_MASK = 0xFFFF;
 
+    /** A Jetty's Writebacks have an RCID and a flow of their own, which nothing else can stall. */
+    static final int WRITEBACK_BIT = 1 << 19;
+
+    static final int NO_CONTEXT = -1;
+
+    private static final int CONTEXT_DENIED = -2;
     private static final int MAX_SLICES = 512;
-    private static final long LONGEST_BACKOFF_NS = 16_000_000;
 
     /** Whether it is in its initiator's line of flows that may have something to send. */
     boolean isInLine;
 
+    /** Whether it has no work, and is kept only for its sequence context. */
+    boolean isResting;
+
     private final Entity entity;
+    private final WorkList posted = new WorkList();
     private final ArrayDeque<Work> unsliced = new ArrayDeque<>();
-    private final ArrayDeque<Work> sliced = new ArrayDeque<>();
     private final @Nullable Slice[] slices = new Slice[MAX_SLICES];
+    private final Stall stall = new Stall();
+    private @Nullable Initiator initiator;
     private @Nullable WorkQueues jetty;
+    private int rcId;
+    private int scid;
 
     // TASSNs, before they are cut to 16 bits: oldest <= nextRetry <= next.
     private int oldest;
     private int nextRetry;
     private int next;
+
     private int inFlight;
     private int refused;
+    private int openMessages;
 
     /** The most slices in flight: 1 after a refusal, and one more for each answer. */
     private int allowance;
-
-    private boolean isStalled;
-    private long backoffNs;
-    private long retryAtNs;
-    private long waitedNs;
-    private long waitedAtAnswerNs;
 
     Flow(Entity entity) {
         this.entity = entity;
     }
 
-    Flow open(WorkQueues owner) {
-        jetty = owner;
-        oldest = owner.nextTassn;
+    Flow open(Initiator owner, WorkQueues queues, int id) {
+        initiator = owner;
+        jetty = queues;
+        rcId = id;
+        scid = queues.service().mode() == ServiceMode.ROT ? NO_CONTEXT : CONTEXT_DENIED;
+        oldest = queues.nextTassn;
         next = oldest;
         inFlight = 0;
         refused = 0;
+        openMessages = 0;
         allowance = MAX_SLICES;
         isInLine = false;
-        isStalled = false;
-        backoffNs = 0;
+        isResting = false;
+        stall.reset();
         return this;
     }
 
     void close() {
-        requireNonNull(jetty).nextTassn = next;
+        WorkQueues queues = requireNonNull(jetty);
+        queues.nextTassn += Math.max(0, next - queues.nextTassn);
         jetty = null;
+        initiator = null;
         entity.flows.give(this);
     }
 
     int rcId() {
-        return requireNonNull(jetty).id();
+        return rcId;
+    }
+
+    WorkQueues jetty() {
+        return requireNonNull(jetty);
+    }
+
+    /** The sequence context that the target has granted, or {@link #NO_CONTEXT}. */
+    int scid() {
+        return Math.max(scid, NO_CONTEXT);
+    }
+
+    /** Whether its one slice in flight asks for a sequence context. */
+    boolean isAllocating() {
+        return scid == NO_CONTEXT;
+    }
+
+    /** That slice has succeeded. Without a context the flow goes on as ROI. */
+    void onAllocated(int granted) {
+        scid = granted == NO_CONTEXT ? CONTEXT_DENIED : granted;
+    }
+
+    int oldestTassn() {
+        return oldest;
     }
 
     boolean isFinished() {
-        return oldest == next && unsliced.isEmpty();
+        return oldest == next && posted.first() == null;
     }
 
     boolean isStalled() {
-        return isStalled;
+        return stall.isOn();
     }
 
-    /** Whether {@link #nextRequest} has anything to do. */
-    boolean maySend() {
-        return !isStalled
-                && inFlight < allowance
-                && (refused > 0 || (!unsliced.isEmpty() && next - oldest < MAX_SLICES));
+    @Override
+    public boolean ordersAtTarget() {
+        return scid >= 0 || jetty().service().mode() == ServiceMode.ROL;
+    }
+
+    @Override
+    public void onReleased(Work work) {
+        unsliced.addLast(work);
+        requireNonNull(initiator).onReleased(this);
     }
 
     void post(Work work) {
-        work.waitedAtPostNs = waitedNs;
-        unsliced.addLast(work);
+        work.waitedAtPostNs = stall.waitedNs();
+        posted.add(work.inFlow);
+        work.owner.order().post(work, this);
     }
 
-    /** The next slice to send on a channel to this life of the peer, if one may go. */
-    @Nullable Request nextRequest(long peerIncarnation) {
-        if (!maySend()) {
+    /** The next slice to send, if one may go. */
+    @Nullable Request nextRequest(Conduit<Peer> conduit) {
+        if (stall.isOn() || inFlight >= (isAllocating() ? 1 : allowance)) {
             return null;
         }
         if (refused > 0) {
             return nextRetry();
         }
         for (Work work = unsliced.peekFirst(); work != null; work = unsliced.peekFirst()) {
-            if (work.peerIncarnation != peerIncarnation) {
+            if (conduit.leadsPast(work.peerIncarnation)) {
                 work.fail(Syndrome.PEER_RESTARTED);
             }
             if (!work.hasFailed()) {
-                return nextSlice(work);
+                return next - oldest == MAX_SLICES || mustWait(work, conduit)
+                        ? null
+                        : nextSlice(work, conduit);
             }
-            sliced.addLast(unsliced.removeFirst());
-            completeFinishedWork();
+            unsliced.removeFirst().isSliced = true;
+            finishIfAnswered(work);
         }
         return null;
+    }
+
+    /** Whether {@link #nextRequest} is worth a try. */
+    boolean maySend() {
+        return !stall.isOn() && (refused > 0 || !unsliced.isEmpty());
     }
 
     /** The slice that awaits a response with this TASSN, if there is one. */
@@ -120,18 +173,21 @@ final class Flow {
 
     void onAnswered(Slice slice) {
         Work work = slice.work;
-        if (work != null) {
-            work.openSlices--;
-            noteProgress(work);
-        }
         slice.work = null;
         slice.state = Slice.State.ANSWERED;
         inFlight--;
+        openMessages -= slice.isOrderedMessage() ? 1 : 0;
         allowance = Math.min(allowance + 1, MAX_SLICES);
         while (oldest != next && slice(oldest).state == Slice.State.ANSWERED) {
             oldest++;
         }
-        completeFinishedWork();
+        if (work != null) {
+            work.openSlices--;
+            if (!work.hasFailed()) {
+                stall.onProgress();
+            }
+            finishIfAnswered(work);
+        }
     }
 
     /** The target was not ready, and asks for a wait of at least so long. */
@@ -139,29 +195,26 @@ final class Flow {
         slice.state = Slice.State.REFUSED;
         inFlight--;
         refused++;
-        if (!isStalled) {
-            isStalled = true;
-            retryAtNs = NO_DEADLINE;
-            backoffNs = Math.max(askedWaitNs, Math.min(2 * backoffNs, LONGEST_BACKOFF_NS));
-        }
+        stall.begin(askedWaitNs);
     }
 
-    /**
-     * Runs the stall, and returns its deadline. It begins once all in flight is answered, so that
-     * the retries keep their order.
-     */
+    /** Runs the stall, and returns its deadline. */
     long tick(long nowNs) {
-        if (retryAtNs == NO_DEADLINE && inFlight == 0) {
-            retryAtNs = nowNs + backoffNs;
-        }
-        if (nowNs < retryAtNs) {
-            return retryAtNs;
-        }
-        waitedNs += backoffNs;
-        isStalled = false;
+        long deadlineNs = stall.tick(nowNs, inFlight == 0);
         allowance = 1;
         nextRetry = oldest;
-        return NO_DEADLINE;
+        return deadlineNs;
+    }
+
+    int countWaitingPeriod() {
+        int most = 0;
+        for (int tassn = oldest; tassn != next; tassn++) {
+            most =
+                    slice(tassn).awaitsResponse()
+                            ? Math.max(most, ++slice(tassn).waitedPeriods)
+                            : most;
+        }
+        return most;
     }
 
     /** Completes all the work. Slices in flight stay, to be answered or cancelled. */
@@ -169,27 +222,36 @@ final class Flow {
         for (int tassn = oldest; tassn != next; tassn++) {
             slice(tassn).work = null;
         }
-        for (Work work : sliced) {
-            if (work.openSlices > 0) {
-                work.fail(cause);
-            }
-            work.complete();
-        }
-        for (Work work : unsliced) {
+        for (Work work = posted.first(); work != null; work = posted.first()) {
             work.fail(cause);
-            work.complete();
+            finish(work);
         }
-        sliced.clear();
         unsliced.clear();
     }
 
-    private Request nextSlice(Work work) {
-        Slice slice = slice(next);
-        slice.cutFrom(work);
-        if (work.slicedBytes == work.length) {
-            sliced.addLast(unsliced.removeFirst());
+    /** Where neither the target nor the path keeps order, the initiator does, by waiting. */
+    private boolean mustWait(Work work, Conduit<Peer> conduit) {
+        if (ordersAtTarget()) {
+            return false;
         }
-        return send(next++, slice, false);
+        boolean isLastPacket = Slice.isLastPacketNext(work, conduit.mtu());
+        boolean mayOvertake =
+                openMessages > 0
+                        && work.isOrderedMessage()
+                        && (isLastPacket || work.opcode != TaOpcode.WRITE_WITH_IMMEDIATE)
+                        && !work.owner.service().profile().keepsOrder();
+        return mayOvertake || (isLastPacket && work.openSlices > 0);
+    }
+
+    private Request nextSlice(Work work, Conduit<Peer> conduit) {
+        boolean isOnePacket = isAllocating() || conduit.profile().transport() != TransportMode.RTP;
+        Slice slice = slice(next);
+        slice.cutFrom(work, isOnePacket ? conduit.mtu() : Slice.MAX_BYTES, conduit.mtu());
+        openMessages += slice.isOrderedMessage() ? 1 : 0;
+        if (work.isSliced) {
+            unsliced.removeFirst();
+        }
+        return send(next++, slice);
     }
 
     private Request nextRetry() {
@@ -199,32 +261,41 @@ final class Flow {
         Slice slice = slice(nextRetry);
         Work work = slice.work;
         if (work != null
-                && waitedNs - Math.max(work.waitedAtPostNs, waitedAtAnswerNs)
-                        > entity.receiverTimeoutNs) {
+                && (stall.waitedSince(work.waitedAtPostNs) > entity.receiverTimeoutNs
+                        || slice.retries == work.owner.service().retryLimit())) {
             work.fail(Syndrome.RECEIVER_NOT_READY);
         }
         slice.prepareRetry();
         refused--;
         entity.tally.sliceRetries++;
-        return send(nextRetry++, slice, true);
+        return send(nextRetry++, slice);
     }
 
-    private Request send(int tassn, Slice slice, boolean isRetry) {
+    private Request send(int tassn, Slice slice) {
         inFlight++;
-        return entity.requests.take().of(rcId(), tassn & TASSN_MASK, slice, isRetry);
+        return entity.requests
+                .take()
+                .of(requireNonNull(initiator), this, tassn & TASSN_MASK, slice);
     }
 
-    /** A receiver that takes anything at all is slow, not absent. */
-    private void noteProgress(Work work) {
-        if (!work.hasFailed() && !isStalled) {
-            waitedAtAnswerNs = waitedNs;
-            backoffNs = 0;
+    private void finishIfAnswered(Work work) {
+        if (work.isSliced && work.openSlices == 0) {
+            finish(work);
         }
     }
 
-    private void completeFinishedWork() {
-        while (!sliced.isEmpty() && sliced.getFirst().openSlices == 0) {
-            sliced.removeFirst().complete();
+    private void finish(Work work) {
+        work.isFinished = true;
+        work.owner.order().onFinished(work);
+        if (!work.completesInOrder) {
+            posted.remove(work.inFlow);
+            work.complete();
+        }
+        for (Work first = posted.first();
+                first != null && first.isFinished;
+                first = posted.first()) {
+            posted.remove(first.inFlow);
+            first.complete();
         }
     }
 

@@ -1,10 +1,12 @@
 package io.ubswitch.endpoint.transaction;
 
-import io.ubswitch.endpoint.transport.Packet;
+import io.ubswitch.endpoint.network.Packet;
 import io.ubswitch.status.Syndrome;
+import io.ubswitch.wire.FrameParser;
 import io.ubswitch.wire.Header;
 import io.ubswitch.wire.ParseResult;
 import io.ubswitch.wire.transaction.Btah;
+import io.ubswitch.wire.transaction.CompactMaetah;
 import io.ubswitch.wire.transaction.Maetah;
 import io.ubswitch.wire.transaction.TaOpcode;
 import io.ubswitch.wire.transaction.Taidetah;
@@ -12,67 +14,122 @@ import java.lang.foreign.MemorySegment;
 
 /** The request that a target is receiving, as its first packet described it. */
 final class Incoming {
+    boolean isCompact;
     int opcode;
     int rcType;
+
+    /** The RCID; for a request that names a sequence context, the SCID until that is found. */
     int rcId;
+
     int tassn;
+    int order;
+    boolean isRetry;
+    boolean asksForContext;
+    boolean wantsNoTaack;
     int taid;
     int offsetKib;
+    int tokenId;
     long address;
     long length;
     long receivedBytes;
 
-    static int responseOpcodeFor(int requestOpcode) {
-        if (requestOpcode == TaOpcode.READ) {
-            return TaOpcode.READ_RESPONSE;
-        }
-        return TaOpcode.isAtomic(requestOpcode) ? TaOpcode.ATOMIC_RESPONSE : TaOpcode.TAACK;
-    }
+    // Where it came from.
+    int source;
+    int port;
+    int rt;
+    int entropy;
 
-    int responseOpcode() {
-        return responseOpcodeFor(opcode);
-    }
+    private int statedId;
 
     void begin(Packet packet) {
         MemorySegment buffer = packet.buffer();
-        long at = packet.at(Header.BTAH);
+        isCompact = packet.has(Header.BTAH_COMPACT);
+        long at = baseHeader(packet);
         opcode = Btah.taOpcode(buffer, at);
-        rcType = Btah.iniRcType(buffer, at);
-        rcId = Btah.iniRcId(buffer, at);
         tassn = Btah.iniTassn(buffer, at);
+        rcType = isCompact ? Btah.RC_TYPE_RCID : Btah.iniRcType(buffer, at);
+        statedId = isCompact ? 0 : Btah.iniRcId(buffer, at);
+        rcId = statedId;
+        order = isCompact ? Btah.ODR_NO : Btah.odr(buffer, at);
+        isRetry = !isCompact && Btah.retry(buffer, at);
+        asksForContext = !isCompact && Btah.alloc(buffer, at) && rcType != Btah.RC_TYPE_SCID;
+        wantsNoTaack = packet.has(Header.CTPH) && Btah.noTaack(buffer, at);
         taid = packet.has(Header.TAIDETAH) ? Taidetah.taid(buffer, packet.at(Header.TAIDETAH)) : 0;
         offsetKib = packet.has(Header.OFSTETAH) ? Offsets.of(packet) : 0;
-        boolean hasRange = packet.has(Header.MAETAH);
-        address = hasRange ? Maetah.address(buffer, packet.at(Header.MAETAH)) : 0;
-        length =
-                hasRange
-                        ? Integer.toUnsignedLong(Maetah.length(buffer, packet.at(Header.MAETAH)))
-                        : 0;
         receivedBytes = 0;
+        readRange(packet);
+        if (!packet.has(Header.RTPH)) {
+            source = packet.source();
+            port = packet.port();
+            rt = packet.rt();
+            entropy = packet.entropy();
+        }
+    }
+
+    /** Whether later requests may have to wait for it. */
+    boolean holdsBack() {
+        return order != Btah.ODR_NO;
+    }
+
+    /** Whether it has to wait for earlier ones: it is SO, or a message to complete in order. */
+    boolean waitsItsTurn() {
+        return order >= Btah.ODR_SO;
     }
 
     /** Checks what is common to all requests, in any packet of this one. */
     Syndrome check(Packet packet, int mtu) {
         MemorySegment buffer = packet.buffer();
-        long at = packet.at(Header.BTAH);
-        if (!packet.has(Header.BTAH)
-                || Btah.taOpcode(buffer, at) != opcode
+        long at = baseHeader(packet);
+        if (at == FrameParser.ABSENT
+                || !continuesWith(Btah.taOpcode(buffer, at), packet.isLast())
                 || Btah.iniTassn(buffer, at) != tassn
-                || Btah.iniRcId(buffer, at) != rcId
+                || (!isCompact && Btah.iniRcId(buffer, at) != statedId)
                 || packet.result() == ParseResult.TRUNCATED_TRANSACTION
                 || packet.result() == ParseResult.UNEXPECTED_PAYLOAD) {
             return Syndrome.REQUEST_MALFORMED;
         }
-        if (packet.result() != ParseResult.OK
-                || rcType == Btah.RC_TYPE_SCID
-                || Btah.eeBits(buffer, at) == Btah.EE_TRUSTED) {
+        if (packet.result() != ParseResult.OK || Btah.eeBits(buffer, at) == Btah.EE_TRUSTED) {
             return Syndrome.REQUEST_UNSUPPORTED;
         }
         if (Btah.poison(buffer, at)) {
             return Syndrome.REQUEST_POISONED;
         }
-        return packet.isLast() || packet.payloadLength() == mtu
+        opcode = Btah.taOpcode(buffer, at);
+        boolean mayGoOn = opcode == TaOpcode.WRITE || opcode == TaOpcode.SEND;
+        return packet.isLast() || (mayGoOn && packet.payloadLength() == mtu)
                 ? Syndrome.NONE
                 : Syndrome.REQUEST_MALFORMED;
+    }
+
+    /** Only the last packet shows an immediate value or a notification (section 7.4). */
+    private boolean continuesWith(int next, boolean isLast) {
+        return next == opcode
+                || (isLast && opcode == TaOpcode.SEND && next == TaOpcode.SEND_WITH_IMMEDIATE)
+                || (isLast
+                        && opcode == TaOpcode.WRITE
+                        && (next == TaOpcode.WRITE_WITH_IMMEDIATE
+                                || next == TaOpcode.WRITE_WITH_NOTIFY));
+    }
+
+    private long baseHeader(Packet packet) {
+        return packet.at(isCompact ? Header.BTAH_COMPACT : Header.BTAH);
+    }
+
+    private void readRange(Packet packet) {
+        MemorySegment buffer = packet.buffer();
+        if (packet.has(Header.MAETAH)) {
+            long at = packet.at(Header.MAETAH);
+            tokenId = Maetah.tokenId(buffer, at);
+            address = Maetah.address(buffer, at);
+            length = Integer.toUnsignedLong(Maetah.length(buffer, at));
+        } else if (packet.has(Header.MAETAH_COMPACT)) {
+            long at = packet.at(Header.MAETAH_COMPACT);
+            tokenId = CompactMaetah.tokenId(buffer, at);
+            address = CompactMaetah.address(buffer, at);
+            length = CompactMaetah.lengthBytes(buffer, at);
+        } else {
+            address = 0;
+            length = 0;
+        }
     }
 }

@@ -3,40 +3,49 @@ package io.ubswitch.endpoint.transaction;
 import static io.ubswitch.link.Link.NO_DEADLINE;
 
 import io.ubswitch.endpoint.jetty.Work;
+import io.ubswitch.endpoint.network.Packet;
+import io.ubswitch.endpoint.service.TransportMode;
 import io.ubswitch.endpoint.support.IntMap;
-import io.ubswitch.endpoint.transport.Connection;
-import io.ubswitch.endpoint.transport.Packet;
+import io.ubswitch.endpoint.transport.Conduit;
 import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.Header;
 import io.ubswitch.wire.ParseResult;
 import io.ubswitch.wire.transaction.Atah;
+import io.ubswitch.wire.transaction.Btah;
 import io.ubswitch.wire.transaction.TaOpcode;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The requests to one peer: Jetties take turns by slice, and each response finds its slice. */
+/** The requests on one conduit: Jetties take turns by slice, and each response finds its slice. */
 final class Initiator {
-    /** The most slices unanswered on a channel, which bounds the target's queue of responses. */
+    /** The most slices unanswered on a conduit, which bounds the target's queue of responses. */
     static final int MAX_IN_FLIGHT = 2048;
 
     private static final long RETRY_TIMER_UNIT_NS = 2_000;
     private static final int LONGEST_RETRY_TIMER = 19;
 
     private final Entity entity;
-    private final Connection<Peer> connection;
+    private final Conduit<Peer> conduit;
     private final IntMap<Flow> flows = new IntMap<>();
     private final ArrayDeque<Flow> line = new ArrayDeque<>(0);
     private final ArrayDeque<Flow> stalled = new ArrayDeque<>(0);
+    private @Nullable CompactNumbers compactNumbers;
+    private int restingFlows;
     private int inFlight;
 
-    Initiator(Entity entity, Connection<Peer> connection) {
+    Initiator(Entity entity, Conduit<Peer> conduit) {
         this.entity = entity;
-        this.connection = connection;
+        this.conduit = conduit;
+    }
+
+    boolean hasFlows() {
+        return flows.size() > 0;
     }
 
     boolean hasWork() {
-        return flows.size() > 0;
+        return flows.size() > restingFlows;
     }
 
     boolean awaitsResponse() {
@@ -44,26 +53,41 @@ final class Initiator {
     }
 
     void post(Work work) {
-        Flow flow = flows.get(work.owner.id());
+        int rcId = work.owner.id() ^ (work.isWriteback() ? Flow.WRITEBACK_BIT : 0);
+        Flow flow = flows.get(rcId);
         if (flow == null) {
-            flow = entity.flows.take().open(work.owner);
-            flows.put(work.owner.id(), flow);
+            flow = entity.flows.take().open(this, work.owner, rcId);
+            flows.put(rcId, flow);
         }
+        if (compactNumbers == null && work.owner.service().isCompact()) {
+            compactNumbers = new CompactNumbers(entity.firstNumber);
+        }
+        setResting(flow, false);
         flow.post(work);
+        conduit.activate();
+    }
+
+    void onReleased(Flow flow) {
         enterLine(flow);
+        conduit.activate();
     }
 
     @Nullable Request nextRequest() {
-        while (inFlight < MAX_IN_FLIGHT && !line.isEmpty()) {
+        while (inFlight < MAX_IN_FLIGHT
+                && !line.isEmpty()
+                && (compactNumbers == null || compactNumbers.hasRoom())) {
             Flow flow = line.removeFirst();
-            Request request = flow.nextRequest(connection.peerIncarnation());
+            Request request = flow.nextRequest(conduit);
             if (request != null) {
                 inFlight++;
                 line.addLast(flow);
+                if (compactNumbers != null) {
+                    request.renumber(compactNumbers);
+                }
                 return request;
             }
             flow.isInLine = false;
-            settle(flow);
+            closeIfFinished(flow);
         }
         return null;
     }
@@ -71,36 +95,77 @@ final class Initiator {
     void onResponse(Packet packet) {
         MemorySegment buffer = packet.buffer();
         long at = packet.at(Header.ATAH);
-        int opcode = Atah.taOpcode(buffer, at);
         int rspst = Atah.rspst(buffer, at);
         boolean isSuccess = rspst == Atah.RSPST_SUCCESS || rspst == Atah.RSPST_ACCEPTED;
-        int count = isSuccess && opcode == TaOpcode.TAACK ? Atah.rspinfo(buffer, at) + 1 : 1;
         Flow flow = flows.get(Atah.iniRcId(buffer, at));
-        if (flow == null) {
-            entity.tally.count(Syndrome.RESPONSE_UNEXPECTED);
+        // A reply that grants a context has its SCID where the TASSN would be.
+        boolean isGrant = Atah.sv(buffer, at);
+        if (flow == null || (isGrant && !flow.isAllocating())) {
+            onStrayResponse(Atah.iniRcType(buffer, at), Atah.iniRcId(buffer, at));
             return;
         }
-        for (int tassn = Atah.iniTassn(buffer, at); count > 0; count--, tassn++) {
-            Slice slice = flow.find(tassn);
-            if (slice == null) {
-                entity.tally.count(Syndrome.RESPONSE_UNEXPECTED);
-            } else if (packet.result() != ParseResult.OK
-                    || opcode != Incoming.responseOpcodeFor(slice.opcode)) {
-                fail(flow, slice, tassn, Syndrome.RESPONSE_INVALID);
-            } else if (isSuccess) {
-                onSuccess(flow, slice, packet);
-            } else {
+        boolean isMerged = isSuccess && !isGrant && Atah.taOpcode(buffer, at) == TaOpcode.TAACK;
+        int tassn = isGrant ? flow.oldestTassn() : Atah.iniTassn(buffer, at);
+        for (int count = isMerged ? Atah.rspinfo(buffer, at) + 1 : 1; count > 0; count--, tassn++) {
+            Slice slice = match(flow, tassn, packet, Atah.taOpcode(buffer, at));
+            if (slice != null && isSuccess) {
+                onSuccess(
+                        flow, slice, packet, isGrant ? Atah.iniTassn(buffer, at) : Flow.NO_CONTEXT);
+            } else if (slice != null) {
                 onRefusal(flow, slice, tassn, rspst, Atah.rspinfo(buffer, at));
             }
         }
         settle(flow);
     }
 
-    long tick(long nowNs) {
+    void onCompactResponse(Packet packet) {
+        MemorySegment buffer = packet.buffer();
+        long at = packet.at(Header.ATAH_COMPACT);
+        int number = Atah.iniTassn(buffer, at);
+        Flow flow = compactNumbers == null ? null : flows.get(compactNumbers.take(number));
+        if (flow == null || compactNumbers == null) {
+            entity.tally.count(Syndrome.RESPONSE_UNEXPECTED);
+            return;
+        }
+        int tassn = compactNumbers.tassnOf(number);
+        int status = Atah.status(buffer, at);
+        Slice slice = match(flow, tassn, packet, Atah.taOpcode(buffer, at));
+        if (slice != null && status == Atah.STATUS_DONE) {
+            onSuccess(flow, slice, packet, Flow.NO_CONTEXT);
+        } else if (slice != null) {
+            fail(
+                    flow,
+                    slice,
+                    tassn,
+                    status == Atah.STATUS_DENIED
+                            ? Syndrome.REMOTE_ABORT
+                            : Syndrome.RESPONSE_INVALID);
+        }
+        settle(flow);
+    }
+
+    /** The transport has a slice's result, so no response will come. */
+    void onStatus(int rcId, int tassn, int rspst, int rspinfo, boolean wasPoisoned) {
+        Flow flow = flows.get(rcId);
+        Slice slice = flow == null ? null : flow.find(tassn);
+        if (flow == null || slice == null) {
+            return;
+        }
+        if (rspst != Atah.RSPST_SUCCESS) {
+            onRefusal(flow, slice, tassn, rspst, rspinfo);
+        } else if (wasPoisoned) {
+            fail(flow, slice, tassn, Syndrome.REMOTE_ABORT);
+        } else {
+            finish(flow, slice);
+        }
+        settle(flow);
+    }
+
+    long tick() {
         long deadlineNs = NO_DEADLINE;
         for (int count = stalled.size(); count > 0; count--) {
             Flow flow = stalled.removeFirst();
-            deadlineNs = Math.min(deadlineNs, flow.tick(nowNs));
+            deadlineNs = Math.min(deadlineNs, flow.tick(entity.environment.nowNs));
             if (flow.isStalled()) {
                 stalled.addLast(flow);
             } else {
@@ -110,42 +175,78 @@ final class Initiator {
         return deadlineNs;
     }
 
+    int countWaitingPeriod() {
+        return flows.max(Flow::countWaitingPeriod);
+    }
+
     void onJettyClosed(int jettyId) {
-        Flow flow = flows.get(jettyId);
+        onQueueClosed(jettyId);
+        onQueueClosed(jettyId ^ Flow.WRITEBACK_BIT);
+    }
+
+    void onFailure(Syndrome cause) {
+        List<Flow> ended = flows.values();
+        ended.forEach(flow -> flow.flush(cause));
+        ended.forEach(this::close);
+        line.clear();
+        stalled.clear();
+        inFlight = 0;
+        if (compactNumbers != null) {
+            compactNumbers.clear();
+        }
+    }
+
+    private void onQueueClosed(int rcId) {
+        Flow flow = flows.get(rcId);
         if (flow == null) {
             return;
         }
         flow.flush(Syndrome.JETTY_CLOSED);
-        connection.forEachOperation(
+        conduit.forEachOperation(
                 operation -> {
-                    if (operation instanceof Request request && request.rcId() == jettyId) {
+                    if (operation instanceof Request request && request.rcId() == rcId) {
                         request.poison();
                     }
                 });
         if (flow.isFinished()) {
             line.remove(flow);
             flow.isInLine = false;
-            settle(flow);
+            closeIfFinished(flow);
         }
     }
 
-    void onFailure(Syndrome cause) {
-        for (Flow flow : flows.values()) {
-            flow.flush(cause);
-            flow.close();
+    /** A target that has lost a sequence context can name only that, and has lost all else too. */
+    private void onStrayResponse(int rcType, int id) {
+        entity.tally.count(Syndrome.RESPONSE_UNEXPECTED);
+        if (rcType == Btah.RC_TYPE_SCID
+                && conduit.profile().transport() != TransportMode.RTP
+                && flows.max(flow -> flow.scid() == id ? 1 : 0) > 0) {
+            conduit.close(Syndrome.CHANNEL_RESET);
         }
-        flows.clear();
-        line.clear();
-        stalled.clear();
-        inFlight = 0;
     }
 
-    private void onSuccess(Flow flow, Slice slice, Packet packet) {
-        if (slice.opcode == TaOpcode.READ) {
-            slice.onReadData(packet);
+    /** The slice that a response is for, unless there is none or the response cannot be its. */
+    private @Nullable Slice match(Flow flow, int tassn, Packet packet, int opcode) {
+        Slice slice = flow.find(tassn);
+        if (slice == null) {
+            entity.tally.count(Syndrome.RESPONSE_UNEXPECTED);
+        } else if (packet.result() != ParseResult.OK
+                || opcode != TaOpcode.responseTo(slice.opcode)) {
+            fail(flow, slice, tassn, Syndrome.RESPONSE_INVALID);
+            return null;
+        }
+        return slice;
+    }
+
+    private void onSuccess(Flow flow, Slice slice, Packet packet, int scid) {
+        if (TaOpcode.fetches(slice.opcode)) {
+            slice.onData(packet);
             if (!packet.isLast()) {
                 return;
             }
+        }
+        if (flow.isAllocating()) {
+            flow.onAllocated(scid);
         }
         finish(flow, slice);
     }
@@ -185,24 +286,49 @@ final class Initiator {
 
     /** A refusal can come at the first packet of a long message, whose rest is then wasted. */
     private void stopSending(Flow flow, int tassn) {
-        if (connection.newestOperation() instanceof Request request
-                && request.rcId() == flow.rcId()
-                && request.tassn() == tassn) {
-            request.poison();
+        for (int channel = 0; channel < conduit.profile().channels(); channel++) {
+            if (conduit.newestOperation(channel) instanceof Request request
+                    && request.rcId() == flow.rcId()
+                    && request.tassn() == (tassn & Flow.TASSN_MASK)) {
+                request.poison();
+            }
         }
     }
 
-    /** Frees a flow that has finished, and gives any other that may go on its turn. */
+    /** Gives a flow that may go on its turn, and frees one that has finished. */
     private void settle(Flow flow) {
-        if (flow.isInLine) {
+        if (flow.maySend()) {
+            enterLine(flow);
+        } else if (!flow.isInLine) {
+            closeIfFinished(flow);
+        }
+    }
+
+    private void closeIfFinished(Flow flow) {
+        if (!flow.isFinished()) {
             return;
         }
-        if (flow.isFinished()) {
-            flows.remove(flow.rcId());
-            flow.close();
-        } else if (flow.maySend()) {
-            enterLine(flow);
+        if (flow.scid() == Flow.NO_CONTEXT) {
+            close(flow);
+        } else if (entity.jetties.get(flow.jetty().id()) != null) {
+            setResting(flow, true);
+        } else {
+            conduit.releaseContext(flow.scid());
+            close(flow);
         }
+    }
+
+    private void close(Flow flow) {
+        setResting(flow, false);
+        flows.remove(flow.rcId());
+        flow.close();
+    }
+
+    private void setResting(Flow flow, boolean isResting) {
+        int change = Boolean.compare(isResting, flow.isResting);
+        flow.isResting = isResting;
+        restingFlows += change;
+        entity.restingFlows += change;
     }
 
     private void enterLine(Flow flow) {

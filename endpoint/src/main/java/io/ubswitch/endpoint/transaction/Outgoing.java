@@ -1,27 +1,41 @@
 package io.ubswitch.endpoint.transaction;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import io.ubswitch.endpoint.jetty.Work;
 import io.ubswitch.endpoint.memory.Region;
 import io.ubswitch.endpoint.transport.Operation;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /**
- * An operation whose payload comes from a segment. Its packets have their PSNs and must be sent, so
- * if the data is no longer there or no longer wanted they carry zeros, marked as poison.
+ * An operation whose payload comes from a segment or from a few bytes of its own. Its packets have
+ * their PSNs and must be sent, so if the data is no longer there or no longer wanted they carry
+ * zeros, marked as poison.
  */
 abstract class Outgoing extends Operation {
-    private Region region = Region.NONE;
+    /** An atomic's operands or result, or a Write's byte enables. */
+    final byte[] inline = new byte[Work.INLINE_BYTES];
+
+    private @Nullable Region region = Region.NONE;
     private long offset;
     private long length;
     private boolean isPoisoned;
 
     protected abstract void writeHeaders(
-            MemorySegment buffer, long at, long position, boolean poison);
+            MemorySegment buffer, long at, long position, boolean isLast);
 
     final void setPayload(Region source, long sourceOffset, long bytes) {
         region = source;
         offset = sourceOffset;
         length = bytes;
         isPoisoned = false;
+    }
+
+    /** The payload is the start of {@link #inline}. */
+    final void setInlinePayload(int bytes) {
+        setPayload(Region.NONE, 0, bytes);
+        region = null;
     }
 
     final void poison() {
@@ -39,12 +53,15 @@ abstract class Outgoing extends Operation {
     }
 
     @Override
-    protected final void write(MemorySegment buffer, long at, long position, int bytes) {
-        long payloadAt = at + headerLength();
-        if (isPoisoned || !region.load(offset + position, buffer, payloadAt, bytes)) {
+    protected final void write(
+            MemorySegment buffer, long at, long position, int bytes, boolean isLast) {
+        long payloadAt = at + headerLength(isLast);
+        if (region == null) {
+            MemorySegment.copy(inline, 0, buffer, JAVA_BYTE, payloadAt, bytes);
+        } else if (isPoisoned || !region.load(offset + position, buffer, payloadAt, bytes)) {
             isPoisoned = true;
             buffer.asSlice(payloadAt, bytes).fill((byte) 0);
         }
-        writeHeaders(buffer, at, position, isPoisoned);
+        writeHeaders(buffer, at, position, isLast);
     }
 }

@@ -1,32 +1,30 @@
 package io.ubswitch.endpoint.transaction;
 
 import io.ubswitch.endpoint.jetty.Work;
-import io.ubswitch.endpoint.transport.ChannelUser;
-import io.ubswitch.endpoint.transport.Connection;
+import io.ubswitch.endpoint.network.Packet;
+import io.ubswitch.endpoint.support.Tally;
+import io.ubswitch.endpoint.transport.Conduit;
+import io.ubswitch.endpoint.transport.ConduitUser;
 import io.ubswitch.endpoint.transport.Operation;
-import io.ubswitch.endpoint.transport.Packet;
 import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.Header;
 import org.jspecify.annotations.Nullable;
 
-/** The transaction layer's state for one peer: this side as initiator, and as target. */
-public final class Peer implements ChannelUser {
-    private final Entity entity;
-    private final Connection<Peer> connection;
+/** The transaction layer's state for one conduit: this side as initiator, and as target. */
+public final class Peer implements ConduitUser {
     private final Initiator initiator;
     private final Target target;
+    private final Tally tally;
     private boolean isRequestsTurn;
 
-    public Peer(Entity entity, Connection<Peer> connection) {
-        this.entity = entity;
-        this.connection = connection;
-        initiator = new Initiator(entity, connection);
-        target = new Target(entity, connection);
+    public Peer(Entity entity, Conduit<Peer> conduit) {
+        tally = entity.tally;
+        initiator = new Initiator(entity, conduit);
+        target = new Target(entity, conduit);
     }
 
     public void post(Work work) {
         initiator.post(work);
-        connection.activate();
     }
 
     public void onJettyClosed(int jettyId) {
@@ -36,13 +34,13 @@ public final class Peer implements ChannelUser {
 
     /** Responses go first, but Read data takes turns with requests so that neither starves. */
     @Override
-    public @Nullable Operation nextOperation() {
+    public @Nullable Operation nextOperation(int channel) {
         Request request = isRequestsTurn ? initiator.nextRequest() : null;
         if (request != null) {
             isRequestsTurn = false;
             return request;
         }
-        Response response = target.nextResponse();
+        Response response = target.nextResponse(channel);
         isRequestsTurn = response != null && response.carriesData();
         return response != null ? response : initiator.nextRequest();
     }
@@ -53,19 +51,30 @@ public final class Peer implements ChannelUser {
     }
 
     @Override
-    public void onPacket(Packet packet) {
-        if (packet.has(Header.BTAH) || target.isInRequest()) {
-            target.onPacket(packet);
-        } else if (packet.has(Header.ATAH)) {
-            initiator.onResponse(packet);
-        } else {
-            entity.tally.count(Syndrome.FRAME_MALFORMED);
+    public int onPacket(Packet packet, int channel) {
+        if (packet.has(Header.BTAH)
+                || packet.has(Header.BTAH_COMPACT)
+                || target.isInRequest(channel)) {
+            return target.onPacket(packet, channel);
         }
+        if (packet.has(Header.ATAH)) {
+            initiator.onResponse(packet);
+        } else if (packet.has(Header.ATAH_COMPACT)) {
+            initiator.onCompactResponse(packet);
+        } else {
+            tally.count(Syndrome.FRAME_MALFORMED);
+        }
+        return ACCEPTED;
     }
 
     @Override
-    public long tick(long nowNs) {
-        return initiator.tick(nowNs);
+    public void onContextReleased(int scid) {
+        target.contexts().close(scid);
+    }
+
+    @Override
+    public long tick() {
+        return initiator.tick();
     }
 
     @Override
@@ -74,8 +83,18 @@ public final class Peer implements ChannelUser {
     }
 
     @Override
+    public boolean hasState() {
+        return initiator.hasFlows() || target.hasState();
+    }
+
+    @Override
     public boolean awaitsPeer() {
         return initiator.awaitsResponse() || target.holdsBuffer();
+    }
+
+    @Override
+    public int countWaitingPeriod() {
+        return Math.max(initiator.countWaitingPeriod(), target.contexts().countWaitingPeriod());
     }
 
     @Override

@@ -1,33 +1,30 @@
 package io.ubswitch.endpoint.transaction;
 
+import static java.util.Objects.requireNonNull;
+
+import io.ubswitch.endpoint.jetty.Service;
 import io.ubswitch.endpoint.jetty.Work;
 import io.ubswitch.endpoint.memory.Region;
-import io.ubswitch.wire.transaction.Btah;
-import io.ubswitch.wire.transaction.Maetah;
-import io.ubswitch.wire.transaction.Mtetah;
-import io.ubswitch.wire.transaction.Ofstetah;
+import io.ubswitch.endpoint.network.Route;
+import io.ubswitch.endpoint.service.TransportMode;
+import io.ubswitch.wire.transaction.Atah;
 import io.ubswitch.wire.transaction.TaOpcode;
-import io.ubswitch.wire.transaction.Taidetah;
-import io.ubswitch.wire.transaction.Tvetah;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** One attempt at a slice. It copies what it needs, since a resend can outlive the work. */
 final class Request extends Outgoing {
-    private static final int WRITE_HEADERS = Btah.LENGTH + Maetah.LENGTH + Tvetah.LENGTH;
-    private static final int READ_HEADERS = WRITE_HEADERS + Taidetah.LENGTH + Ofstetah.LENGTH;
-    private static final int SEND_HEADERS =
-            Btah.LENGTH + Mtetah.LENGTH + Ofstetah.LENGTH + Tvetah.LENGTH;
-
     private final Entity entity;
-    private int opcode;
-    private long flags;
+    private final RequestHeaders headers = new RequestHeaders(inline);
+    private @Nullable Initiator initiator;
     private int rcId;
     private int tassn;
-    private int remoteId;
-    private int token;
-    private long address;
-    private long sliceStart;
-    private int sliceLength;
+    private int rt;
+
+    /** Whether the transport's word that it arrived, or left, is all the answer that it gets. */
+    private boolean endsOnDelivery;
+
+    private boolean hasStatus;
 
     Request(Entity entity) {
         this.entity = entity;
@@ -36,31 +33,43 @@ final class Request extends Outgoing {
     /**
      * Describes a slice. One whose work is gone or has failed goes as an empty, poisoned packet.
      */
-    Request of(int jettyId, int number, Slice slice, boolean isRetry) {
-        rcId = jettyId;
+    Request of(Initiator owner, Flow flow, int number, Slice slice) {
+        Service service = flow.jetty().service();
+        initiator = owner;
+        rcId = flow.rcId();
         tassn = number;
-        opcode = slice.opcode;
-        remoteId = slice.remoteId;
-        flags = Btah.FLAG_TV_EN | (isRetry ? Btah.FLAG_RETRY : 0);
+        rt = service.profile().rt();
+        endsOnDelivery = !service.awaitsTaacks() && !TaOpcode.fetches(slice.opcode);
+        hasStatus = false;
         Work work = slice.work;
+        headers.begin(
+                flow,
+                number,
+                slice,
+                endsOnDelivery && service.profile().transport() == TransportMode.CTP);
         if (work == null || work.hasFailed()) {
-            token = 0;
-            address = 0;
-            sliceStart = 0;
-            sliceLength = 0;
+            headers.describeNothing();
             setPayload(Region.NONE, 0, 0);
             poison();
+            return this;
+        }
+        headers.describe(work, slice);
+        if (TaOpcode.isAtomic(slice.opcode)) {
+            System.arraycopy(work.inline(), 0, inline, 0, 2 * (int) slice.length);
+            setInlinePayload(2 * (int) slice.length);
         } else {
-            token = work.remoteToken;
-            address = work.remoteAddress + slice.start;
-            sliceStart = slice.start;
-            sliceLength = (int) slice.length;
-            setPayload(
-                    work.region,
-                    work.offset + slice.start,
-                    opcode == TaOpcode.READ ? 0 : slice.length);
+            boolean hasData =
+                    slice.opcode != TaOpcode.READ && slice.opcode != TaOpcode.PREFETCH_TGT;
+            setPayload(work.region, work.offset + slice.start, hasData ? slice.length : 0);
+        }
+        if (work.isPoisoned) {
+            poison();
         }
         return this;
+    }
+
+    void renumber(CompactNumbers numbers) {
+        headers.renumber(numbers.add(rcId, tassn, !endsOnDelivery));
     }
 
     int rcId() {
@@ -72,42 +81,45 @@ final class Request extends Outgoing {
     }
 
     @Override
-    protected int headerLength() {
-        return switch (opcode) {
-            case TaOpcode.WRITE -> WRITE_HEADERS;
-            case TaOpcode.READ -> READ_HEADERS;
-            default -> SEND_HEADERS;
-        };
+    protected int headerLength(boolean isLast) {
+        return headers.length(isLast);
     }
 
     @Override
-    protected void writeHeaders(MemorySegment buffer, long at, long position, boolean poison) {
-        long allFlags = poison ? flags | Btah.FLAG_POISON : flags;
-        int order = Btah.ODR_RO;
-        long next = at + Btah.LENGTH;
-        switch (opcode) {
-            case TaOpcode.WRITE ->
-                    Maetah.write(buffer, next, address + position, remoteId, sliceLength);
-            case TaOpcode.READ -> {
-                Taidetah.write(buffer, next, 0);
-                next += Taidetah.LENGTH;
-                Ofstetah.write(buffer, next, Offsets.encode(sliceStart));
-                Maetah.write(buffer, next + Ofstetah.LENGTH, address, remoteId, sliceLength);
-            }
-            default -> {
-                allFlags |= Btah.FLAG_MT_EN;
-                order |= Btah.ODR_COMPLETION_ORDER;
-                Mtetah.write(buffer, next, 0, Mtetah.TC_TYPE_QUEUE, remoteId);
-                Ofstetah.write(buffer, next + Mtetah.LENGTH, Offsets.encode(position));
-            }
+    protected void writeHeaders(MemorySegment buffer, long at, long position, boolean isLast) {
+        headers.write(buffer, at, position, isLast, isAbandoned());
+    }
+
+    /** Each Jetty is a flow of its own to the switches. */
+    @Override
+    protected void steer(Route route) {
+        route.destination = route.peerCna;
+        route.isFromPort = true;
+        route.rt = rt;
+        route.entropy = rcId & 0xFF;
+        route.port = route.entropy;
+    }
+
+    @Override
+    protected void onDelivered() {
+        if (endsOnDelivery) {
+            onStatus(Atah.RSPST_SUCCESS, 0);
         }
-        Btah.write(buffer, at, opcode, allFlags, tassn, order, rcId);
-        Tvetah.write(buffer, at + headerLength() - Tvetah.LENGTH, token);
+    }
+
+    @Override
+    protected void onStatus(int rspst, int rspinfo) {
+        boolean stillNeedsData = rspst == Atah.RSPST_SUCCESS && TaOpcode.fetches(headers.opcode());
+        if (!hasStatus && !stillNeedsData) {
+            hasStatus = true;
+            requireNonNull(initiator).onStatus(rcId, tassn, rspst, rspinfo, isAbandoned());
+        }
     }
 
     @Override
     protected void recycle() {
         setPayload(Region.NONE, 0, 0);
+        initiator = null;
         entity.requests.give(this);
     }
 }

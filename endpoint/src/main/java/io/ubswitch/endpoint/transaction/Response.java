@@ -1,40 +1,60 @@
 package io.ubswitch.endpoint.transaction;
 
 import io.ubswitch.endpoint.memory.Region;
+import io.ubswitch.endpoint.network.Route;
 import io.ubswitch.wire.transaction.Atah;
 import io.ubswitch.wire.transaction.Ofstetah;
 import io.ubswitch.wire.transaction.TaOpcode;
 import io.ubswitch.wire.transaction.Taidetah;
 import java.lang.foreign.MemorySegment;
 
-/** A TAACK or a Read response (section 7.2.2). */
+/** A TAACK, or the response to a Read or an atomic (section 7.2.2). */
 final class Response extends Outgoing {
     private static final int MAX_FURTHER_TASSNS = 31;
 
     private final Entity entity;
+    private boolean isCompact;
     private int opcode;
     private int rcType;
     private int rcId;
     private int tassn;
+    private boolean isGrant;
     private int rspst;
     private int rspinfo;
     private int taid;
     private int offsetKib;
+
+    // The way back, where no channel gives one.
+    private int source;
+    private int port;
+    private int rt;
+    private int entropy;
 
     Response(Entity entity) {
         this.entity = entity;
     }
 
     Response to(Incoming request, int status, int info) {
-        opcode = request.responseOpcode();
+        isCompact = request.isCompact;
+        opcode = TaOpcode.responseTo(request.opcode);
         rcType = request.rcType;
         rcId = request.rcId;
         tassn = request.tassn;
+        isGrant = false;
         taid = request.taid;
         offsetKib = request.offsetKib;
         rspst = status;
         rspinfo = info;
+        source = request.source;
+        port = request.port;
+        rt = request.rt;
+        entropy = request.entropy;
         return this;
+    }
+
+    void grant(int scid) {
+        isGrant = true;
+        tassn = scid;
     }
 
     boolean carriesData() {
@@ -45,6 +65,8 @@ final class Response extends Outgoing {
     boolean tryMerge(Incoming request) {
         boolean follows =
                 opcode == TaOpcode.TAACK
+                        && !isCompact
+                        && !isGrant
                         && rspst == Atah.RSPST_SUCCESS
                         && rspinfo < MAX_FURTHER_TASSNS
                         && rcId == request.rcId
@@ -57,7 +79,10 @@ final class Response extends Outgoing {
     }
 
     @Override
-    protected int headerLength() {
+    protected int headerLength(boolean isLast) {
+        if (isCompact) {
+            return Atah.COMPACT_LENGTH;
+        }
         return switch (opcode) {
             case TaOpcode.TAACK -> Atah.LENGTH;
             case TaOpcode.ATOMIC_RESPONSE -> Atah.LENGTH + Taidetah.LENGTH;
@@ -66,10 +91,42 @@ final class Response extends Outgoing {
     }
 
     @Override
-    protected void writeHeaders(MemorySegment buffer, long at, long position, boolean poison) {
-        Atah.write(buffer, at, opcode, tassn, rspst, rspinfo, rcType, rcId);
-        if (poison) {
+    protected void writeHeaders(MemorySegment buffer, long at, long position, boolean isLast) {
+        if (isCompact) {
+            Atah.writeCompact(
+                    buffer,
+                    at,
+                    opcode,
+                    rspst == Atah.RSPST_SUCCESS ? Atah.STATUS_DONE : Atah.STATUS_DENIED,
+                    tassn);
+        } else {
+            writeFullHeaders(buffer, at, position);
+        }
+        if (isAbandoned()) {
             Atah.setPoison(buffer, at, true);
+        }
+    }
+
+    /** It returns to the port that the request came from (section 5.3.2.2). */
+    @Override
+    protected void steer(Route route) {
+        route.destination = source;
+        route.isFromPort = false;
+        route.port = port;
+        route.rt = rt;
+        route.entropy = entropy;
+    }
+
+    @Override
+    protected void recycle() {
+        setPayload(Region.NONE, 0, 0);
+        entity.responses.give(this);
+    }
+
+    private void writeFullHeaders(MemorySegment buffer, long at, long position) {
+        Atah.write(buffer, at, opcode, tassn, rspst, rspinfo, rcType, rcId);
+        if (isGrant) {
+            Atah.setSv(buffer, at, true);
         }
         if (opcode != TaOpcode.TAACK) {
             Taidetah.write(buffer, at + Atah.LENGTH, taid);
@@ -80,11 +137,5 @@ final class Response extends Outgoing {
                     at + Atah.LENGTH + Taidetah.LENGTH,
                     offsetKib + Offsets.encode(position));
         }
-    }
-
-    @Override
-    protected void recycle() {
-        setPayload(Region.NONE, 0, 0);
-        entity.responses.give(this);
     }
 }

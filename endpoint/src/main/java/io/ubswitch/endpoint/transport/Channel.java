@@ -2,144 +2,129 @@ package io.ubswitch.endpoint.transport;
 
 import static io.ubswitch.link.Link.NO_DEADLINE;
 
-import io.ubswitch.endpoint.support.Tally;
+import io.ubswitch.endpoint.network.Packet;
 import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.Header;
+import io.ubswitch.wire.ParseResult;
 import io.ubswitch.wire.transport.Rtph;
 import io.ubswitch.wire.transport.TpOpcode;
-import java.lang.foreign.MemorySegment;
 
-/** One life of an RTP channel: both halves, and the judgement that the peer is gone. */
+/** One RTP channel: its two halves, their path, and the retransmission timer. */
 final class Channel {
-    private final ChannelTerms terms;
-    private final ChannelUser user;
-    private final Tally tally;
+    private final int peerCna;
+    private final Environment environment;
+    private final ConduitUser user;
+    private final ChannelPath path;
+    private final Throttle throttle;
     private final Sender sender;
     private final Receiver receiver;
-
-    /** Runs while the peer owes something and no packet of ours would show that it is dead. */
-    private final RetryTimer silence;
-
-    private boolean hasHeardPeer;
-    private boolean hasTimedOut;
+    private final RetryTimer timer;
+    private int timeoutsInARow;
 
     /** Only responses are unacknowledged, and the peer is silent: they wait for it to return. */
     private boolean isDormant;
 
-    Channel(
-            ChannelTerms terms,
-            TransportSettings settings,
-            FrameWriter frames,
-            ChannelUser user,
-            Tally tally) {
-        this.terms = terms;
+    Channel(ChannelTerms terms, int index, Environment environment, ConduitUser user) {
+        this.environment = environment;
         this.user = user;
-        this.tally = tally;
-        sender = new Sender(terms, settings, frames, user, tally);
-        receiver = new Receiver(terms, settings, frames, user, tally);
-        silence = settings.newTimer();
-    }
-
-    ChannelTerms terms() {
-        return terms;
+        peerCna = terms.peerCna();
+        path = new ChannelPath(terms, index, environment.network);
+        throttle =
+                new Throttle(
+                        environment,
+                        environment.settings.controlFor(terms.profile().signal(), terms.mtu()));
+        sender = new Sender(terms, index, path, throttle, environment, user);
+        receiver = new Receiver(terms, index, path, environment, user);
+        timer = environment.settings.timeouts().newTimer();
     }
 
     Sender sender() {
         return sender;
     }
 
-    void onPacket(Packet packet) {
-        hasHeardPeer = true;
+    Receiver receiver() {
+        return receiver;
+    }
+
+    /** Returns whether it was a data packet. */
+    boolean onPacket(Packet packet) {
+        if (packet.result() == ParseResult.RESERVED_TP_OPCODE) {
+            environment.events.raise(Syndrome.TP_OPCODE_UNEXPECTED, peerCna);
+            return false;
+        }
+        path.onArrival(packet);
         if (isDormant) {
             resume();
         }
-        MemorySegment buffer = packet.buffer();
-        long at = packet.at(Header.RTPH);
-        int opcode = Rtph.opcode(buffer, at);
+        int opcode = Rtph.opcode(packet.buffer(), packet.at(Header.RTPH));
         if (opcode == TpOpcode.RTP_DATA) {
-            silence.stop();
             receiver.onData(packet);
-            return;
+        } else if (opcode == TpOpcode.CNP) {
+            throttle.onNotification(packet);
+        } else if (sender.onResponse(packet)) {
+            timer.stop();
+            timeoutsInARow = 0;
         }
-        int rspst = Rtph.rspst(buffer, at);
-        boolean isNak =
-                rspst == Rtph.RSPST_ERROR && Rtph.rspinfo(buffer, at) == Rtph.RSPINFO_PSN_ERROR;
-        if (opcode != TpOpcode.TPACK || (rspst != Rtph.RSPST_ACK && !isNak)) {
-            tally.count(Syndrome.FRAME_UNSUPPORTED);
-        } else if (!sender.onAcknowledged(Rtph.psn(buffer, at) + (isNak ? 0 : 1), isNak)) {
-            tally.count(Syndrome.PSN_INVALID);
-        }
+        return opcode == TpOpcode.RTP_DATA;
     }
 
-    /** Sends again, now, all that is not acknowledged. */
+    /** Packets may have been lost, and there is no need to wait for the timer. */
     void resume() {
         if (isDormant) {
             isDormant = false;
-            sender.timer().stop();
+            timer.stop();
         }
-        sender.goBack();
+        sender.onTimeout();
     }
 
-    void probe() {
-        receiver.probe();
-    }
-
-    /** Returns the bytes of data packets sent. */
-    int transmit(long nowNs, int budgetBytes) {
+    void respond() {
         if (isDormant && user.hasWork()) {
             resume();
         }
-        receiver.respond(nowNs, !isDormant && sender.hasPacket());
-        return isDormant ? 0 : sender.transmit(budgetBytes);
+        receiver.respond(!isDormant && receiver.owesAck() && sender.hasPacket());
     }
 
-    /** Starts, stops and runs the timers. Returns why the channel must end, or NONE. */
-    Syndrome runTimers(long nowNs) {
-        hasTimedOut = false;
-        if (!sender.isIdle()) {
-            silence.stop();
-            return isDormant ? Syndrome.NONE : runRetryTimer(nowNs);
+    /** Sends up to the end of an operation, and returns the bytes. */
+    int transmitOperation(int budgetBytes) {
+        return isDormant ? 0 : sender.transmitOperation(budgetBytes);
+    }
+
+    /** Returns whether the timer has just expired. */
+    boolean runTimer() {
+        if (!isSending()) {
+            timer.stop();
+            return false;
         }
-        if (!user.awaitsPeer()) {
-            silence.stop();
-        } else if (silence.poll(nowNs)) {
-            hasTimedOut = true;
-            probe();
+        if (!timer.poll(environment.nowNs, throttle.roundTrip().timeoutNs())) {
+            return false;
         }
-        return silence.isSpent() ? Syndrome.RESPONSE_TIMEOUT : Syndrome.NONE;
+        if (timer.isSpent()) {
+            isDormant = !user.hasWork();
+            return false;
+        }
+        // One expiry is as likely a busy host as a dead path, and moving reorders packets.
+        if (++timeoutsInARow > 1) {
+            path.move();
+        }
+        throttle.roundTrip().backOff();
+        sender.onTimeout();
+        return true;
     }
 
-    /** Whether a timer has just expired, so that there is something to send. */
-    boolean hasTimedOut() {
-        return hasTimedOut;
+    boolean isExhausted() {
+        return timer.isSpent() && !isDormant;
     }
 
-    /** Whether the peer has shown that it finished the set-up too. */
-    boolean hasHeardPeer() {
-        return hasHeardPeer;
+    boolean isSending() {
+        return !isDormant && !sender.isIdle();
     }
 
     boolean isIdle() {
-        return receiver.isIdle() && (isDormant || sender.isIdle());
+        return !isSending() && receiver.isIdle() && (isDormant || !sender.takeOperation());
     }
 
     long deadlineNs() {
-        long retryNs = isDormant ? NO_DEADLINE : sender.timer().deadlineNs();
-        return Math.min(retryNs, Math.min(silence.deadlineNs(), receiver.deadlineNs()));
-    }
-
-    private Syndrome runRetryTimer(long nowNs) {
-        if (!sender.timer().poll(nowNs)) {
-            return Syndrome.NONE;
-        }
-        if (!sender.timer().isSpent()) {
-            hasTimedOut = true;
-            sender.goBack();
-        } else if (user.hasWork()) {
-            return Syndrome.RETRIES_EXCEEDED;
-        } else {
-            isDormant = true;
-        }
-        return Syndrome.NONE;
+        long sendNs = isDormant ? NO_DEADLINE : Math.min(timer.deadlineNs(), throttle.deadlineNs());
+        return Math.min(sendNs, receiver.deadlineNs());
     }
 }

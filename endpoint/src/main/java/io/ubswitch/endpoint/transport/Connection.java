@@ -3,219 +3,214 @@ package io.ubswitch.endpoint.transport;
 import static io.ubswitch.link.Link.NO_DEADLINE;
 import static java.util.Objects.requireNonNull;
 
+import io.ubswitch.endpoint.network.Packet;
 import io.ubswitch.endpoint.transport.SetupMessage.Hello;
 import io.ubswitch.endpoint.transport.SetupMessage.Reset;
 import io.ubswitch.status.Syndrome;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The transport's state for one peer: it sets up a channel when one is needed, and another when
- * that one ends. A channel begins only on a hello that echoes this side's unused offer, so no
- * delayed or repeated message can disturb one that works.
+ * A conduit over RTP. It sets up its group of channels when they are needed, and others when those
+ * end. Channels begin only on a hello that echoes this side's unused offer, so no delayed or
+ * repeated message can disturb those that work.
  */
-public final class Connection<U extends ChannelUser> {
-    /** Whether the transport visits it in each cycle. */
-    boolean isActive;
-
-    private final Transport<U> transport;
-    private final int peerCna;
+public final class Connection<U extends ConduitUser> extends Conduit<U> {
     private final RetryTimer callTimer;
-    private final U user;
     private ChannelEnd offer;
-    private @Nullable Channel channel;
-    private long deadlineNs = NO_DEADLINE;
+    private @Nullable ChannelGroup group;
+    private long userDeadlineNs = NO_DEADLINE;
 
-    Connection(Transport<U> transport, int peerCna, Function<Connection<U>, U> newUser) {
-        this.transport = transport;
-        this.peerCna = peerCna;
-        callTimer = transport.settings().newTimer();
-        offer = transport.newOffer();
-        user = newUser.apply(this);
+    Connection(Transport<U> transport, int peerCna, Profile profile) {
+        super(transport, peerCna, profile);
+        callTimer = environment.settings.timeouts().newTimer();
+        offer = transport.newOffer(this);
     }
 
-    public U user() {
-        return user;
+    public boolean isSetUp() {
+        return group != null;
     }
 
-    public int peerCna() {
-        return peerCna;
-    }
-
-    public boolean hasChannel() {
-        return channel != null;
-    }
-
-    /** The life of the peer that the channel leads to. */
-    public long peerIncarnation() {
-        return requireNonNull(channel).terms().remote().incarnation();
-    }
-
-    /** The channel's MTU. */
+    @Override
     public int mtu() {
-        return requireNonNull(channel).terms().mtu();
+        return requireNonNull(group).terms().mtu();
     }
 
-    /** Says that the user has something new to send. */
-    public void activate() {
-        if (!isActive) {
-            transport.activate(this);
-        }
+    @Override
+    public boolean leadsPast(long incarnation) {
+        return group != null && group.terms().remote().incarnation() != incarnation;
     }
 
-    /** Calls the peer once, or if there is a channel, makes sure that the peer still knows it. */
+    /** Calls the peer once, or if there are channels, makes sure that the peer still knows them. */
     public void call() {
-        if (channel == null) {
-            send(new Hello(offer, 0, false));
+        if (group == null) {
+            transport.tell(this, new Hello(offer, key, 0, false));
         } else {
-            channel.probe();
+            group.probe();
             activate();
         }
     }
 
-    /** Visits the operations that may yet be sent, or sent again. */
+    @Override
     public void forEachOperation(Consumer<Operation> action) {
-        if (channel != null) {
-            channel.sender().forEachOperation(action);
+        if (group != null) {
+            group.forEachOperation(action);
         }
     }
 
-    /** The only operation that can have packets which were never sent. */
-    public @Nullable Operation newestOperation() {
-        return channel == null ? null : channel.sender().newestOperation();
+    @Override
+    public @Nullable Operation newestOperation(int channel) {
+        return group == null ? null : group.newestOperation(channel);
+    }
+
+    @Override
+    public void close(Syndrome cause) {
+        if (group != null) {
+            ChannelEnd local = group.terms().local();
+            transport.tell(
+                    this,
+                    new Reset(local.incarnation(), local.tpn(), group.terms().remote().tpn()));
+        }
+        end(cause);
     }
 
     void onHello(Hello hello) {
         ChannelEnd theirs = hello.end();
-        if (channel == null || channel.terms().remote().nonce() != theirs.nonce()) {
+        if (group == null || group.terms().remote().nonce() != theirs.nonce()) {
             if (hello.echo() != offer.nonce()) {
                 if (hello.echo() == 0) {
-                    send(new Hello(offer, theirs.nonce(), false));
+                    transport.tell(this, new Hello(offer, key, theirs.nonce(), false));
                 }
                 return;
             }
-            if (channel != null) {
+            if (group != null) {
                 end(resetCause(theirs.incarnation()));
             }
-            channel = transport.newChannel(new ChannelTerms(peerCna, offer, theirs), user);
-            offer = transport.newOffer();
+            var terms = new ChannelTerms(peerCna(), profile(), offer, theirs);
+            group = new ChannelGroup(terms, environment, user());
+            offer = transport.newOffer(this);
             callTimer.stop();
             activate();
         }
         if (!hello.isFinal()) {
-            confirm(channel.terms());
+            confirm(group.terms());
         }
     }
 
     void onReset(Reset reset) {
-        if (channel != null && channel.terms().joins(reset.receiverTpn(), reset.senderTpn())) {
+        if (group != null && group.terms().channelOf(reset.receiverTpn(), reset.senderTpn()) >= 0) {
             end(resetCause(reset.incarnation()));
         }
     }
 
-    /** Returns false if the packet is not of the current channel. */
+    /** Returns false if the packet is not of a current channel. */
     boolean onPacket(Packet packet, int localTpn, int remoteTpn) {
-        if (channel == null || !channel.terms().joins(localTpn, remoteTpn)) {
+        int channel = group == null ? -1 : group.terms().channelOf(localTpn, remoteTpn);
+        if (group == null || channel < 0 || !group.terms().isFromPeer(packet)) {
             return false;
         }
-        channel.onPacket(packet);
+        group.onPacket(packet, channel);
         activate();
         return true;
     }
 
     /** Whether a packet to this TPN has merely overtaken the end of the set-up. */
     boolean hasOffered(int localTpn) {
-        return offer.tpn() == localTpn;
+        return offer.indexOf(localTpn) < profile().channels();
     }
 
+    @Override
     void onLinkUp() {
-        if (channel != null) {
-            confirmUnlessHeard(channel);
-            channel.resume();
-        } else if (user.hasWork()) {
+        if (group != null) {
+            confirmUnlessHeard(group);
+            group.resume();
+        } else if (user().hasWork()) {
             call();
         }
     }
 
-    /** Sends what it can and runs the timers. Returns the bytes of data packets sent. */
-    int poll(long nowNs, int budgetBytes) {
-        Channel current = channel;
+    @Override
+    void prepare() {
+        if (group != null) {
+            userDeadlineNs = user().tick();
+            group.respond();
+        }
+    }
+
+    @Override
+    int transmit(int budgetBytes) {
+        return group == null ? 0 : group.transmit(budgetBytes);
+    }
+
+    @Override
+    long runTimers() {
+        ChannelGroup current = group;
         if (current == null) {
-            pollWithoutChannel(nowNs);
-            return 0;
+            return runCallTimer();
         }
-        long userDeadlineNs = user.tick(nowNs);
-        int sentBytes = current.transmit(nowNs, budgetBytes);
-        Syndrome failure = current.runTimers(nowNs);
+        Syndrome failure = current.runTimers();
         if (failure != Syndrome.NONE) {
-            close(transport.isLinkUp() ? failure : Syndrome.LINK_DOWN);
-        } else if (current.hasTimedOut()) {
+            transport.giveUp(this, failure);
+            return NO_DEADLINE;
+        }
+        if (current.hasTimedOut()) {
             confirmUnlessHeard(current);
-            deadlineNs = nowNs;
-        } else {
-            deadlineNs = Math.min(userDeadlineNs, current.deadlineNs());
+            return environment.nowNs;
         }
-        return sentBytes;
+        return Math.min(userDeadlineNs, current.deadlineNs());
     }
 
+    @Override
     boolean isIdle() {
-        return !user.hasWork() && (channel == null || channel.isIdle());
+        return !user().hasWork() && (group == null || group.isIdle());
     }
 
-    long deadlineNs() {
-        return deadlineNs;
+    @Override
+    boolean isEmpty() {
+        return group == null;
     }
 
-    /** Ends the channel, and tells the peer. */
-    void close(Syndrome cause) {
-        if (channel != null) {
-            ChannelEnd local = channel.terms().local();
-            send(new Reset(local.incarnation(), local.tpn(), channel.terms().remote().tpn()));
-        }
-        end(cause);
+    @Override
+    void dispose() {
+        transport.freeTpns(offer, this);
     }
 
-    private void pollWithoutChannel(long nowNs) {
-        if (user.hasWork()) {
+    private long runCallTimer() {
+        if (user().hasWork()) {
             boolean isFirstCall = !callTimer.isRunning();
-            boolean isDue = callTimer.poll(nowNs);
+            boolean isDue = callTimer.poll(environment.nowNs);
             if (callTimer.isSpent()) {
-                end(transport.isLinkUp() ? Syndrome.PEER_UNREACHABLE : Syndrome.LINK_DOWN);
+                transport.giveUp(this, Syndrome.PEER_UNREACHABLE);
             } else if (isFirstCall || isDue) {
                 call();
             }
         } else {
             callTimer.stop();
         }
-        deadlineNs = callTimer.deadlineNs();
+        return callTimer.deadlineNs();
     }
 
     private Syndrome resetCause(long incarnation) {
-        return incarnation == peerIncarnation() ? Syndrome.CHANNEL_RESET : Syndrome.PEER_RESTARTED;
+        return leadsPast(incarnation) ? Syndrome.PEER_RESTARTED : Syndrome.CHANNEL_RESET;
     }
 
     private void end(Syndrome cause) {
-        if (channel != null) {
-            channel.sender().close();
-            channel = null;
+        if (group != null) {
+            transport.freeTpns(group.terms().local(), this);
+            group.close();
+            group = null;
         }
         callTimer.stop();
-        deadlineNs = NO_DEADLINE;
-        user.onFailure(cause);
+        user().onFailure(cause);
     }
 
-    private void confirmUnlessHeard(Channel current) {
+    private void confirmUnlessHeard(ChannelGroup current) {
         if (!current.hasHeardPeer()) {
             confirm(current.terms());
         }
     }
 
     private void confirm(ChannelTerms terms) {
-        send(new Hello(terms.local(), terms.remote().nonce(), true));
-    }
-
-    private void send(SetupMessage message) {
-        transport.datagrams().send(peerCna, SetupMessage.JETTY, message.encode());
+        transport.tell(this, new Hello(terms.local(), key, terms.remote().nonce(), true));
     }
 }

@@ -2,6 +2,12 @@ package io.ubswitch.endpoint.transport;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import io.ubswitch.endpoint.network.Membership;
+import io.ubswitch.endpoint.network.Network;
+import io.ubswitch.endpoint.network.Packet;
+import io.ubswitch.endpoint.network.Route;
+import io.ubswitch.endpoint.service.HeaderFormat;
+import io.ubswitch.endpoint.service.TransportMode;
 import io.ubswitch.endpoint.support.IntMap;
 import io.ubswitch.wire.Header;
 import io.ubswitch.wire.ParseResult;
@@ -9,7 +15,6 @@ import io.ubswitch.wire.transaction.Btah;
 import io.ubswitch.wire.transaction.Mtetah;
 import io.ubswitch.wire.transaction.Ofstetah;
 import io.ubswitch.wire.transaction.TaOpcode;
-import io.ubswitch.wire.transport.Nlp;
 import io.ubswitch.wire.transport.Rtph;
 import io.ubswitch.wire.transport.Utph;
 import java.lang.foreign.MemorySegment;
@@ -18,30 +23,32 @@ import java.util.ArrayDeque;
 
 /**
  * Messages between well-known Jetties: each is one Send over UTP, in mode UNO. They leave ahead of
- * data, and whoever needs an answer asks again.
+ * data, and whoever needs an answer asks again, each time by another way.
  */
 public final class Datagrams {
+    /** Jetty ids below this are well known (section 8.2.5). */
+    public static final int WELL_KNOWN_JETTIES = 1024;
+
     private static final int VERSION = 1;
     private static final int PREFIX_BYTES = 4;
     private static final int MAX_WAITING = 4096;
-    private static final int MTETAH_AT = Utph.LENGTH + Btah.LENGTH;
-    private static final int OFSTETAH_AT = MTETAH_AT + Mtetah.LENGTH;
-    private static final int PAYLOAD_AT = OFSTETAH_AT + Ofstetah.LENGTH;
+    private static final int HEADERS = Btah.LENGTH + Mtetah.LENGTH + Ofstetah.LENGTH;
 
     /** Takes the messages for a well-known Jetty. */
     public interface Listener {
         /** Returns false if the message makes no sense. */
-        boolean onMessage(int peerCna, ByteBuffer message);
+        boolean onMessage(Packet carrier, ByteBuffer message);
     }
 
-    private record Waiting(int peerCna, int jetty, MemorySegment message) {}
+    private record Waiting(Route route, int jetty, MemorySegment message) {}
 
     private final ArrayDeque<Waiting> waiting = new ArrayDeque<>();
     private final IntMap<Listener> listeners = new IntMap<>();
-    private final FrameWriter frames;
+    private final Network network;
+    private int turn;
 
-    Datagrams(FrameWriter frames) {
-        this.frames = frames;
+    Datagrams(Network network) {
+        this.network = network;
     }
 
     /** Starts a message with its version, its type and two reserved bytes. */
@@ -59,52 +66,86 @@ public final class Datagrams {
         listeners.put(jetty, listener);
     }
 
-    public void send(int peerCna, int jetty, byte[] message) {
-        if (frames.isLinkUp() && waiting.size() < MAX_WAITING) {
-            waiting.addLast(new Waiting(peerCna, jetty, MemorySegment.ofArray(message)));
-        }
+    /** Sends in the profile's format, or with 24-bit addresses if UTP has no such format. */
+    public void send(Profile profile, int peerCna, int jetty, byte[] message) {
+        HeaderFormat format = profile.format().isIp() ? profile.format() : HeaderFormat.CNA24;
+        add(
+                new Route(TransportMode.UTP, format, profile.sl(), profile.npiId(), peerCna),
+                jetty,
+                message);
+    }
+
+    /** Sends to wherever a packet came from. */
+    public void reply(Packet packet, int jetty, byte[] message) {
+        add(
+                new Route(
+                        TransportMode.UTP,
+                        packet.format(),
+                        packet.sl(),
+                        packet.npiId(),
+                        packet.source()),
+                jetty,
+                message);
+    }
+
+    static boolean isWellKnown(Packet packet) {
+        return packet.has(Header.UTPH)
+                && packet.result() == ParseResult.OK
+                && packet.has(Header.OFSTETAH)
+                && packet.has(Header.MTETAH)
+                && jettyOf(packet) < WELL_KNOWN_JETTIES;
     }
 
     /** Returns false if no listener could use the packet. */
-    boolean deliver(int peerCna, Packet packet) {
-        MemorySegment buffer = packet.buffer();
-        if (packet.result() != ParseResult.OK
-                || !packet.has(Header.BTAH)
-                || Btah.taOpcode(buffer, packet.at(Header.BTAH)) != TaOpcode.SEND) {
-            return false;
-        }
-        Listener listener = listeners.get(Mtetah.tgtTcId(buffer, packet.at(Header.MTETAH)));
-        MemorySegment message = buffer.asSlice(packet.payloadOffset(), packet.payloadLength());
+    boolean deliver(Packet packet) {
+        Listener listener = listeners.get(jettyOf(packet));
+        MemorySegment message =
+                packet.buffer().asSlice(packet.payloadOffset(), packet.payloadLength());
         return listener != null
-                && listener.onMessage(peerCna, ByteBuffer.wrap(message.toArray(JAVA_BYTE)));
+                && listener.onMessage(packet, ByteBuffer.wrap(message.toArray(JAVA_BYTE)));
     }
 
+    /** One that finds no room holds up no other, which may be for another lane or port. */
     void transmit() {
-        while (!waiting.isEmpty() && trySend(waiting.getFirst())) {
-            waiting.removeFirst();
+        for (int count = waiting.size(); count > 0; count--) {
+            Waiting next = waiting.removeFirst();
+            if (!trySend(next)) {
+                waiting.addLast(next);
+            }
+        }
+    }
+
+    private static int jettyOf(Packet packet) {
+        return Mtetah.tgtTcId(packet.buffer(), packet.at(Header.MTETAH));
+    }
+
+    private void add(Route route, int jetty, byte[] message) {
+        if (network.isUp() && waiting.size() < MAX_WAITING) {
+            route.entropy = turn;
+            // The top bits of a multiple, so that messages sent in a fixed cycle try every port.
+            route.port = ((turn * 0x9E37_79B9) >>> 24) % network.portCount();
+            turn = (turn + 1) & 0xFF;
+            waiting.addLast(new Waiting(route, jetty, MemorySegment.ofArray(message)));
         }
     }
 
     private boolean trySend(Waiting next) {
+        int nlp = network.membership().nlp(next.route());
+        int lowerHeaders = Utph.LENGTH + Membership.headerLength(nlp);
         int length = (int) next.message().byteSize();
-        long at = frames.begin(next.peerCna(), PAYLOAD_AT + length);
-        if (at == FrameWriter.NO_ROOM) {
+        long start = network.begin(next.route(), lowerHeaders + HEADERS + length);
+        if (start == Network.NO_ROOM) {
             return false;
         }
-        MemorySegment buffer = frames.buffer();
-        Utph.write(buffer, at, Rtph.paddingFor(length), Nlp.TAH);
-        Btah.write(
-                buffer,
-                at + Utph.LENGTH,
-                TaOpcode.SEND,
-                Btah.FLAG_MT_EN,
-                0,
-                Btah.ODR_NO,
-                next.jetty());
-        Mtetah.write(buffer, at + MTETAH_AT, 0, Mtetah.TC_TYPE_QUEUE, next.jetty());
-        Ofstetah.write(buffer, at + OFSTETAH_AT, 0);
-        MemorySegment.copy(next.message(), 0, buffer, at + PAYLOAD_AT, length);
-        frames.finish();
+        MemorySegment buffer = network.buffer();
+        Utph.write(buffer, start, Rtph.paddingFor(length), nlp);
+        network.membership().writeHeaders(buffer, start + Utph.LENGTH, nlp, next.route().peerCna);
+        long at = start + lowerHeaders;
+        Btah.write(buffer, at, TaOpcode.SEND, Btah.FLAG_MT_EN, 0, Btah.ODR_NO, next.jetty());
+        Mtetah.write(buffer, at + Btah.LENGTH, 0, Mtetah.TC_TYPE_QUEUE, next.jetty());
+        Ofstetah.write(buffer, at + Btah.LENGTH + Mtetah.LENGTH, 0);
+        MemorySegment.copy(next.message(), 0, buffer, at + HEADERS, length);
+        network.finish();
         return true;
     }
 }

@@ -1,5 +1,6 @@
 package io.ubswitch.endpoint.transport;
 
+import io.ubswitch.endpoint.network.Route;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -14,16 +15,29 @@ public abstract class Operation {
     int tpmsn;
     @Nullable Operation next;
 
-    /** The bytes of transaction headers that start each packet. */
-    protected abstract int headerLength();
+    /** A transport response has refused it, so its last packet goes again as a fake one. */
+    boolean isRefused;
+
+    /** The bytes of transaction headers that start a packet. */
+    protected abstract int headerLength(boolean isLast);
 
     protected abstract long payloadLength();
 
     /** Writes the headers, and behind them the bytes of payload from a position on. */
-    protected abstract void write(MemorySegment buffer, long at, long position, int bytes);
+    protected abstract void write(
+            MemorySegment buffer, long at, long position, int bytes, boolean isLast);
 
     /** Whether the next packet should be the last, because the rest would be discarded. */
     protected abstract boolean isAbandoned();
+
+    /** Chooses its way, where no channel does. */
+    protected abstract void steer(Route route);
+
+    /** The transport has done what it can: RTP has its acknowledgement, the others have sent it. */
+    protected void onDelivered() {}
+
+    /** A transport response gave its result, here in the codes of an ATAH. */
+    protected void onStatus(int rspst, int rspinfo) {}
 
     /** The transport has no more use for it. */
     protected abstract void recycle();

@@ -22,9 +22,14 @@ public final class RetryTimer {
 
     /** Starts the timer if it is stopped, and tells whether a wait has just ended. */
     public boolean poll(long nowNs) {
+        return poll(nowNs, firstWaitNs);
+    }
+
+    /** As {@link #poll(long)}, with another wait to start from. */
+    public boolean poll(long nowNs, long startingWaitNs) {
         if (!isRunning()) {
             waitedNs = 0;
-            arm(nowNs, firstWaitNs);
+            arm(nowNs, startingWaitNs);
             return false;
         }
         if (nowNs < deadlineNs) {

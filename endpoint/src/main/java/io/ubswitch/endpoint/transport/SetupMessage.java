@@ -1,6 +1,9 @@
 package io.ubswitch.endpoint.transport;
 
+import io.ubswitch.endpoint.network.NetworkSettings;
 import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,44 +20,75 @@ sealed interface SetupMessage {
         return switch (Datagrams.typeOf(bytes)) {
             case Hello.TYPE -> bytes.remaining() < Hello.BODY_BYTES ? null : Hello.decode(bytes);
             case Reset.TYPE -> bytes.remaining() < Reset.BODY_BYTES ? null : Reset.decode(bytes);
+            case Release.TYPE ->
+                    bytes.remaining() < Release.BODY_BYTES
+                            ? null
+                            : new Release(bytes.getLong(), bytes.getInt());
             default -> null;
         };
     }
 
     /**
-     * Offers one end of a channel.
+     * Offers one end of a group of channels.
      *
      * @param echo the nonce of the offer that it answers, or 0 in a first call
      * @param isFinal whether the sender has set the channel up, and so needs no answer
      */
-    record Hello(ChannelEnd end, long echo, boolean isFinal) implements SetupMessage {
+    record Hello(ChannelEnd end, long profileKey, long echo, boolean isFinal)
+            implements SetupMessage {
         static final int TYPE = 1;
-        static final int BODY_BYTES = 36;
+        static final int BODY_BYTES = 48;
 
         @Override
         public byte[] encode() {
-            return Datagrams.newMessage(TYPE, BODY_BYTES)
-                    .putLong(end.incarnation())
-                    .putLong(end.nonce())
-                    .putInt(end.tpn())
-                    .putInt(end.firstPsn())
-                    .putShort((short) end.mtu())
-                    .putShort((short) (isFinal ? 1 : 0))
-                    .putLong(echo)
-                    .array();
+            ByteBuffer bytes =
+                    Datagrams.newMessage(TYPE, BODY_BYTES + Integer.BYTES * end.portCnas().size())
+                            .putLong(end.incarnation())
+                            .putLong(end.nonce())
+                            .putInt(end.tpn())
+                            .putInt(end.firstPsn())
+                            .putShort((short) end.mtu())
+                            .putShort((short) (isFinal ? 1 : 0))
+                            .putLong(echo)
+                            .putLong(profileKey)
+                            .putInt(end.portCnas().size());
+            end.portCnas().forEach(bytes::putInt);
+            byte[] message = new byte[bytes.position()];
+            bytes.get(0, message);
+            return message;
         }
 
         private static @Nullable Hello decode(ByteBuffer bytes) {
-            var end =
-                    new ChannelEnd(
-                            bytes.getLong(),
-                            bytes.getLong(),
-                            bytes.getInt() & ChannelEnd.MASK,
-                            bytes.getInt() & ChannelEnd.MASK,
-                            bytes.getShort());
+            long incarnation = bytes.getLong();
+            long nonce = bytes.getLong();
+            int tpn = bytes.getInt() & ChannelEnd.MASK;
+            int firstPsn = bytes.getInt() & ChannelEnd.MASK;
+            int mtu = bytes.getShort();
             boolean isFinal = (bytes.getShort() & 1) != 0;
-            boolean isUsable = end.nonce() != 0 && TransportSettings.isMtu(end.mtu());
-            return isUsable ? new Hello(end, bytes.getLong(), isFinal) : null;
+            long echo = bytes.getLong();
+            long profileKey = bytes.getLong();
+            int portCount = bytes.getInt();
+            int mostPorts = Math.min(NetworkSettings.MAX_PORTS, bytes.remaining() / Integer.BYTES);
+            if (nonce == 0
+                    || !TransportSettings.isMtu(mtu)
+                    || portCount < 0
+                    || portCount > mostPorts) {
+                return null;
+            }
+            List<Integer> portCnas = Stream.generate(bytes::getInt).limit(portCount).toList();
+            var end = new ChannelEnd(incarnation, nonce, tpn, firstPsn, mtu, portCnas);
+            return new Hello(end, profileKey, echo, isFinal);
+        }
+    }
+
+    /** Frees a sequence context, for which the specification has no message. */
+    record Release(long profileKey, int scid) implements SetupMessage {
+        static final int TYPE = 3;
+        static final int BODY_BYTES = 12;
+
+        @Override
+        public byte[] encode() {
+            return Datagrams.newMessage(TYPE, BODY_BYTES).putLong(profileKey).putInt(scid).array();
         }
     }
 

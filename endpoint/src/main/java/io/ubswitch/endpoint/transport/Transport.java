@@ -1,66 +1,59 @@
 package io.ubswitch.endpoint.transport;
 
 import static io.ubswitch.link.Link.NO_DEADLINE;
+import static java.util.Objects.requireNonNull;
 
+import io.ubswitch.endpoint.network.NetworkSettings;
+import io.ubswitch.endpoint.network.Packet;
+import io.ubswitch.endpoint.service.TransportMode;
 import io.ubswitch.endpoint.support.IntMap;
-import io.ubswitch.endpoint.support.Tally;
 import io.ubswitch.endpoint.transport.SetupMessage.Hello;
 import io.ubswitch.endpoint.transport.SetupMessage.Reset;
-import io.ubswitch.link.Link;
 import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.Header;
-import io.ubswitch.wire.ParseResult;
-import io.ubswitch.wire.link.Cfg;
-import io.ubswitch.wire.link.Lph;
-import io.ubswitch.wire.network.Icrc;
-import io.ubswitch.wire.network.Nth24;
 import io.ubswitch.wire.transport.Rtph;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
-import java.util.ArrayDeque;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** An endpoint's transport layer: checks each frame, finds its channel, and shares out the link. */
-public final class Transport<U extends ChannelUser> {
-    public static final int MAX_PEERS = 4096;
+/** An endpoint's transport layer: finds each packet's conduit, and shares out the links. */
+public final class Transport<U extends ConduitUser> {
+    public static final int MAX_CONDUITS = 4096;
+    public static final int MAX_CONDUITS_PER_PEER = 256;
 
     /** One cycle sends about this much, so that it is still in the cache for the kernel. */
     private static final int CYCLE_BYTES = 256 * 1024;
 
-    private final int ownCna;
-    private final TransportSettings settings;
+    private final Environment environment;
     private final RandomGenerator random;
-    private final Tally tally;
-    private final Function<Connection<U>, U> newUser;
+    private final Function<Conduit<U>, U> newUser;
     private final long incarnation;
-    private final FrameWriter frames;
     private final Datagrams datagrams;
-    private final Packet packet = new Packet();
-    private final Icrc icrc = new Icrc();
-    private final IntMap<Connection<U>> connections = new IntMap<>();
-    private final ArrayDeque<Connection<U>> active = new ArrayDeque<>();
-    private final ArrayDeque<Connection<U>> served = new ArrayDeque<>();
+    private final Packet packet;
+    private final ConduitTable<U> conduits = new ConduitTable<>();
+    private final IntMap<Connection<U>> byTpn = new IntMap<>();
+    private final LaneRota rota;
+    private final Consumer<Conduit<?>> timerRunner = this::runTimersOf;
     private int lastResetTpn = -1;
     private long deadlineNs = NO_DEADLINE;
 
     public Transport(
-            int ownCna,
-            TransportSettings settings,
-            Link link,
+            Environment environment,
+            long incarnation,
             RandomGenerator random,
-            Tally tally,
-            Function<Connection<U>, U> newUser) {
-        this.ownCna = ownCna;
-        this.settings = settings;
+            Function<Conduit<U>, U> newUser) {
+        this.environment = environment;
+        this.incarnation = incarnation;
         this.random = random;
-        this.tally = tally;
         this.newUser = newUser;
-        incarnation = random.nextLong();
-        frames = new FrameWriter(link, ownCna, tally);
-        datagrams = new Datagrams(frames);
+        packet = environment.network.newPacketView();
+        rota = new LaneRota(environment.settings, environment.network);
+        datagrams = new Datagrams(environment.network);
         datagrams.listen(SetupMessage.JETTY, this::onSetupMessage);
     }
 
@@ -68,69 +61,59 @@ public final class Transport<U extends ChannelUser> {
         return incarnation;
     }
 
+    public Environment environment() {
+        return environment;
+    }
+
     public Datagrams datagrams() {
         return datagrams;
     }
 
-    public boolean isLinkUp() {
-        return frames.isLinkUp();
-    }
-
-    /** The state for a peer, made if need be; null if the table is full of peers in use. */
-    public @Nullable Connection<U> connectionTo(int peerCna) {
-        Connection<U> connection = connections.get(peerCna);
-        if (connection == null && (connections.size() < MAX_PEERS || forgetUnusedPeers())) {
-            connection = new Connection<>(this, peerCna, newUser);
-            connections.put(peerCna, connection);
+    /** The conduit for a profile's key, made if need be; null if the table is full of busy ones. */
+    public @Nullable Conduit<U> conduitTo(int peerCna, long key) {
+        Conduit<U> conduit = conduits.find(peerCna, key);
+        if (conduit == null && conduits.makeRoomFor(peerCna)) {
+            Profile profile = requireNonNull(Profile.ofKey(key));
+            conduit =
+                    profile.transport() == TransportMode.RTP
+                            ? new Connection<>(this, peerCna, profile)
+                            : new Connectionless<>(this, peerCna, profile);
+            conduit.setUser(newUser.apply(conduit));
+            conduits.add(conduit);
         }
-        return connection;
+        return conduit;
     }
 
-    public List<Connection<U>> connections() {
-        return connections.values();
+    public List<Conduit<U>> conduits() {
+        return conduits.all();
     }
 
-    public void onFrame(MemorySegment buffer, long offset, int length) {
-        tally.framesReceived++;
-        Syndrome fault = check(buffer, offset, length);
+    public void onFrame(int port, MemorySegment buffer, long offset, int length) {
+        Syndrome fault = environment.network.accept(packet, port, buffer, offset, length);
         if (fault == Syndrome.NONE) {
-            fault = dispatch(buffer, Nth24.scna(buffer, offset + Lph.LENGTH));
+            fault = packet.has(Header.RTPH) ? onRtpPacket() : onOtherPacket();
         }
         if (fault != Syndrome.NONE) {
-            tally.count(fault);
+            environment.tally.count(fault);
         }
     }
 
-    /** Frames were lost while the link was down, so there is no need to wait for a timer. */
-    public void onLinkUp() {
-        active.forEach(Connection::onLinkUp);
+    /** Frames were lost while a link was down, so there is no need to wait for a timer. */
+    public void onLinkChanged() {
+        rota.forEach(Conduit::onLinkUp);
     }
 
-    /**
-     * Sends what the link takes and runs the timers. Peers that send go to the back of the line.
-     */
-    public void poll(long nowNs) {
+    /** Sends what the links take, and runs the timers. */
+    public void poll() {
         datagrams.transmit();
         lastResetTpn = -1;
         deadlineNs = NO_DEADLINE;
-        int budgetBytes = CYCLE_BYTES;
-        for (int count = active.size(); count > 0; count--) {
-            Connection<U> connection = active.removeFirst();
-            int sentBytes = connection.poll(nowNs, budgetBytes);
-            budgetBytes -= sentBytes;
-            deadlineNs = Math.min(deadlineNs, connection.deadlineNs());
-            if (connection.isIdle()) {
-                connection.isActive = false;
-            } else {
-                (sentBytes > 0 ? served : active).addLast(connection);
-            }
+        rota.forEach(Conduit::prepare);
+        if (rota.transmit(CYCLE_BYTES) <= 0) {
+            deadlineNs = environment.nowNs;
         }
-        while (!served.isEmpty()) {
-            active.addLast(served.removeFirst());
-        }
-        if (budgetBytes <= 0) {
-            deadlineNs = nowNs;
-        }
+        rota.forEach(timerRunner);
+        rota.prune();
         datagrams.transmit();
     }
 
@@ -141,109 +124,144 @@ public final class Transport<U extends ChannelUser> {
 
     /** Whether nothing waits to be sent or acknowledged. Valid after a poll. */
     public boolean isIdle() {
-        return active.isEmpty();
+        return rota.isEmpty();
     }
 
     public void close() {
-        connections().forEach(connection -> connection.close(Syndrome.JETTY_CLOSED));
+        conduits().forEach(conduit -> conduit.close(Syndrome.JETTY_CLOSED));
         datagrams.transmit();
     }
 
-    TransportSettings settings() {
-        return settings;
+    /** Work that is released during a poll may have missed its turn, so another poll follows. */
+    void activate(Conduit<U> conduit) {
+        deadlineNs = environment.nowNs;
+        if (!conduit.isActive) {
+            conduit.isActive = true;
+            rota.add(conduit);
+        }
     }
 
-    ChannelEnd newOffer() {
-        return ChannelEnd.random(incarnation, settings.mtu(), random);
+    void tell(Conduit<U> conduit, SetupMessage message) {
+        datagrams.send(conduit.profile(), conduit.peerCna(), SetupMessage.JETTY, message.encode());
     }
 
-    Channel newChannel(ChannelTerms terms, ChannelUser user) {
-        return new Channel(terms, settings, frames, user, tally);
+    /** The peer has been silent for too long: a class B event, besides the work that fails. */
+    void giveUp(Conduit<U> conduit, Syndrome cause) {
+        Syndrome reported = environment.network.isUp() ? cause : Syndrome.LINK_DOWN;
+        environment.events.raise(reported, conduit.peerCna());
+        conduit.close(reported);
     }
 
-    void activate(Connection<U> connection) {
-        connection.isActive = true;
-        active.addLast(connection);
+    /** Chooses and reserves a TPN for each of the connection's channels. */
+    ChannelEnd newOffer(Connection<U> connection) {
+        int count = connection.profile().channels();
+        long nonce = random.nextLong() | 1;
+        int tpn = random.nextInt() & ChannelEnd.MASK;
+        while (isAnyTaken(tpn, count)) {
+            tpn = random.nextInt() & ChannelEnd.MASK;
+        }
+        List<Integer> portCnas =
+                environment.network.settings().portCnas().stream()
+                        .filter(cna -> cna != NetworkSettings.NO_PORT_CNA)
+                        .toList();
+        var offer =
+                new ChannelEnd(
+                        incarnation,
+                        nonce,
+                        tpn,
+                        random.nextInt() & ChannelEnd.MASK,
+                        environment.settings.mtu(),
+                        portCnas);
+        for (int channel = 0; channel < count; channel++) {
+            byTpn.put(offer.tpnOf(channel), connection);
+        }
+        return offer;
     }
 
-    private Syndrome check(MemorySegment buffer, long offset, int length) {
-        if (Lph.cfg(buffer, offset) != Cfg.CNA24) {
-            return Syndrome.FRAME_UNSUPPORTED;
+    void freeTpns(ChannelEnd end, Connection<U> connection) {
+        for (int channel = 0; channel < connection.profile().channels(); channel++) {
+            byTpn.remove(end.tpnOf(channel));
         }
-        ParseResult result = packet.wrap(buffer, offset, length);
-        if (!packet.has(Header.NTH24)) {
-            return Syndrome.FRAME_MALFORMED;
-        }
-        if (!icrc.isValid(buffer, offset, length)) {
-            return Syndrome.ICRC_MISMATCH;
-        }
-        if (Nth24.dcna(buffer, offset + Lph.LENGTH) != ownCna) {
-            return Syndrome.WRONG_DESTINATION;
-        }
-        if (packet.has(Header.CTPH)
-                || packet.has(Header.UPIH32)
-                || result == ParseResult.ENCRYPTED) {
-            return Syndrome.FRAME_UNSUPPORTED;
-        }
-        return result == ParseResult.OK || result.isTransactionFault()
-                ? Syndrome.NONE
-                : Syndrome.FRAME_MALFORMED;
     }
 
-    private Syndrome dispatch(MemorySegment buffer, int peerCna) {
-        if (packet.has(Header.UTPH)) {
-            return datagrams.deliver(peerCna, packet) ? Syndrome.NONE : Syndrome.FRAME_UNSUPPORTED;
-        }
-        int localTpn = Rtph.dstTpn(buffer, packet.at(Header.RTPH));
-        int remoteTpn = Rtph.srcTpn(buffer, packet.at(Header.RTPH));
-        Connection<U> connection = connections.get(peerCna);
+    private boolean isAnyTaken(int firstTpn, int count) {
+        return IntStream.range(0, count)
+                .anyMatch(i -> byTpn.get((firstTpn + i) & ChannelEnd.MASK) != null);
+    }
+
+    private void runTimersOf(Conduit<?> conduit) {
+        long nextNs = conduit.runTimers();
+        deadlineNs = Math.min(deadlineNs, nextNs);
+    }
+
+    private Syndrome onRtpPacket() {
+        int localTpn = Rtph.dstTpn(packet.buffer(), packet.at(Header.RTPH));
+        int remoteTpn = Rtph.srcTpn(packet.buffer(), packet.at(Header.RTPH));
+        Connection<U> connection = byTpn.get(localTpn);
         if (connection != null && connection.onPacket(packet, localTpn, remoteTpn)) {
             return Syndrome.NONE;
         }
         // One reset answers a whole burst.
         if (localTpn != lastResetTpn && (connection == null || !connection.hasOffered(localTpn))) {
             lastResetTpn = localTpn;
-            var reset = new Reset(incarnation, localTpn, remoteTpn);
-            datagrams.send(peerCna, SetupMessage.JETTY, reset.encode());
+            datagrams.reply(
+                    packet,
+                    SetupMessage.JETTY,
+                    new Reset(incarnation, localTpn, remoteTpn).encode());
         }
         return Syndrome.CHANNEL_UNKNOWN;
     }
 
-    private boolean onSetupMessage(int peerCna, ByteBuffer bytes) {
-        SetupMessage message = SetupMessage.decode(bytes);
-        if (message instanceof Hello hello) {
-            Connection<U> connection = connectionTo(peerCna);
-            if (connection == null) {
-                tally.count(Syndrome.PEER_LIMIT_REACHED);
-            } else {
-                connection.onHello(hello);
-            }
-        } else if (message instanceof Reset reset) {
-            Connection<U> connection = connections.get(peerCna);
-            if (connection != null) {
-                connection.onReset(reset);
-            }
+    private Syndrome onOtherPacket() {
+        if (Datagrams.isWellKnown(packet)) {
+            return datagrams.deliver(packet) ? Syndrome.NONE : Syndrome.FRAME_UNSUPPORTED;
         }
-        return message != null;
+        long key = Profile.keyOf(packet.transport(), packet.format(), packet.sl(), packet.npiId());
+        return conduitTo(packet.sender(), key) instanceof Connectionless<U> conduit
+                ? conduit.onPacket(packet)
+                : Syndrome.PEER_LIMIT_REACHED;
     }
 
-    /** Forgets all peers that have no channel or, failing that, one whose channel is at rest. */
-    private boolean forgetUnusedPeers() {
-        Connection<U> resting = null;
-        for (Connection<U> connection : connections()) {
-            if (connection.isActive) {
-                continue;
+    private boolean onSetupMessage(Packet carrier, ByteBuffer bytes) {
+        int peerCna = carrier.source();
+        switch (SetupMessage.decode(bytes)) {
+            case null -> {
+                return false;
             }
-            if (connection.hasChannel()) {
-                resting = connection;
-            } else {
-                connections.remove(connection.peerCna());
+            case Hello hello -> {
+                return onHello(carrier, hello);
+            }
+            case Reset reset -> {
+                Connection<U> connection = byTpn.get(reset.receiverTpn());
+                if (connection != null && connection.peerCna() == peerCna) {
+                    connection.onReset(reset);
+                }
+            }
+            case SetupMessage.Release release -> {
+                Conduit<U> conduit = conduits.find(peerCna, release.profileKey());
+                if (conduit != null) {
+                    conduit.user().onContextReleased(release.scid());
+                }
             }
         }
-        if (connections.size() == MAX_PEERS && resting != null) {
-            resting.close(Syndrome.CHANNEL_RESET);
-            connections.remove(resting.peerCna());
+        return true;
+    }
+
+    /** A hello travels in its profile's own format, so it has passed that partition's check. */
+    private boolean onHello(Packet carrier, Hello hello) {
+        Profile profile = Profile.ofKey(hello.profileKey());
+        if (profile == null
+                || profile.transport() != TransportMode.RTP
+                || profile.conflict() != null
+                || profile.format() != carrier.format()
+                || profile.npiId() != carrier.npiId()) {
+            return false;
         }
-        return connections.size() < MAX_PEERS;
+        if (conduitTo(carrier.source(), profile.key()) instanceof Connection<U> connection) {
+            connection.onHello(hello);
+        } else {
+            environment.tally.count(Syndrome.PEER_LIMIT_REACHED);
+        }
+        return true;
     }
 }

@@ -68,10 +68,8 @@ final class Fabric {
         Node start(int bytes) {
             var engine =
                     new Engine(
-                            cna,
-                            settings,
-                            RECEIVER_TIMEOUT_NS,
-                            listener -> link(up, listener),
+                            new EngineSettings(cna, settings, RECEIVER_TIMEOUT_NS),
+                            List.of(listener -> link(up, listener)),
                             random);
             node = new Node(cna, engine, bytes);
             random.nextBytes(node.bytes);
@@ -90,7 +88,8 @@ final class Fabric {
                 down.deliverTo(nowhere);
                 return NO_DEADLINE;
             }
-            down.deliverTo(node.engine.link());
+            node.engine.advanceTo(nowNs);
+            down.deliverTo(node.engine.link(0));
             node.poll(nowNs);
             return node.engine.nextDeadlineNs();
         }
@@ -119,12 +118,18 @@ final class Fabric {
     }
 
     static Fabric ofUdpLinks(long seed, int hostCount) {
-        return new Fabric(seed, hostCount, false, TransportSettings.defaults(PEER_TIMEOUT_NS));
+        return new Fabric(
+                seed, hostCount, false, TransportSettings.defaults(8192, PEER_TIMEOUT_NS));
     }
 
     /** Nothing below the transport repairs anything here, so its timer and window are smaller. */
     static Fabric ofRawLinks(long seed, int hostCount, int mtu) {
-        var settings = new TransportSettings(mtu, 16, MS / 10, MS, 16 * MS, PEER_TIMEOUT_NS);
+        var settings =
+                new TransportSettings(
+                        mtu,
+                        16,
+                        MS / 10,
+                        new TransportSettings.Timeouts(MS, MS, 16 * MS, PEER_TIMEOUT_NS));
         return new Fabric(seed, hostCount, true, settings);
     }
 
@@ -218,7 +223,7 @@ final class Fabric {
         run(3 * SECOND);
         for (Host host : hosts) {
             host.node.assertAtRest();
-            assertAllCreditIsBack(host.node.engine.link());
+            assertAllCreditIsBack(host.node.engine.link(0));
         }
         for (SwitchPort port : core.ports()) {
             assertThat(port.counters().get(PortCounter.QUEUED_BYTES)).isZero();

@@ -32,14 +32,14 @@ class FaultyFabricTest {
     void theLinkHidesFaultsFromTheTransport(long seed) {
         List<Node> nodes = runWorkload(Fabric.ofUdpLinks(seed, 3));
         for (Node node : nodes) {
-            assertThat(node.engine.link().counters().get(LinkCounter.RETRANSMITS)).isPositive();
+            assertThat(node.engine.link(0).counters().get(LinkCounter.RETRANSMITS)).isPositive();
             assertThat(node.engine.tally().of(Syndrome.Behaviour.DROP)).isZero();
         }
     }
 
     @ParameterizedTest(name = "seed {0}")
     @MethodSource("seeds")
-    void goBackNRepairsWhatRawLinksLose(long seed) {
+    void theTransportRepairsWhatRawLinksLose(long seed) {
         int mtu = new int[] {1024, 4096, 8192}[(int) (seed % 3)];
         List<Node> nodes = runWorkload(Fabric.ofRawLinks(seed, 3, mtu));
         assertThat(nodes).allMatch(node -> node.engine.tally().retransmits > 0);

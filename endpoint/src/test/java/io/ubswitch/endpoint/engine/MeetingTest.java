@@ -5,6 +5,8 @@ import static io.ubswitch.endpoint.engine.ScriptedPeer.hex;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ubswitch.endpoint.jetty.Remote;
+import io.ubswitch.endpoint.jetty.Service;
+import io.ubswitch.endpoint.service.ServiceMode;
 import io.ubswitch.endpoint.transport.Transport;
 import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.link.Lph;
@@ -20,7 +22,7 @@ class MeetingTest {
     private static final String HELLO =
             TO_JETTY_0
                     + "01010000 0000000000000001 0000000000000003 00000102 00ABCDEF 2000 %04X"
-                    + " %016X";
+                    + " %016X 0000000000020000 00000000";
 
     private final ScriptedPeer peer = new ScriptedPeer(0xABCDEF, 0);
 
@@ -67,7 +69,8 @@ class MeetingTest {
 
     @Test
     void aLookupTakesOnlyTheAnswerToItsQuestion() {
-        peer.connect();
+        var usual = new Service(ServiceMode.ROI, this.peer.node.engine.settings().usualProfile());
+        var peer = new ScriptedPeer(0, 0, usual).connect();
         Lookup lookup = peer.node.engine.directory().ask(0x202, Directory.Name.ofJetty("in"));
         assertThat(peer.sent()).contains(TO_JETTY_1 + hex("01010000 0000000000000007 02 02 696E"));
         String answer = "01020000 %016X %016X 00000420 0000000000000000 0000000000000000";
@@ -94,7 +97,7 @@ class MeetingTest {
     @Test
     void callersThatNeverFinishCannotFillTheTableOfPeers() {
         byte[] call = ScriptedPeer.frame(TO_JETTY_0 + peer.hello(0, 0));
-        for (int cna = 0x1000; cna < 0x1000 + Transport.MAX_PEERS + 10; cna++) {
+        for (int cna = 0x1000; cna < 0x1000 + Transport.MAX_CONDUITS + 10; cna++) {
             Nth24.setScna(MemorySegment.ofArray(call), Lph.LENGTH, cna);
             peer.injectFrame(ScriptedPeer.sealed(call));
             assertThat(peer.sent()).hasSize(1);

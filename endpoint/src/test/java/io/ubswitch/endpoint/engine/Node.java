@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ubswitch.endpoint.jetty.Completions;
 import io.ubswitch.endpoint.jetty.Remote;
+import io.ubswitch.endpoint.jetty.Service;
 import io.ubswitch.endpoint.jetty.Work;
 import io.ubswitch.endpoint.jetty.WorkQueues;
 import io.ubswitch.endpoint.memory.Region;
+import io.ubswitch.endpoint.service.ServiceMode;
 import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.transaction.TaOpcode;
 import java.lang.foreign.MemorySegment;
@@ -29,11 +31,18 @@ final class Node {
     final List<Done> done = new ArrayList<>();
     private final Completions completions = new Completions();
 
+    private final Service service;
+
     Node(int cna, Engine engine, int size) {
+        this(cna, engine, size, new Service(ServiceMode.ROI, engine.settings().usualProfile()));
+    }
+
+    Node(int cna, Engine engine, int size, Service service) {
+        this.service = service;
         this.cna = cna;
         this.engine = engine;
         bytes = new byte[size];
-        region = register(MemorySegment.ofArray(bytes), Region.READ | Region.WRITE);
+        region = register(MemorySegment.ofArray(bytes), Region.READ | Region.WRITE | Region.ATOMIC);
         jetty = engine.createJetty(jettySettings());
         publish("data", region);
         engine.directory()
@@ -41,7 +50,12 @@ final class Node {
     }
 
     WorkQueues.Settings jettySettings() {
-        return new WorkQueues.Settings(DEPTH, DEPTH, TOKEN, completions, completions);
+        return jettySettings(service);
+    }
+
+    WorkQueues.Settings jettySettings(Service chosen) {
+        return new WorkQueues.Settings(
+                DEPTH, DEPTH, TOKEN, completions, completions, chosen, 1, false);
     }
 
     Region register(MemorySegment memory, int rights) {
@@ -91,9 +105,9 @@ final class Node {
 
     List<Syndrome> refusals() {
         List<Syndrome> causes = new ArrayList<>();
-        for (var refusal = engine.entity().pollRefusal();
+        for (var refusal = engine.events().poll();
                 refusal != null;
-                refusal = engine.entity().pollRefusal()) {
+                refusal = engine.events().poll()) {
             causes.add(refusal.syndrome());
         }
         return causes;

@@ -4,6 +4,9 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ubswitch.endpoint.jetty.Remote;
+import io.ubswitch.endpoint.jetty.Service;
+import io.ubswitch.endpoint.service.ServiceMode;
+import io.ubswitch.endpoint.transport.Profile;
 import io.ubswitch.endpoint.transport.TransportSettings;
 import io.ubswitch.link.DatagramSink;
 import io.ubswitch.link.RawLink;
@@ -33,6 +36,9 @@ final class ScriptedPeer implements DatagramSink {
 
     static final Remote JETTY = new Remote(0x202, 0x77, 0x20, 0, 0, Node.TOKEN);
 
+    /** The key of its profile is 0x20000. */
+    static final Service GO_BACK_N = new Service(ServiceMode.ROI, Profile.ofKey(0x2_0000));
+
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
     private static final int RTPH_AT = 14;
 
@@ -41,21 +47,30 @@ final class ScriptedPeer implements DatagramSink {
     long nowNs;
 
     private final int firstPsn;
+    private final long profileKey;
     private int nextPacket;
     private int nextTpmsn;
 
     /** Both directions start at this PSN. */
     ScriptedPeer(int firstPsn, long ackDelayNs) {
+        this(firstPsn, ackDelayNs, GO_BACK_N);
+    }
+
+    ScriptedPeer(int firstPsn, long ackDelayNs, Service service) {
+        profileKey = service.profile().key();
         this.firstPsn = firstPsn;
-        var settings = new TransportSettings(8192, 512, ackDelayNs, RTO_NS, RTO_NS, 100 * RTO_NS);
+        var settings =
+                new TransportSettings(
+                        8192,
+                        512,
+                        ackDelayNs,
+                        new TransportSettings.Timeouts(RTO_NS, RTO_NS, RTO_NS, 100 * RTO_NS));
         var engine =
                 new Engine(
-                        0x101,
-                        settings,
-                        Fabric.RECEIVER_TIMEOUT_NS,
-                        listener -> new RawLink(this, listener, Arena.ofAuto()),
+                        new EngineSettings(0x101, settings, Fabric.RECEIVER_TIMEOUT_NS),
+                        List.of(listener -> new RawLink(this, listener, Arena.ofAuto())),
                         new CountingRandom());
-        node = new Node(0x101, engine, 1 << 20);
+        node = new Node(0x101, engine, 1 << 20, service);
     }
 
     /** A peer whose channel is set up, and whose engine acknowledges each packet at once. */
@@ -76,8 +91,9 @@ final class ScriptedPeer implements DatagramSink {
 
     String hello(int flags, long echo) {
         return hex(
-                "01010000 0000000000000077 0000000000000099 00030405 %08X 1000 %04X %016X",
-                firstPsn, flags, echo);
+                "01010000 0000000000000077 0000000000000099 00030405 %08X 1000 %04X %016X %016X"
+                        + " 00000000",
+                firstPsn, flags, echo, profileKey);
     }
 
     int psn(int packet) {
@@ -108,7 +124,8 @@ final class ScriptedPeer implements DatagramSink {
     }
 
     void injectFrame(byte[] frame) {
-        node.engine.link().onDatagram(MemorySegment.ofArray(frame), 0, frame.length);
+        node.engine.advanceTo(nowNs);
+        node.engine.link(0).onDatagram(MemorySegment.ofArray(frame), 0, frame.length);
     }
 
     static byte[] frame(String transportBytes) {

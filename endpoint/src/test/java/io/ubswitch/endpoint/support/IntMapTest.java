@@ -35,7 +35,7 @@ class IntMapTest {
 
     @Test
     void idsWrapAroundThoseInUseAndTheTableHasALimit() {
-        var table = new IdTable<Integer>("things", 1024);
+        var table = new IdTable<Integer>("things", 1024, (1 << 20) - 1, 0);
         assertThat(table.add(id -> id)).isEqualTo(1024);
         for (int id = 1025; id < 1 << 20; id++) {
             table.remove(table.add(given -> given));

@@ -1,6 +1,6 @@
 package io.ubswitch.perf.transfer;
 
-import io.ubswitch.endpoint.Context;
+import io.ubswitch.endpoint.ContextBuilder;
 import io.ubswitch.perf.cli.Arguments;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,7 @@ final class AeronOptions {
             description = "With --port-type aeron: where the embedded driver is.")
     private @Nullable Path directory;
 
-    Context.Builder applyTo(Context.Builder context, CommandSpec command) {
+    ContextBuilder applyTo(ContextBuilder context, CommandSpec command) {
         Arguments.inRange(command, STREAM, stream, 1, Integer.MAX_VALUE);
         context.aeron(stream);
         return directory == null ? context : context.aeronDriver(directory, false);

@@ -4,8 +4,10 @@ import io.ubswitch.endpoint.Access;
 import io.ubswitch.endpoint.Completion;
 import io.ubswitch.endpoint.CompletionQueue;
 import io.ubswitch.endpoint.Context;
+import io.ubswitch.endpoint.ContextBuilder;
 import io.ubswitch.endpoint.Counter;
 import io.ubswitch.endpoint.Jetty;
+import io.ubswitch.endpoint.JettyBuilder;
 import io.ubswitch.endpoint.Opcode;
 import io.ubswitch.endpoint.RemoteJetty;
 import io.ubswitch.endpoint.RemoteSegment;
@@ -71,7 +73,7 @@ final class Session {
         control.publish(NAME);
     }
 
-    static Context openContext(Context.Builder place) throws IOException {
+    static Context openContext(ContextBuilder place) throws IOException {
         return place.callerDriven(true).peerTimeout(PEER_TIMEOUT).open();
     }
 
@@ -80,7 +82,7 @@ final class Session {
     }
 
     /** Starts a Jetty whose completions go to the listener. */
-    Jetty.Builder jetty() {
+    JettyBuilder jetty() {
         return context.jetty(completions);
     }
 

@@ -7,6 +7,7 @@ import io.ubswitch.config.HostPort;
 import io.ubswitch.config.PortType;
 import io.ubswitch.config.Values;
 import io.ubswitch.endpoint.Context;
+import io.ubswitch.endpoint.ContextBuilder;
 import io.ubswitch.lab.Host;
 import io.ubswitch.lab.Lab;
 import io.ubswitch.perf.cli.Arguments;
@@ -150,7 +151,7 @@ public final class TransferCommand implements Callable<Integer> {
         return server;
     }
 
-    private Context.Builder place() {
+    private ContextBuilder place() {
         forbid(command, "needs --local; between hosts, give --via the other's address", "--direct");
         boolean isAeron = portType == PortType.AERON;
         if (isAeron && cna != null && listen == null && via == null) {
@@ -163,7 +164,7 @@ public final class TransferCommand implements Callable<Integer> {
                     command,
                     "--listen and --via are both " + via + "; --via is the link's other end");
         }
-        Context.Builder place = new Host("ubperf", cna, listen, via).context();
+        ContextBuilder place = new Host("ubperf", cna, listen, via).context();
         return isAeron ? aeron.applyTo(place, command) : place;
     }
 
@@ -206,7 +207,7 @@ public final class TransferCommand implements Callable<Integer> {
         }
     }
 
-    private long serve(Context.Builder place) throws IOException {
+    private long serve(ContextBuilder place) throws IOException {
         PrintWriter err = command.commandLine().getErr();
         List<String> overruled =
                 WorkOptions.CLIENT_FLAGS.stream()

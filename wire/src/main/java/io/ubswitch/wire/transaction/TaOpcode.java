@@ -64,4 +64,30 @@ public final class TaOpcode {
     public static boolean isAtomic(int opcode) {
         return opcode >= ATOMIC_COMPARE_SWAP && opcode <= ATOMIC_FETCH_XOR;
     }
+
+    /** Whether the request takes a receive buffer at its target. */
+    public static boolean isMessage(int opcode) {
+        return opcode == SEND || opcode == SEND_WITH_IMMEDIATE || opcode == WRITE_WITH_IMMEDIATE;
+    }
+
+    /** Whether the request is a Read or an atomic, which have responses of their own. */
+    public static boolean fetches(int opcode) {
+        return opcode == READ || isAtomic(opcode);
+    }
+
+    public static boolean hasByteEnables(int opcode) {
+        return opcode == WRITE_WITH_BE || opcode == WRITEBACK_WITH_BE;
+    }
+
+    public static int responseTo(int opcode) {
+        if (opcode == READ) {
+            return READ_RESPONSE;
+        }
+        return isAtomic(opcode) ? ATOMIC_RESPONSE : TAACK;
+    }
+
+    /** The specification's name. */
+    public static String nameOf(int opcode) {
+        return NAMES.getOrDefault(opcode, "opcode " + opcode);
+    }
 }

@@ -1,0 +1,305 @@
+package io.ubswitch.endpoint;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ubswitch.endpoint.congestion.CongestionControl;
+import io.ubswitch.endpoint.engine.EngineSettings;
+import io.ubswitch.endpoint.network.IpPlan;
+import io.ubswitch.endpoint.network.NetworkSettings;
+import io.ubswitch.endpoint.service.HeaderFormat;
+import io.ubswitch.endpoint.transport.TransportSettings;
+import io.ubswitch.link.LinkKey;
+import io.ubswitch.ports.AeronProvider;
+import io.ubswitch.ports.AeronSettings;
+import io.ubswitch.ports.Carrier;
+import io.ubswitch.ports.KeyFile;
+import io.ubswitch.ports.UdpSocket;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of a new context. It needs a CNA, and both UDP addresses or an Aeron stream. */
+public final class ContextBuilder {
+    private record FurtherPort(InetSocketAddress listen, InetSocketAddress peer, int portCna) {}
+
+    private final List<FurtherPort> furtherPorts = new ArrayList<>();
+    private final Map<Integer, Integer> npiById = new LinkedHashMap<>();
+    private final List<Integer> laneBySl = new ArrayList<>(NetworkSettings.SAME_LANES);
+    private final Map<Integer, Integer> laneWeights = new HashMap<>();
+    private List<Integer> priorityLanes = List.of();
+    private IntFunction<CongestionControl> congestionControl = CongestionControl::none;
+    private HeaderFormat format = HeaderFormat.CNA24;
+    private IpPlan ipPlan = IpPlan.DEFAULT;
+    private int mtu = TransportSettings.LARGEST_MTU;
+    private int upi = NetworkSettings.DEFAULT_UPI;
+    private int firstPortCna = NetworkSettings.NO_PORT_CNA;
+    private int cna;
+    private @Nullable InetSocketAddress listen;
+    private @Nullable InetSocketAddress peer;
+    private @Nullable Path keyFile;
+    private int aeronStream;
+    private @Nullable Path aeronDirectory;
+    private boolean isDriverExternal;
+    private boolean isCallerDriven;
+    private long peerTimeoutNs = TimeUnit.SECONDS.toNanos(15);
+    private long receiverTimeoutNs = TimeUnit.SECONDS.toNanos(60);
+
+    ContextBuilder() {}
+
+    /** This endpoint's address on the fabric, from 0x000001 to 0xFFFFFF. */
+    public ContextBuilder cna(int address) {
+        cna = Checks.cna(address);
+        return this;
+    }
+
+    /** The UDP address of this end of the link: the {@code peer} of the switch's port. */
+    public ContextBuilder listen(InetSocketAddress address) {
+        listen = Checks.udpAddress("listen", address);
+        return this;
+    }
+
+    /** The UDP address of the link's other end: a switch's port, or another endpoint. */
+    public ContextBuilder peer(InetSocketAddress address) {
+        peer = Checks.udpAddress("peer", address);
+        return this;
+    }
+
+    /** Gives that port a CNA of its own, so that replies come back to it. It needs a route. */
+    public ContextBuilder portCna(int address) {
+        firstPortCna = Checks.cna(address);
+        return this;
+    }
+
+    /** Adds a port with a {@code udp} link. A context has up to 8, and uses all that work. */
+    public ContextBuilder addPort(InetSocketAddress own, InetSocketAddress otherEnd) {
+        return add(own, otherEnd, NetworkSettings.NO_PORT_CNA);
+    }
+
+    /** Adds a port that has a CNA of its own. */
+    public ContextBuilder addPort(InetSocketAddress own, InetSocketAddress otherEnd, int portCna) {
+        return add(own, otherEnd, Checks.cna(portCna));
+    }
+
+    /** The format of lookups, and the default for Jetties: CNA24 unless it is IPV4 or IPV6. */
+    public ContextBuilder headerFormat(HeaderFormat value) {
+        if (requireNonNull(value) == HeaderFormat.CNA16) {
+            throw new IllegalArgumentException(
+                    "CNA16 carries neither RTP nor UTP, so only a Jetty can choose it");
+        }
+        format = value;
+        return this;
+    }
+
+    /**
+     * The fabric's IPv4 or IPv6 network: each endpoint's address is this one with its CNA as the
+     * last 24 bits. The defaults are 10.0.0.0 and fd00::.
+     */
+    public ContextBuilder ipNetwork(InetAddress network) {
+        ipPlan = ipPlan.with(network.getAddress());
+        return this;
+    }
+
+    /** The Entity's partition (UPI), 1 to 32,766. It talks only to its own. The default is 1. */
+    public ContextBuilder partition(int value) {
+        upi = Checks.within("a partition", value, 1, NetworkSettings.LAST_UPI);
+        return this;
+    }
+
+    /**
+     * Joins a network partition (NPI), which IP frames carry, in place of partition 1. With one the
+     * context enforces it on all its Jetties (Mode-S); with several each Jetty chooses (Mode-L).
+     */
+    public ContextBuilder networkPartition(int id, boolean isLowPrivilege) {
+        npiById.put(Checks.npiId(id), id | (isLowPrivilege ? NetworkSettings.LOW_PRIVILEGE : 0));
+        return this;
+    }
+
+    /** The most payload in a packet: 1024, 4096 or, by default, 8192. */
+    public ContextBuilder mtu(int bytes) {
+        if (!TransportSettings.isMtu(bytes)) {
+            throw new IllegalArgumentException("the MTU is 1024, 4096 or 8192, not " + bytes);
+        }
+        mtu = bytes;
+        return this;
+    }
+
+    /** Makes each channel's congestion control from its MTU, as {@code CongestionControl::ldcp}. */
+    public ContextBuilder congestionControl(IntFunction<CongestionControl> maker) {
+        congestionControl = requireNonNull(maker);
+        return this;
+    }
+
+    /** Sends a service level on this lane, and not on the one of its own number. */
+    public ContextBuilder lane(int serviceLevel, int lane) {
+        laneBySl.set(Checks.serviceLevel(serviceLevel), Checks.lane(lane));
+        return this;
+    }
+
+    /** The lanes that send strictly first, in this order. */
+    public ContextBuilder priorityLanes(int... lanes) {
+        priorityLanes = Arrays.stream(lanes).map(Checks::lane).distinct().boxed().toList();
+        return this;
+    }
+
+    /** A lane's share of what those leave: 1 to 1,000, by default 1. */
+    public ContextBuilder laneWeight(int lane, int weight) {
+        laneWeights.put(Checks.lane(lane), Checks.within("a lane's weight", weight, 1, 1000));
+        return this;
+    }
+
+    /**
+     * Runs the link over Aeron, on the stream that the other end has too: through shared memory, or
+     * through UDP channels if {@link #listen} and {@link #peer} are given. This needs {@code
+     * ubswitch-ports-aeron} on the class path.
+     */
+    public ContextBuilder aeron(int stream) {
+        if (stream < 1) {
+            throw new IllegalArgumentException("an Aeron stream is 1 or more, not " + stream);
+        }
+        aeronStream = stream;
+        return this;
+    }
+
+    /**
+     * The directory of the Aeron media driver, which is embedded unless some other program runs it.
+     */
+    public ContextBuilder aeronDriver(Path directory, boolean isExternal) {
+        aeronDirectory = directory;
+        isDriverExternal = isExternal;
+        return this;
+    }
+
+    /** Seals each link with the pre-shared key in this file, which its other end must have too. */
+    public ContextBuilder keyFile(Path file) {
+        keyFile = file;
+        return this;
+    }
+
+    /**
+     * If true, the context has no agent thread, and works only inside the calls that poll, wait,
+     * flush or make progress. That is faster, but it looks dead to its peers between them.
+     */
+    public ContextBuilder callerDriven(boolean value) {
+        isCallerDriven = value;
+        return this;
+    }
+
+    /**
+     * How long a peer may stay silent, or the link down, before the work for that peer fails. The
+     * default is 15 seconds.
+     */
+    public ContextBuilder peerTimeout(Duration timeout) {
+        if (timeout.isZero()) {
+            throw new IllegalArgumentException("the peer timeout must be above zero");
+        }
+        peerTimeoutNs = Checks.timeoutNs(timeout);
+        return this;
+    }
+
+    /**
+     * How long a request waits for a live peer that is not ready for it. The default is 60 seconds.
+     */
+    public ContextBuilder receiverTimeout(Duration timeout) {
+        receiverTimeoutNs = Checks.timeoutNs(timeout);
+        return this;
+    }
+
+    /**
+     * Opens the context. The other end of the link need not be running yet.
+     *
+     * @throws IOException if the link or the key file cannot be opened; the message names it
+     */
+    public Context open() throws IOException {
+        if (cna == 0) {
+            throw missing("cna");
+        }
+        LinkKey key = keyFile == null ? null : KeyFile.read(keyFile);
+        EngineSettings settings = settings();
+        var station = Station.open(settings, openCarriers(), key);
+        var driver =
+                new Driver(
+                        station,
+                        isCallerDriven ? null : "ubswitch-endpoint-" + Checks.cnaText(cna));
+        driver.start();
+        return new Context(cna, driver);
+    }
+
+    private ContextBuilder add(InetSocketAddress own, InetSocketAddress otherEnd, int portCna) {
+        Checks.within(
+                "a context's number of ports",
+                furtherPorts.size() + 2,
+                1,
+                NetworkSettings.MAX_PORTS);
+        furtherPorts.add(
+                new FurtherPort(
+                        Checks.udpAddress("listen", own),
+                        Checks.udpAddress("peer", otherEnd),
+                        portCna));
+        return this;
+    }
+
+    private EngineSettings settings() {
+        List<Integer> portCnas = new ArrayList<>(List.of(firstPortCna));
+        furtherPorts.forEach(port -> portCnas.add(port.portCna()));
+        List<Integer> npis =
+                npiById.isEmpty()
+                        ? List.of(NetworkSettings.DEFAULT_NPI)
+                        : List.copyOf(npiById.values());
+        return new EngineSettings(
+                new NetworkSettings(cna, portCnas, upi, npis, ipPlan, laneBySl),
+                TransportSettings.defaults(mtu, peerTimeoutNs)
+                        .with(congestionControl, priorityLanes, laneWeights),
+                format,
+                receiverTimeoutNs);
+    }
+
+    private List<Carrier> openCarriers() throws IOException {
+        List<Carrier> carriers = new ArrayList<>(List.of(openFirstCarrier()));
+        try {
+            for (FurtherPort port : furtherPorts) {
+                carriers.add(UdpSocket.open(port.listen(), port.peer()));
+            }
+            return carriers;
+        } catch (IOException failure) {
+            carriers.forEach(Carrier::close);
+            throw failure;
+        }
+    }
+
+    private Carrier openFirstCarrier() throws IOException {
+        if (aeronStream == 0 && aeronDirectory != null) {
+            throw missing("aeron");
+        }
+        if (aeronStream != 0 && (listen == null) == (peer == null)) {
+            var settings =
+                    new AeronSettings(
+                            AeronSettings.channel(listen),
+                            AeronSettings.channel(peer),
+                            aeronStream,
+                            aeronDirectory,
+                            isDriverExternal);
+            System.Logger log = System.getLogger(Context.class.getName());
+            return AeronProvider.load()
+                    .open(settings, text -> log.log(System.Logger.Level.WARNING, text));
+        }
+        if (listen == null || peer == null) {
+            throw missing(listen == null ? "listen" : "peer");
+        }
+        return UdpSocket.open(listen, peer);
+    }
+
+    private static IllegalStateException missing(String setting) {
+        return new IllegalStateException("call " + setting + "(...) before open()");
+    }
+}

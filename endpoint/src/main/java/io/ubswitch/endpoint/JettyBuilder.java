@@ -1,0 +1,215 @@
+package io.ubswitch.endpoint;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.ubswitch.endpoint.engine.EngineSettings;
+import io.ubswitch.endpoint.jetty.Completions;
+import io.ubswitch.endpoint.jetty.Service;
+import io.ubswitch.endpoint.jetty.WorkQueues;
+import io.ubswitch.endpoint.service.HeaderFormat;
+import io.ubswitch.endpoint.service.Retransmission;
+import io.ubswitch.endpoint.service.Routing;
+import io.ubswitch.endpoint.service.ServiceMode;
+import io.ubswitch.endpoint.service.TransportMode;
+import io.ubswitch.endpoint.transport.Profile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings of a new Jetty; get one from {@link Context#jetty}. Its service applies to what it
+ * sends. It receives from Jetties of any service.
+ */
+public final class JettyBuilder {
+    private static final int MAX_DEPTH = 65_536;
+    private static final int LONGEST_TIMER = 19;
+
+    private final Driver driver;
+    private final Completions sendCompletions;
+    private Completions receiveCompletions;
+    private int sendDepth = 256;
+    private int receiveDepth = 256;
+    private int token;
+    private TransportMode transport = TransportMode.RTP;
+    private @Nullable ServiceMode mode;
+    private @Nullable HeaderFormat format;
+    private @Nullable Retransmission retransmission;
+    private Routing routing = Routing.PER_FLOW_SHORTEST;
+    private int serviceLevel;
+    private int channels = 1;
+    private int npiId;
+    private boolean skipsTaacks;
+    private int retryLimit = Service.NO_RETRY_LIMIT;
+    private int notReadyTimer = Service.USUAL_NOT_READY_TIMER;
+    private boolean takesManagement;
+
+    JettyBuilder(Driver driver, CompletionQueue completions) {
+        this.driver = driver;
+        sendCompletions = entriesOf(completions);
+        receiveCompletions = sendCompletions;
+    }
+
+    /** The most requests that are posted and not yet polled: 1 to 65,536, by default 256. */
+    public JettyBuilder sendDepth(int depth) {
+        sendDepth = Checks.within("a queue's depth", depth, 1, MAX_DEPTH);
+        return this;
+    }
+
+    /** The most receives that are posted and not yet polled: 1 to 65,536, by default 256. */
+    public JettyBuilder receiveDepth(int depth) {
+        receiveDepth = Checks.within("a queue's depth", depth, 1, MAX_DEPTH);
+        return this;
+    }
+
+    /** The value that senders must present; by default 0. */
+    public JettyBuilder token(int value) {
+        token = value;
+        return this;
+    }
+
+    /** Gives receives a completion queue of their own. */
+    public JettyBuilder receiveCompletions(CompletionQueue completions) {
+        receiveCompletions = entriesOf(completions);
+        return this;
+    }
+
+    /** By default RTP. */
+    public JettyBuilder transport(TransportMode value) {
+        transport = requireNonNull(value);
+        return this;
+    }
+
+    /** By default ROI, or UNO over UTP. */
+    public JettyBuilder serviceMode(ServiceMode value) {
+        mode = value;
+        return this;
+    }
+
+    /** By default the context's, if that carries the transport. */
+    public JettyBuilder headerFormat(HeaderFormat value) {
+        format = value;
+        return this;
+    }
+
+    /** By default one shortest path for each flow. */
+    public JettyBuilder routing(Routing value) {
+        routing = requireNonNull(value);
+        return this;
+    }
+
+    /** By default selective with MarkPSN, or selective on timeout if routing is per packet. */
+    public JettyBuilder retransmission(Retransmission value) {
+        retransmission = value;
+        return this;
+    }
+
+    /** The SL, which chooses the lane: 0 to 15, by default 0. */
+    public JettyBuilder serviceLevel(int sl) {
+        serviceLevel = Checks.serviceLevel(sl);
+        return this;
+    }
+
+    /** Spreads requests over a group of 1 to 16 RTP channels, each with a path of its own. */
+    public JettyBuilder channels(int count) {
+        channels = Checks.within("a group's number of channels", count, 1, Profile.MAX_CHANNELS);
+        return this;
+    }
+
+    /** One of the context's network partitions, for its IP frames; by default the first. */
+    public JettyBuilder networkPartition(int id) {
+        npiId = Checks.npiId(id);
+        return this;
+    }
+
+    /** For ROL over CTP: a request that returns no data completes when it has been sent. */
+    public JettyBuilder skipsTaacks(boolean value) {
+        skipsTaacks = value;
+        return this;
+    }
+
+    /**
+     * How often a request is sent again to a peer that is not ready; by default, until a timeout.
+     */
+    public JettyBuilder retryLimit(int retries) {
+        retryLimit = Checks.within("a retry limit", retries, 0, Service.NO_RETRY_LIMIT);
+        return this;
+    }
+
+    /**
+     * A sender that finds no receive here waits 2 µs times 2 to this power: 0 to 19, by default 6.
+     */
+    public JettyBuilder notReadyTimer(int exponent) {
+        notReadyTimer = Checks.within("the not-ready timer", exponent, 0, LONGEST_TIMER);
+        return this;
+    }
+
+    /** Whether its receives take the context's Management messages. Only one Jetty's can. */
+    public JettyBuilder takesManagement(boolean value) {
+        takesManagement = value;
+        return this;
+    }
+
+    /**
+     * Makes the Jetty.
+     *
+     * @throws IllegalArgumentException if the settings do not go together
+     */
+    public Jetty create() {
+        try (var _ = driver.hold()) {
+            driver.requireOpen();
+            EngineSettings context = driver.engine().settings();
+            int partition = npiId != 0 ? npiId : context.network().firstNpiId();
+            var settings =
+                    new WorkQueues.Settings(
+                            sendDepth,
+                            receiveDepth,
+                            token,
+                            sendCompletions,
+                            receiveCompletions,
+                            service(context, partition),
+                            partition,
+                            takesManagement);
+            return new Jetty(driver, driver.engine().createJetty(settings));
+        }
+    }
+
+    private Service service(EngineSettings context, int partition) {
+        ServiceMode chosenMode =
+                requireNonNullElse(
+                        mode, transport == TransportMode.UTP ? ServiceMode.UNO : ServiceMode.ROI);
+        HeaderFormat chosenFormat = requireNonNullElse(format, usualFormat(context.format()));
+        Retransmission usual =
+                routing.isPerPacket()
+                        ? Retransmission.SELECTIVE_ON_TIMEOUT
+                        : EngineSettings.USUAL_RETRANSMISSION;
+        if (retransmission != null && transport != TransportMode.RTP) {
+            throw new IllegalArgumentException("only RTP retransmits, not " + transport);
+        }
+        var profile =
+                new Profile(
+                        transport,
+                        chosenFormat,
+                        serviceLevel,
+                        chosenFormat.isIp() ? partition : 0,
+                        routing,
+                        Service.answersOf(chosenMode),
+                        requireNonNullElse(retransmission, usual),
+                        context.transport().signal(),
+                        channels);
+        return new Service(chosenMode, profile, skipsTaacks, retryLimit, notReadyTimer);
+    }
+
+    private HeaderFormat usualFormat(HeaderFormat ofContext) {
+        return switch (transport) {
+            case RTP, UTP -> ofContext;
+            case CTP -> HeaderFormat.CNA24;
+            case BYPASS -> HeaderFormat.CNA16;
+        };
+    }
+
+    private Completions entriesOf(CompletionQueue completions) {
+        if (!completions.driver.equals(driver)) {
+            throw new IllegalArgumentException("the completion queue belongs to another context");
+        }
+        return completions.entries;
+    }
+}

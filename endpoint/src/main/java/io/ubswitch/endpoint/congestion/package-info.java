@@ -1,0 +1,5 @@
+/** Public API: congestion control, built in or your own. */
+@NullMarked
+package io.ubswitch.endpoint.congestion;
+
+import org.jspecify.annotations.NullMarked;

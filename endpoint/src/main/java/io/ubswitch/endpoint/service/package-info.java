@@ -1,0 +1,5 @@
+/** Public API: the kinds of service that a Jetty can choose. */
+@NullMarked
+package io.ubswitch.endpoint.service;
+
+import org.jspecify.annotations.NullMarked;
