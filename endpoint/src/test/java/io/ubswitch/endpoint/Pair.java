@@ -44,8 +44,8 @@ final class Pair implements AutoCloseable {
     Side open(ContextBuilder builder, int bytes) throws IOException {
         Context context = builder.open();
         opened.add(context);
-        MemorySegment memory = Arena.ofAuto().allocate(bytes);
-        Segment segment = context.register(memory, TOKEN, Access.READ, Access.WRITE);
+        MemorySegment memory = Arena.ofAuto().allocate(bytes, 64);
+        Segment segment = context.register(memory, TOKEN, Access.values());
         CompletionQueue completions = context.createCompletionQueue();
         Jetty jetty = context.jetty(completions).token(TOKEN).create();
         return new Side(context, segment.publish("data"), jetty.publish("inbox"), completions);

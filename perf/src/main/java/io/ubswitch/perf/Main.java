@@ -6,18 +6,14 @@ import io.ubswitch.perf.cli.Arguments;
 import io.ubswitch.perf.forward.ForwardCommand;
 import io.ubswitch.perf.transfer.TransferCommand;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.Spec;
-import picocli.CommandLine.Unmatched;
 
 /** The {@code ubperf} command. */
 @Command(
@@ -42,7 +38,6 @@ public final class Main implements Callable<Integer> {
         var root = new CommandLine(new Main());
         TransferCommand.addTestsTo(root);
         return root.addSubcommand(new ForwardCommand())
-                .addSubcommand("atomic_bw", new AtomicTest(), "atomic_lat")
                 .registerConverter(HostPort.class, Arguments.converter(HostPort::parse))
                 .registerConverter(Integer.class, Arguments::smallCount)
                 .registerConverter(int.class, Arguments::smallCount)
@@ -64,23 +59,5 @@ public final class Main implements Callable<Integer> {
         }
         command.getErr().println("ubperf: " + error.getMessage());
         return ExitCode.SOFTWARE;
-    }
-
-    /** Tells users of perftest that the test is missing, and not misspelt. */
-    @Command(hidden = true, description = "Not supported.")
-    private static final class AtomicTest implements Callable<Integer> {
-        @Spec private CommandSpec command;
-
-        @SuppressWarnings("UnusedVariable")
-        @Unmatched
-        private List<String> anyArguments = new ArrayList<>();
-
-        @Override
-        public Integer call() {
-            throw new ParameterException(
-                    command.root().commandLine(),
-                    "the atomic tests are not supported: the endpoint has only Write, Read and"
-                            + " Send");
-        }
     }
 }

@@ -12,10 +12,18 @@ class UsageTest {
             quoteCharacter = '"',
             textBlock =
                     """
-                    atomic_bw --local -s 8                 | the atomic tests are not supported
-                    atomic_lat -A cas                      | the atomic tests are not supported
-                    write_bw --local --ctp                 | --ctp is not supported
-                    write_bw --local -A faa                | -A is not supported
+                    atomic_bw --local -s 4                 | the atomic tests have 8 bytes
+                    atomic_lat --local -A swap             | -A 'swap' is unknown; use faa, cas
+                    write_bw --local -A faa                | -A is for atomic_bw
+                    write_bw --local --transport tcp       | use rtp, ctp, utp, bypass
+                    write_bw --local --ctp --transport rtp | give one of them
+                    write_bw --local --cc cubic            | --cc 'cubic' is unknown
+                    write_bw --local --mode uno            | use send_lat
+                    send_lat --local --transport utp --mode roi | UTP has only --mode uno
+                    send_bw --local --ctp -s 9000          | at most 8192 bytes
+                    send_bw --local --transport bypass     | only the write and read tests
+                    read_bw --local --transport bypass -s 8 | multiples of 64
+                    read_bw --local --mode rol --channels 2 | other than ROL
                     write_bw --local --port-type ether     | 'ether' is not supported
                     write_bw --local --port-type raw       | an endpoint's link is udp
                     write_bw --local --stream 2            | needs --port-type aeron

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The messages of well-known Jetty 1, which look published names up. The specification leaves them
- * open (section 8.2.5); docs/endpoint.md gives this project's formats.
+ * open (section 8.2.5); docs/endpoint-protocol.md gives this project's formats.
  */
 sealed interface NameMessage {
     int JETTY = 1;

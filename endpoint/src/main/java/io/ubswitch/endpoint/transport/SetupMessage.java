@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The messages of well-known Jetty 0, which set channels up and end them. The specification leaves
- * them open (section 8.2.5); docs/endpoint.md gives this project's formats.
+ * them open (section 8.2.5); docs/endpoint-protocol.md gives this project's formats.
  */
 sealed interface SetupMessage {
     int JETTY = 0;

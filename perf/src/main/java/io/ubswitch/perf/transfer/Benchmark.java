@@ -11,7 +11,9 @@ enum Benchmark {
     SEND_BW(Opcode.SEND, "Bandwidth of Send."),
     WRITE_LAT(Opcode.WRITE, "Latency of Write: half a round trip."),
     READ_LAT(Opcode.READ, "Latency of Read: a whole round trip."),
-    SEND_LAT(Opcode.SEND, "Latency of Send: half a round trip.");
+    SEND_LAT(Opcode.SEND, "Latency of Send: half a round trip."),
+    ATOMIC_BW(Opcode.ATOMIC, "Rate of atomics on one word."),
+    ATOMIC_LAT(Opcode.ATOMIC, "Latency of an atomic: a whole round trip.");
 
     private final Opcode opcode;
     private final String description;
@@ -39,7 +41,7 @@ enum Benchmark {
 
     /** Whether each request is answered by one the other way. */
     boolean isPingPong() {
-        return isLatency() && opcode != Opcode.READ;
+        return isLatency() && (opcode == Opcode.WRITE || opcode == Opcode.SEND);
     }
 
     void requireAtPeer(Message hello) throws IOException {

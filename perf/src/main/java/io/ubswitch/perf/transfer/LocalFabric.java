@@ -3,6 +3,7 @@ package io.ubswitch.perf.transfer;
 import io.ubswitch.config.PortType;
 import io.ubswitch.config.Values;
 import io.ubswitch.endpoint.Context;
+import io.ubswitch.endpoint.ContextBuilder;
 import io.ubswitch.lab.AeronHosts;
 import io.ubswitch.lab.Child;
 import io.ubswitch.lab.FreePorts;
@@ -13,6 +14,7 @@ import io.ubswitch.lab.TwoHosts;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * What {@code --local} starts: a switch, a second ubperf as the server, and the client's context.
@@ -22,7 +24,11 @@ record LocalFabric(Context context, int serverCna) {
 
     /** The server's arguments are its test and any flags, without its addresses. */
     static LocalFabric start(
-            Lab lab, FreePorts ports, boolean isDirect, List<String> serverArguments)
+            Lab lab,
+            FreePorts ports,
+            boolean isDirect,
+            List<String> serverArguments,
+            UnaryOperator<ContextBuilder> tuning)
             throws IOException {
         TwoHosts hosts = isDirect ? TwoHosts.direct(ports) : TwoHosts.switched(ports);
         Host host = hosts.b();
@@ -35,11 +41,15 @@ record LocalFabric(Context context, int serverCna) {
             lab.startSwitch("ubperf", hosts.switchSettings(PortType.UDP));
         }
         server.awaitText(TransferCommand.WAITING);
-        return new LocalFabric(Session.openContext(hosts.a().context()), host.cna());
+        return new LocalFabric(Session.openContext(tuning.apply(hosts.a().context())), host.cna());
     }
 
     /** The same over Aeron's IPC. The switch comes first, so that it runs the driver. */
-    static LocalFabric startOnAeron(Lab lab, boolean isDirect, List<String> serverArguments)
+    static LocalFabric startOnAeron(
+            Lab lab,
+            boolean isDirect,
+            List<String> serverArguments,
+            UnaryOperator<ContextBuilder> tuning)
             throws IOException {
         var hosts = new AeronHosts(lab.directory().resolve("aeron"), isDirect);
         if (!isDirect) {
@@ -51,6 +61,7 @@ record LocalFabric(Context context, int serverCna) {
         arguments.addAll(List.of(AeronOptions.STREAM, Integer.toString(hosts.streamOfB())));
         arguments.addAll(List.of(AeronOptions.DIRECTORY, hosts.directory().toString()));
         lab.start("the other endpoint", UBPERF, arguments).awaitText(TransferCommand.WAITING);
-        return new LocalFabric(Session.openContext(hosts.contextOfA()), AeronHosts.CNA_B);
+        return new LocalFabric(
+                Session.openContext(tuning.apply(hosts.contextOfA())), AeronHosts.CNA_B);
     }
 }

@@ -1,6 +1,7 @@
 package io.ubswitch.perf.transfer;
 
 import java.io.IOException;
+import java.util.stream.LongStream;
 
 /**
  * What holds for all the rounds of a test. The client sends it to the server.
@@ -19,7 +20,8 @@ record Plan(
         int postList,
         int completionEvery,
         boolean isBothWays,
-        long bitsPerSecond) {
+        long bitsPerSecond,
+        Carriage carriage) {
     static final int AUTOMATIC = 0;
     static final long UNLIMITED = 0;
     static final long MAX_BYTES = 1 << 30;
@@ -58,9 +60,10 @@ record Plan(
     }
 
     long[] toWords() {
-        return new long[] {
+        long[] own = {
             maxBytes, jetties, depth, postList, completionEvery, isBothWays ? 1 : 0, bitsPerSecond
         };
+        return LongStream.concat(LongStream.of(own), LongStream.of(carriage.toWords())).toArray();
     }
 
     static Plan read(Benchmark benchmark, Message message) throws IOException {
@@ -73,8 +76,11 @@ record Plan(
                         (int) message.next(0, MAX_DEPTH),
                         (int) message.next(1, MAX_DEPTH),
                         message.next(0, 1) == 1,
-                        message.nextCount());
-        if (plan.maxDepth() < plan.minDepth() || !plan.areQueuesWithinLimits()) {
+                        message.nextCount(),
+                        Carriage.read(message));
+        if (plan.maxDepth() < plan.minDepth()
+                || !plan.areQueuesWithinLimits()
+                || plan.carriage.objectionTo(benchmark) != null) {
             throw Message.notUnderstood();
         }
         return plan;

@@ -14,8 +14,10 @@ import io.ubswitch.perf.cli.Arguments;
 import io.ubswitch.perf.cli.RunOptions;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -37,6 +39,7 @@ public final class TransferCommand implements Callable<Integer> {
     @Spec private CommandSpec command;
     @Mixin private RunOptions run;
     @Mixin private WorkOptions work;
+    @Mixin private ServiceOptions service;
     @Mixin private AeronOptions aeron;
 
     /** Read after parsing, so that the value of an unknown flag is not blamed in its place. */
@@ -81,12 +84,6 @@ public final class TransferCommand implements Callable<Integer> {
                     "The link's other end: that port's 'listen', or the other side's --listen.")
     private @Nullable HostPort via;
 
-    @Option(names = "--ctp", hidden = true)
-    private boolean wantsCtp;
-
-    @Option(names = "-A", hidden = true)
-    private @Nullable String atomicOperation;
-
     private TransferCommand(Benchmark benchmark) {
         this.benchmark = benchmark;
     }
@@ -102,16 +99,19 @@ public final class TransferCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         refuseUnsupported();
-        Plan plan = work.plan(benchmark);
-        Schedule schedule = work.schedule(benchmark, run);
+        Plan plan = work.plan(benchmark, service.carriage(benchmark));
+        Schedule schedule = work.schedule(plan, run);
+        UnaryOperator<ContextBuilder> tuning = service.tuning();
         long errors;
         if (run.isLocal()) {
-            errors = runLocally(plan, schedule);
+            errors = runLocally(plan, schedule, tuning);
         } else if (serverText == null) {
-            errors = serve(place());
+            errors = serve(tuning.apply(place()));
         } else {
             int serverCna = serverCna(serverText);
-            errors = runClient(Session.openContext(place()), serverCna, plan, schedule);
+            errors =
+                    runClient(
+                            Session.openContext(tuning.apply(place())), serverCna, plan, schedule);
         }
         if (errors > 0) {
             throw new IOException("the data that arrived was not what was sent; errors: " + errors);
@@ -120,11 +120,7 @@ public final class TransferCommand implements Callable<Integer> {
     }
 
     private void refuseUnsupported() {
-        if (wantsCtp) {
-            throw refusal(command, "--ctp is not supported: the endpoint's one transport is RTP");
-        } else if (atomicOperation != null) {
-            throw refusal(command, "-A is not supported: the endpoint has no atomic operations");
-        } else if (!portType.hasLink()) {
+        if (!portType.hasLink()) {
             throw refusal(
                     command,
                     "--port-type %s is not supported here: an endpoint's link is udp or aeron"
@@ -168,7 +164,8 @@ public final class TransferCommand implements Callable<Integer> {
         return isAeron ? aeron.applyTo(place, command) : place;
     }
 
-    private long runLocally(Plan plan, Schedule schedule) throws IOException {
+    private long runLocally(Plan plan, Schedule schedule, UnaryOperator<ContextBuilder> tuning)
+            throws IOException {
         forbid(
                 command,
                 "is not for --local, which chooses addresses",
@@ -180,15 +177,18 @@ public final class TransferCommand implements Callable<Integer> {
         if (serverText != null) {
             throw refusal(command, "--local starts its own server; leave out the server's CNA");
         }
-        List<String> server =
-                sleeps ? List.of(benchmark.label(), "-e") : List.of(benchmark.label());
+        List<String> server = new ArrayList<>(List.of(benchmark.label()));
+        server.addAll(sleeps ? List.of("-e") : List.of());
+        server.addAll(service.serverFlags());
         boolean isAeron = portType == PortType.AERON;
         try (var lab = isAeron ? Lab.openInSharedMemory() : Lab.open()) {
             LocalFabric fabric =
                     isAeron
-                            ? LocalFabric.startOnAeron(lab, isDirect, server)
+                            ? LocalFabric.startOnAeron(lab, isDirect, server, tuning)
                             : lab.onFreePorts(
-                                    ports -> LocalFabric.start(lab, ports, isDirect, server));
+                                    ports ->
+                                            LocalFabric.start(
+                                                    lab, ports, isDirect, server, tuning));
             return lab.watch(() -> runClient(fabric.context(), fabric.serverCna(), plan, schedule));
         }
     }

@@ -29,7 +29,12 @@ final class WorkOptions {
                     "-T",
                     "-l",
                     "-Q",
-                    "--rate_limit");
+                    "--rate_limit",
+                    "--transport",
+                    "--ctp",
+                    "--mode",
+                    "--channels",
+                    "-A");
 
     private static final long BANDWIDTH_BYTES = 64 << 10;
     private static final long LATENCY_BYTES = 2;
@@ -99,16 +104,17 @@ final class WorkOptions {
             description = "Bandwidth: the most payload each way, in Gbit/s or as in 100mbit.")
     private @Nullable Long bitsPerSecond;
 
-    Schedule schedule(Benchmark benchmark, RunOptions run) {
+    Schedule schedule(Plan plan, RunOptions run) {
+        List<Long> allSizes = sizes(plan.benchmark(), plan.carriage());
         if (iterations == null) {
-            return new Schedule(sizes(benchmark), run.warmUp(), Round.NO_LIMIT, run.durationNs());
+            return new Schedule(allSizes, run.warmUp(), Round.NO_LIMIT, run.durationNs());
         }
         forbid(command, "and -n both say when to stop; give one of them", "-D");
         inRange(command, "-n", iterations, 1, Round.NO_LIMIT);
-        return new Schedule(sizes(benchmark), run.warmUp(), iterations, Round.NO_LIMIT);
+        return new Schedule(allSizes, run.warmUp(), iterations, Round.NO_LIMIT);
     }
 
-    Plan plan(Benchmark benchmark) {
+    Plan plan(Benchmark benchmark, Carriage carriage) {
         if (benchmark.isLatency()) {
             String reason = "is for bandwidth tests; a latency test has one message in flight";
             forbid(command, reason, "-B", "-J", "-T", "-l", "-Q", "--rate_limit");
@@ -116,13 +122,14 @@ final class WorkOptions {
         var plan =
                 new Plan(
                         benchmark,
-                        Collections.max(sizes(benchmark)),
+                        Collections.max(sizes(benchmark, carriage)),
                         (int) inRange(command, "-J", jetties, 1, Plan.MAX_JETTIES),
                         queueLength("-T", depth),
                         queueLength("-l", postList),
                         queueLength("-Q", completionEvery),
                         isBothWays,
-                        rateLimit());
+                        rateLimit(),
+                        carriage);
         if (plan.maxDepth() < plan.minDepth()) {
             throw refusal(
                     command,
@@ -142,16 +149,30 @@ final class WorkOptions {
         return plan;
     }
 
-    private List<Long> sizes(Benchmark benchmark) {
+    /** The default is the nearest to the usual size that the test and its service allow. */
+    private List<Long> sizes(Benchmark benchmark, Carriage carriage) {
+        List<Long> powers =
+                LongStream.rangeClosed(1, LARGEST_POWER)
+                        .mapToObj(power -> 1L << power)
+                        .filter(bytes -> carriage.objectionTo(benchmark, bytes) == null)
+                        .toList();
         if (isAllSizes) {
             forbid(command, "and -a both choose the sizes; give one of them", "-s");
-            return LongStream.rangeClosed(1, LARGEST_POWER).mapToObj(power -> 1L << power).toList();
+            return powers;
         } else if (sizes == null) {
-            return List.of(benchmark.isLatency() ? LATENCY_BYTES : BANDWIDTH_BYTES);
+            long usual = benchmark.isLatency() ? LATENCY_BYTES : BANDWIDTH_BYTES;
+            return List.of(Math.clamp(usual, powers.getFirst(), powers.getLast()));
         } else if (sizes.isEmpty()) {
             throw refusal(command, "-s names no size; give one, such as 4096 or 64K");
         }
-        sizes.forEach(bytes -> inRange(command, "-s", bytes, 1, Plan.MAX_BYTES));
+        for (long bytes : sizes) {
+            String objection =
+                    carriage.objectionTo(
+                            benchmark, inRange(command, "-s", bytes, 1, Plan.MAX_BYTES));
+            if (objection != null) {
+                throw refusal(command, "-s %d does not fit: %s".formatted(bytes, objection));
+            }
+        }
         return sizes;
     }
 

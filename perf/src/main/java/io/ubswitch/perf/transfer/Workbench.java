@@ -12,6 +12,8 @@ import io.ubswitch.lab.DataPattern;
 import io.ubswitch.ports.LazyMemory;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
@@ -22,6 +24,8 @@ final class Workbench {
     /** The context gets a turn after this much filling or checking, or it would seem dead. */
     private static final long CHUNK_BYTES = 1 << 20;
 
+    private static final ValueLayout.OfLong WORD =
+            ValueLayout.JAVA_LONG.withOrder(ByteOrder.LITTLE_ENDIAN);
     private static final String SOURCE = "source";
     private static final String SINK = "sink";
 
@@ -49,7 +53,7 @@ final class Workbench {
         context = session.context();
         opcode = plan.benchmark().opcode();
         source = register(Access.READ).publish(SOURCE);
-        sink = register(Access.WRITE).publish(SINK);
+        sink = register(opcode == Opcode.ATOMIC ? Access.ATOMIC : Access.WRITE).publish(SINK);
         completedOn = new long[plan.jetties()];
         jetties = new Jetty[plan.jetties()];
         Arrays.setAll(jetties, index -> createJetty(session, index));
@@ -71,6 +75,9 @@ final class Workbench {
             pattern.fill(source.memory().asSlice(at, Math.min(CHUNK_BYTES, bytes - at)), at);
             context.progress();
         }
+        if (opcode == Opcode.ATOMIC) {
+            sink.memory().fill((byte) 0);
+        }
         Arrays.fill(completedOn, 0);
         posted = 0;
         completed = 0;
@@ -86,6 +93,7 @@ final class Workbench {
         switch (opcode) {
             case WRITE -> jetty.postWrite(posted, source, 0, peerSink, 0, bytes, flags);
             case READ -> jetty.postRead(posted, sink, 0, peerSource, 0, bytes, flags);
+            case ATOMIC -> postAtomic(jetty, flags);
             default -> jetty.postSend(posted, source, 0, bytes, peerJetties[index], flags);
         }
         posted++;
@@ -127,9 +135,29 @@ final class Workbench {
      * wrong length, or wrong data in the sink.
      */
     long countErrors(long peerRequests) {
+        if (opcode == Opcode.ATOMIC) {
+            return wrongLengths + (isCountRight(peerRequests) ? 0 : 1);
+        }
         long missing = opcode == Opcode.SEND ? Math.abs(peerRequests - received) : 0;
         boolean tookData = (opcode == Opcode.READ ? posted : peerRequests) > 0;
         return missing + wrongLengths + (tookData && !isSinkRight() ? 1 : 0);
+    }
+
+    /** Either kind counts the peer's word up by one. */
+    private void postAtomic(Jetty jetty, int flags) {
+        if (plan.carriage().swaps()) {
+            jetty.postCompareSwap(posted, source, 0, peerSink, 0, posted, posted + 1, flags);
+        } else {
+            jetty.postFetchAdd(posted, source, 0, peerSink, 0, 1, flags);
+        }
+    }
+
+    /** A swap that overtakes another finds the wrong value, and so do all after it. */
+    private boolean isCountRight(long peerRequests) {
+        long count = sink.memory().get(WORD, 0);
+        boolean mayOvertake = plan.jetties() > 1 || plan.carriage().channels() > 1;
+        return count == peerRequests
+                || (plan.carriage().swaps() && mayOvertake && count > 0 && count < peerRequests);
     }
 
     private boolean isSinkRight() {
@@ -166,7 +194,12 @@ final class Workbench {
     /** A sender can refill its queue before the receiver has posted its buffers again. */
     private Jetty createJetty(Session session, int index) {
         int receives = 2 * plan.maxDepth();
-        Jetty jetty = session.jetty().sendDepth(plan.maxDepth()).receiveDepth(receives).create();
+        Jetty jetty =
+                plan.carriage()
+                        .applyTo(session.jetty())
+                        .sendDepth(plan.maxDepth())
+                        .receiveDepth(receives)
+                        .create();
         for (int receive = 0; opcode == Opcode.SEND && receive < receives; receive++) {
             jetty.postReceive(index, sink, 0, sink.length());
         }

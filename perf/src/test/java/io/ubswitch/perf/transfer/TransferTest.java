@@ -35,7 +35,7 @@ class TransferTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = "ATOMIC.*", mode = EnumSource.Mode.MATCH_NONE)
     void measuresEachSize(Benchmark benchmark) {
         Invocation client = run(benchmark.label(), "-s 1,9,70001 -n 300 --json");
 
@@ -81,6 +81,27 @@ class TransferTest {
     void movesExactlyTheMessagesAskedFor(String test, String flags, long messages) {
         JsonNode row = run(test, flags + " -s 100 -n 1001 --json").rows().getFirst();
         assertThat(row.get("iterations").asLong()).isEqualTo(messages);
+    }
+
+    @ParameterizedTest(name = "{0} {1}")
+    @CsvSource({
+        "atomic_bw, -J 3 -Q 4, 8",
+        "atomic_bw, -A cas --ctp --mode rol, 8",
+        "atomic_lat, -A CAS, 8",
+        "write_bw, --mode rot --channels 4 --cc ldcp, 65536",
+        "write_bw, --mode rol --cc dcqcn, 65536",
+        "read_bw, --transport bypass, 65536",
+        "write_lat, --transport bypass, 64",
+        "send_bw, --ctp --cc fecn-rtt, 8192",
+        "read_bw, --cc caqm, 65536",
+        "send_lat, --transport utp, 2"
+    })
+    void runsEachServiceAtASizeThatItAllows(String test, String flags, long bytes) {
+        JsonNode row = run(test, flags + " -n 300 --json").rows().getFirst();
+
+        assertThat(row.get("bytes").asLong()).isEqualTo(bytes);
+        assertThat(row.get("iterations").asLong()).isEqualTo(300);
+        assertThat(row.get("errors").asLong()).isZero();
     }
 
     @Test
