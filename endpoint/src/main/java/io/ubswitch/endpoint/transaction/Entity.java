@@ -18,11 +18,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Entity {
     private static final int MAX_SEQUENCE_CONTEXTS = 65_536;
+    private static final int SHARED_RESPONSES = 262_144;
+    private static final int SHARED_REFUSALS = 65_536;
+
+    /** How many of either a conduit may have even when other peers have used up what is shared. */
+    private static final int OWN_SHARE = 64;
 
     final Pool<Request> requests = new Pool<>(() -> new Request(this));
     final Pool<Response> responses = new Pool<>(() -> new Response(this));
     final Pool<Flow> flows = new Pool<>(() -> new Flow(this));
     final Pool<HeldRequest> heldRequests = new Pool<>(HeldRequest::new);
+    final Pool<RefusalGate.Entry> refusals = new Pool<>(RefusalGate.Entry::new);
     final Atomics atomics = new Atomics();
     final Environment environment;
     final Packet heldView;
@@ -94,6 +100,19 @@ public final class Entity {
     /** The sequence contexts that peers hold here. */
     public int sequenceContexts() {
         return sequenceContexts;
+    }
+
+    /** The refused requests that are remembered, so that later ones cannot pass them. */
+    public int refusalsKept() {
+        return refusals.inUse();
+    }
+
+    boolean hasRoomForResponse(int ownResponses) {
+        return ownResponses < OWN_SHARE || responses.inUse() < SHARED_RESPONSES;
+    }
+
+    boolean hasRoomForRefusal(int ownRefusals) {
+        return ownRefusals < OWN_SHARE || refusals.inUse() < SHARED_REFUSALS;
     }
 
     boolean reserveSequenceContext() {

@@ -13,22 +13,25 @@ import io.ubswitch.endpoint.transport.Environment;
 final class RefusalGate {
     private static final int MAX_QUEUES = 4096;
 
-    private static final class Entry {
+    static final class Entry {
         int tassn;
         long sinceNs;
     }
 
+    private final Entity entity;
     private final Environment environment;
     private final IntMap<Entry> refusedByRcId = new IntMap<>();
     private final IntMap<Entry> poisonedByRcId = new IntMap<>();
-    private final Pool<Entry> pool = new Pool<>(Entry::new);
+    private final Pool<Entry> pool;
 
-    RefusalGate(Environment environment) {
-        this.environment = environment;
+    RefusalGate(Entity entity) {
+        this.entity = entity;
+        environment = entity.environment;
+        pool = entity.refusals;
     }
 
     boolean isEmpty() {
-        return pool.inUse() == 0;
+        return refusedByRcId.size() == 0 && poisonedByRcId.size() == 0;
     }
 
     /** Notes that a request has begun, and tells whether it has to come again later. */
@@ -81,7 +84,8 @@ final class RefusalGate {
 
     private void note(IntMap<Entry> entries, Incoming request) {
         Entry entry = entries.get(request.rcId);
-        if (entry == null && entries.size() == MAX_QUEUES) {
+        if (entry == null
+                && (entries.size() == MAX_QUEUES || !entity.hasRoomForRefusal(entries.size()))) {
             int victim = entries.anyKey();
             remove(entries, victim, requireNonNull(entries.get(victim)));
         }

@@ -1,5 +1,7 @@
 package io.ubswitch.endpoint.transaction;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ubswitch.endpoint.memory.Region;
 import io.ubswitch.endpoint.network.Route;
 import io.ubswitch.wire.transaction.Atah;
@@ -7,12 +9,14 @@ import io.ubswitch.wire.transaction.Ofstetah;
 import io.ubswitch.wire.transaction.TaOpcode;
 import io.ubswitch.wire.transaction.Taidetah;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** A TAACK, or the response to a Read or an atomic (section 7.2.2). */
 final class Response extends Outgoing {
     private static final int MAX_FURTHER_TASSNS = 31;
 
     private final Entity entity;
+    private @Nullable Target target;
     private boolean isCompact;
     private int opcode;
     private int rcType;
@@ -34,7 +38,8 @@ final class Response extends Outgoing {
         this.entity = entity;
     }
 
-    Response to(Incoming request, int status, int info) {
+    Response to(Target owner, Incoming request, int status, int info) {
+        target = owner;
         isCompact = request.isCompact;
         opcode = TaOpcode.responseTo(request.opcode);
         rcType = request.rcType;
@@ -120,6 +125,8 @@ final class Response extends Outgoing {
     @Override
     protected void recycle() {
         setPayload(Region.NONE, 0, 0);
+        requireNonNull(target).onResponseRecycled();
+        target = null;
         entity.responses.give(this);
     }
 

@@ -23,6 +23,9 @@ final class Target {
     private @Nullable Reception replay;
     private int responseCount;
 
+    /** Those that wait here, and those that the transport has not finished with. */
+    private int liveResponses;
+
     Target(Entity entity, Conduit<Peer> conduit) {
         this.entity = entity;
         this.conduit = conduit;
@@ -30,7 +33,7 @@ final class Target {
         receptions = new Reception[channels];
         responses = Stream.generate(() -> new ArrayDeque<Response>(0)).limit(channels).toList();
         contexts = new SequenceContexts(entity);
-        gate = new RefusalGate(entity.environment);
+        gate = new RefusalGate(entity);
         Arrays.setAll(receptions, _ -> new Reception(entity, conduit, this));
     }
 
@@ -43,7 +46,7 @@ final class Target {
     }
 
     boolean hasRoom() {
-        return responseCount < MAX_RESPONSES;
+        return responseCount < MAX_RESPONSES && entity.hasRoomForResponse(liveResponses);
     }
 
     boolean hasState() {
@@ -72,10 +75,15 @@ final class Target {
 
     /** A response leaves by the channel that its request came by. */
     Response respond(Incoming request, int channel, int rspst, int rspinfo) {
-        Response response = entity.responses.take().to(request, rspst, rspinfo);
+        Response response = entity.responses.take().to(this, request, rspst, rspinfo);
         responses.get(channel).addLast(response);
         responseCount++;
+        liveResponses++;
         return response;
+    }
+
+    void onResponseRecycled() {
+        liveResponses--;
     }
 
     boolean tryMerge(Incoming request, int channel) {
