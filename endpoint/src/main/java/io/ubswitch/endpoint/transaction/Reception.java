@@ -116,7 +116,7 @@ final class Reception {
         if (fault != Syndrome.NONE || turn != Syndrome.NONE) {
             return fault != Syndrome.NONE ? fault : turn;
         }
-        if (isNeverAnswered() && !isAllowedUnanswered()) {
+        if ((isNeverAnswered() && !isAllowedUnanswered()) || (isRot && isWriteback())) {
             return Syndrome.REQUEST_UNSUPPORTED;
         }
         boolean announcesData =
@@ -288,6 +288,10 @@ final class Reception {
         return request.opcode == TaOpcode.SEND
                 || request.opcode == TaOpcode.SEND_WITH_IMMEDIATE
                 || isOneWay();
+    }
+
+    private boolean isWriteback() {
+        return request.opcode == TaOpcode.WRITEBACK || request.opcode == TaOpcode.WRITEBACK_WITH_BE;
     }
 
     private boolean isOneWay() {

@@ -35,8 +35,9 @@ final class Stall {
         if (!isOn) {
             isOn = true;
             endNs = NO_DEADLINE;
-            backoffNs = Math.max(askedWaitNs, Math.min(2 * backoffNs, LONGEST_BACKOFF_NS));
+            backoffNs = Math.min(2 * backoffNs, LONGEST_BACKOFF_NS);
         }
+        backoffNs = Math.max(backoffNs, askedWaitNs);
     }
 
     /** A receiver that takes anything at all is slow, not absent. */

@@ -93,7 +93,9 @@ public final class Transport<U extends ConduitUser> {
         if (fault == Syndrome.NONE) {
             fault = packet.has(Header.RTPH) ? onRtpPacket() : onOtherPacket();
         }
-        if (fault != Syndrome.NONE) {
+        if (fault == Syndrome.EID_UNKNOWN) {
+            environment.events.raise(fault, packet.source());
+        } else if (fault != Syndrome.NONE) {
             environment.tally.count(fault);
         }
     }
