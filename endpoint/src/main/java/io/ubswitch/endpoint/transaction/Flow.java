@@ -172,6 +172,7 @@ final class Flow implements Work.Outlet {
     }
 
     void onAnswered(Slice slice) {
+        slice.stopSending();
         Work work = slice.work;
         slice.work = null;
         slice.state = Slice.State.ANSWERED;
@@ -192,6 +193,7 @@ final class Flow implements Work.Outlet {
 
     /** The target was not ready, and asks for a wait of at least so long. */
     void onRefused(Slice slice, long askedWaitNs) {
+        slice.stopSending();
         slice.state = Slice.State.REFUSED;
         inFlight--;
         refused++;
@@ -221,6 +223,7 @@ final class Flow implements Work.Outlet {
     void flush(Syndrome cause) {
         for (int tassn = oldest; tassn != next; tassn++) {
             slice(tassn).work = null;
+            slice(tassn).stopSending();
         }
         for (Work work = posted.first(); work != null; work = posted.first()) {
             work.fail(cause);

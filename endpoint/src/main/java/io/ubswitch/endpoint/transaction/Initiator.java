@@ -112,7 +112,7 @@ final class Initiator {
                 onSuccess(
                         flow, slice, packet, isGrant ? Atah.iniTassn(buffer, at) : Flow.NO_CONTEXT);
             } else if (slice != null) {
-                onRefusal(flow, slice, tassn, rspst, Atah.rspinfo(buffer, at));
+                onRefusal(flow, slice, rspst, Atah.rspinfo(buffer, at));
             }
         }
         settle(flow);
@@ -136,7 +136,6 @@ final class Initiator {
             fail(
                     flow,
                     slice,
-                    tassn,
                     status == Atah.STATUS_DENIED
                             ? Syndrome.REMOTE_ABORT
                             : Syndrome.RESPONSE_INVALID);
@@ -152,9 +151,9 @@ final class Initiator {
             return;
         }
         if (rspst != Atah.RSPST_SUCCESS) {
-            onRefusal(flow, slice, tassn, rspst, rspinfo);
+            onRefusal(flow, slice, rspst, rspinfo);
         } else if (wasPoisoned) {
-            fail(flow, slice, tassn, Syndrome.REMOTE_ABORT);
+            fail(flow, slice, Syndrome.REMOTE_ABORT);
         } else {
             finish(flow, slice);
         }
@@ -202,12 +201,6 @@ final class Initiator {
             return;
         }
         flow.flush(Syndrome.JETTY_CLOSED);
-        conduit.forEachOperation(
-                operation -> {
-                    if (operation instanceof Request request && request.rcId() == rcId) {
-                        request.poison();
-                    }
-                });
         if (flow.isFinished()) {
             line.remove(flow);
             flow.isInLine = false;
@@ -232,13 +225,17 @@ final class Initiator {
             entity.tally.count(Syndrome.RESPONSE_UNEXPECTED);
         } else if (packet.result() != ParseResult.OK
                 || opcode != TaOpcode.responseTo(slice.opcode)) {
-            fail(flow, slice, tassn, Syndrome.RESPONSE_INVALID);
+            fail(flow, slice, Syndrome.RESPONSE_INVALID);
             return null;
         }
         return slice;
     }
 
     private void onSuccess(Flow flow, Slice slice, Packet packet, int scid) {
+        if (!slice.hasLeft()) {
+            fail(flow, slice, Syndrome.RESPONSE_INVALID);
+            return;
+        }
         if (TaOpcode.fetches(slice.opcode)) {
             slice.onData(packet);
             if (!packet.isLast()) {
@@ -251,13 +248,12 @@ final class Initiator {
         finish(flow, slice);
     }
 
-    private void onRefusal(Flow flow, Slice slice, int tassn, int rspst, int rspinfo) {
+    private void onRefusal(Flow flow, Slice slice, int rspst, int rspinfo) {
         boolean asksForRetry = rspst == Atah.RSPST_RNR || rspst == Atah.RSPST_PAGE_FAULT;
         if (!asksForRetry || slice.state == Slice.State.CANCELLED) {
-            fail(flow, slice, tassn, causeOf(rspst, rspinfo));
+            fail(flow, slice, causeOf(rspst, rspinfo));
             return;
         }
-        stopSending(flow, tassn);
         if (!flow.isStalled()) {
             stalled.addLast(flow);
         }
@@ -273,8 +269,7 @@ final class Initiator {
         };
     }
 
-    private void fail(Flow flow, Slice slice, int tassn, Syndrome cause) {
-        stopSending(flow, tassn);
+    private void fail(Flow flow, Slice slice, Syndrome cause) {
         slice.fail(cause);
         finish(flow, slice);
     }
@@ -282,17 +277,6 @@ final class Initiator {
     private void finish(Flow flow, Slice slice) {
         inFlight--;
         flow.onAnswered(slice);
-    }
-
-    /** A refusal can come at the first packet of a long message, whose rest is then wasted. */
-    private void stopSending(Flow flow, int tassn) {
-        for (int channel = 0; channel < conduit.profile().channels(); channel++) {
-            if (conduit.newestOperation(channel) instanceof Request request
-                    && request.rcId() == flow.rcId()
-                    && request.tassn() == (tassn & Flow.TASSN_MASK)) {
-                request.poison();
-            }
-        }
     }
 
     /** Gives a flow that may go on its turn, and frees one that has finished. */

@@ -17,6 +17,7 @@ final class Request extends Outgoing {
     private final Entity entity;
     private final RequestHeaders headers = new RequestHeaders(inline);
     private @Nullable Initiator initiator;
+    private @Nullable Slice source;
     private int rcId;
     private int tassn;
     private int rt;
@@ -25,6 +26,7 @@ final class Request extends Outgoing {
     private boolean endsOnDelivery;
 
     private boolean hasStatus;
+    private boolean hasLeft;
 
     Request(Entity entity) {
         this.entity = entity;
@@ -41,6 +43,9 @@ final class Request extends Outgoing {
         rt = service.profile().rt();
         endsOnDelivery = !service.awaitsTaacks() && !TaOpcode.fetches(slice.opcode);
         hasStatus = false;
+        hasLeft = false;
+        source = slice;
+        slice.attempt = this;
         Work work = slice.work;
         headers.begin(
                 flow,
@@ -72,12 +77,8 @@ final class Request extends Outgoing {
         headers.renumber(numbers.add(rcId, tassn, !endsOnDelivery));
     }
 
-    int rcId() {
-        return rcId;
-    }
-
-    int tassn() {
-        return tassn;
+    boolean hasLeft() {
+        return hasLeft;
     }
 
     @Override
@@ -87,6 +88,7 @@ final class Request extends Outgoing {
 
     @Override
     protected void writeHeaders(MemorySegment buffer, long at, long position, boolean isLast) {
+        hasLeft |= isLast;
         headers.write(buffer, at, position, isLast, isAbandoned());
     }
 
@@ -120,6 +122,10 @@ final class Request extends Outgoing {
     protected void recycle() {
         setPayload(Region.NONE, 0, 0);
         initiator = null;
+        if (source != null && equals(source.attempt)) {
+            source.attempt = null;
+        }
+        source = null;
         entity.requests.give(this);
     }
 }

@@ -31,6 +31,9 @@ final class Slice {
     /** Null once the work has been flushed. */
     @Nullable Work work;
 
+    /** The latest attempt, while the transport has it and it may read the work's memory. */
+    @Nullable Request attempt;
+
     int opcode;
 
     /** The three bits of ODR. */
@@ -83,6 +86,22 @@ final class Slice {
 
     boolean awaitsResponse() {
         return state == State.SENT || state == State.CANCELLED;
+    }
+
+    /** Whether the last packet has been sent, before which no success can be true. */
+    boolean hasLeft() {
+        return attempt == null || attempt.hasLeft();
+    }
+
+    /**
+     * Whatever is still sent, or sent again, goes as poison: the target has no more use for the
+     * data, and its memory may soon be the user's again.
+     */
+    void stopSending() {
+        if (attempt != null) {
+            attempt.poison();
+            attempt = null;
+        }
     }
 
     boolean isOrderedMessage() {

@@ -3,8 +3,6 @@ package io.ubswitch.endpoint.transport;
 import io.ubswitch.endpoint.network.Packet;
 import io.ubswitch.status.Syndrome;
 import java.util.Arrays;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One life of a connection: the channels that share its operations (section 6.5.1.1), and the
@@ -121,16 +119,6 @@ final class ChannelGroup {
             deadlineNs = Math.min(deadlineNs, channel.deadlineNs());
         }
         return deadlineNs;
-    }
-
-    void forEachOperation(Consumer<Operation> action) {
-        for (Channel channel : channels) {
-            channel.sender().forEachOperation(action);
-        }
-    }
-
-    @Nullable Operation newestOperation(int channel) {
-        return channels[channel].sender().newestOperation();
     }
 
     void close() {

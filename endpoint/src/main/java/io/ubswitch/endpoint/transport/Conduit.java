@@ -3,7 +3,6 @@ package io.ubswitch.endpoint.transport;
 import static java.util.Objects.requireNonNull;
 
 import io.ubswitch.status.Syndrome;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The way to one peer for the Jetties of one {@link Profile}, and for that peer's answers. */
@@ -54,12 +53,6 @@ public abstract sealed class Conduit<U extends ConduitUser> permits Connection, 
 
     /** Whether it is known to lead to some other life of the peer than this one. */
     public abstract boolean leadsPast(long incarnation);
-
-    /** Visits the operations that may yet be sent, or sent again. */
-    public abstract void forEachOperation(Consumer<Operation> action);
-
-    /** The only operation of a channel that can have packets which were never sent. */
-    public abstract @Nullable Operation newestOperation(int channel);
 
     /** Fails all its work, and tells the peer if there is a way to. */
     public abstract void close(Syndrome cause);

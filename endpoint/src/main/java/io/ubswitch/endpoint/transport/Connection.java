@@ -7,7 +7,6 @@ import io.ubswitch.endpoint.network.Packet;
 import io.ubswitch.endpoint.transport.SetupMessage.Hello;
 import io.ubswitch.endpoint.transport.SetupMessage.Reset;
 import io.ubswitch.status.Syndrome;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,18 +48,6 @@ public final class Connection<U extends ConduitUser> extends Conduit<U> {
             group.probe();
             activate();
         }
-    }
-
-    @Override
-    public void forEachOperation(Consumer<Operation> action) {
-        if (group != null) {
-            group.forEachOperation(action);
-        }
-    }
-
-    @Override
-    public @Nullable Operation newestOperation(int channel) {
-        return group == null ? null : group.newestOperation(channel);
     }
 
     @Override

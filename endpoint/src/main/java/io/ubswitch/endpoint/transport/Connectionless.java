@@ -17,7 +17,6 @@ import io.ubswitch.wire.transport.Ctph;
 import io.ubswitch.wire.transport.Nlp;
 import io.ubswitch.wire.transport.Rtph;
 import io.ubswitch.wire.transport.Utph;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,18 +52,6 @@ final class Connectionless<U extends ConduitUser> extends Conduit<U> {
     @Override
     public boolean leadsPast(long incarnation) {
         return false;
-    }
-
-    @Override
-    public void forEachOperation(Consumer<Operation> action) {
-        if (pending != null) {
-            action.accept(pending);
-        }
-    }
-
-    @Override
-    public @Nullable Operation newestOperation(int channel) {
-        return pending;
     }
 
     @Override
@@ -203,6 +190,7 @@ final class Connectionless<U extends ConduitUser> extends Conduit<U> {
     private void sendNotification() {
         route.destination = peerCna();
         route.isFromPort = false;
+        route.rt = Lph.RT_SHORTEST;
         route.cci = notifier.cci();
         int bytes = Ctph.LENGTH + CetphCnp.LENGTH;
         Network network = environment.network;

@@ -13,7 +13,6 @@ import io.ubswitch.wire.transport.Nlp;
 import io.ubswitch.wire.transport.Rtph;
 import io.ubswitch.wire.transport.Saetph;
 import java.lang.foreign.MemorySegment;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The sending half of an RTP channel: cuts operations into packets, and takes the responses. */
@@ -130,16 +129,6 @@ final class Sender {
             onRefusal(rspst, rspinfo);
         }
         return count > 0;
-    }
-
-    void forEachOperation(Consumer<Operation> action) {
-        for (Operation operation = oldest; operation != null; operation = operation.next) {
-            action.accept(operation);
-        }
-    }
-
-    @Nullable Operation newestOperation() {
-        return newest;
     }
 
     void close() {
