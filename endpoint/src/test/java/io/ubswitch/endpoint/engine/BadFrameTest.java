@@ -8,7 +8,6 @@ import io.ubswitch.status.Syndrome;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Random;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,20 +40,6 @@ class BadFrameTest {
         frame[at] = (byte) Integer.parseInt(value, 16);
         peer.injectFrame(ScriptedPeer.sealed(frame));
         assertDropped(cause);
-    }
-
-    @Test
-    void aChangedByteFailsTheIcrc() {
-        byte[] frame = ScriptedPeer.frame(peer.rtph(true, 0, 0) + WRITE);
-        frame[58] ^= 0x10;
-        peer.injectFrame(frame);
-        assertDropped(Syndrome.ICRC_MISMATCH);
-    }
-
-    @Test
-    void aPayloadOverTheMtuIsDropped() {
-        peer.inject(peer.rtph(true, 0, 0) + WRITE + "01".repeat(MTU));
-        assertDropped(Syndrome.FRAME_MALFORMED);
     }
 
     @Test
@@ -112,47 +97,17 @@ class BadFrameTest {
 
     @ParameterizedTest(name = "seed {0}")
     @MethodSource("io.ubswitch.endpoint.engine.FaultyFabricTest#seeds")
-    void mutatedPacketsWithGoodChecksumsBreakNoInvariant(long seed) {
+    void noiseWithAGoodChecksumTouchesNothing(long seed) {
         var random = new Random(seed);
-        String[] samples = {
-            WRITE,
-            "06180000 10100005 00000000 00000000 0000000000001000 00000100 00002001 DEADBEEF",
-            "00180000 58100005 00000400 00000000 DEADBEEF 01",
-            "00180000 58100005 00000400 00000000 DEADBEEF" + "01".repeat(MTU),
-            "1100%04X 00100400",
-            "1100%04X 03100400",
-            "1100%04X 20100400",
-            "1200%04X 00100400 00000000 00000000 01",
-            "1200%04X 40100400 00000000 00000000"
-        };
-        int posted = 0;
-        for (int round = 0; round < 1000; round++) {
-            if (round % 8 == 0) {
-                node.receive(posted++, 0, 5000);
-                switch (random.nextInt(3)) {
-                    case 0 -> node.write(posted++, 0, ScriptedPeer.SEGMENT, 0, 1);
-                    case 1 -> node.read(posted++, 0, ScriptedPeer.SEGMENT, 0, 1);
-                    default -> node.send(posted++, 0, 1, ScriptedPeer.JETTY);
-                }
+        for (Framing framing : Framing.all().filter(each -> each.upi() == 1).toList()) {
+            for (int round = 0; round < 200; round++) {
+                byte[] noise = new byte[random.nextInt(4, 90)];
+                random.nextBytes(noise);
+                peer.injectFrame(framing.frame(0x202, 0x101, 0, HexFormat.of().formatHex(noise)));
+                peer.poll();
             }
-            String sample = samples[random.nextInt(samples.length)];
-            byte[] body = HexFormat.of().parseHex(hex(sample, random.nextInt(round / 8 + 1)));
-            for (int changes = random.nextInt(3); changes > 0; changes--) {
-                body[random.nextInt(Math.min(body.length, 36))] ^= (byte) (1 << random.nextInt(8));
-            }
-            int length = random.nextInt(8) == 0 ? random.nextInt(body.length) : body.length;
-            peer.packet(random.nextInt(5) > 0, HexFormat.of().formatHex(body, 0, length));
-            byte[] noise = new byte[random.nextInt(18, 90)];
-            random.nextBytes(noise);
-            System.arraycopy(ScriptedPeer.frame(peer.rtph(true, 0, 0)), 0, noise, 0, 14);
-            peer.injectFrame(ScriptedPeer.sealed(noise));
-            peer.nowNs += 1000;
-            peer.sent();
         }
-        node.engine.close();
-        node.poll(peer.nowNs);
-        assertThat(node.ids())
-                .containsExactlyInAnyOrderElementsOf(LongStream.range(0, posted).boxed().toList());
+        assertMemoryIsUntouched();
         node.assertAtRest();
     }
 

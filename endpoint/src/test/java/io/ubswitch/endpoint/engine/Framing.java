@@ -3,6 +3,7 @@ package io.ubswitch.endpoint.engine;
 import static io.ubswitch.endpoint.engine.ScriptedPeer.hex;
 
 import io.ubswitch.endpoint.service.HeaderFormat;
+import io.ubswitch.endpoint.service.ServiceMode;
 import io.ubswitch.endpoint.service.TransportMode;
 import io.ubswitch.wire.link.Lph;
 import io.ubswitch.wire.link.Plength;
@@ -33,6 +34,14 @@ record Framing(TransportMode transport, HeaderFormat format, int upi) {
         all.add(new Framing(TransportMode.CTP, HeaderFormat.CNA16, 0x1234));
         all.add(new Framing(TransportMode.BYPASS, HeaderFormat.CNA16, 1));
         return all.stream();
+    }
+
+    boolean carries(ServiceMode mode) {
+        return switch (transport) {
+            case UTP -> mode == ServiceMode.UNO;
+            case BYPASS -> mode != ServiceMode.ROT;
+            case RTP, CTP -> true;
+        };
     }
 
     /** The stack of set-up messages. */

@@ -189,6 +189,15 @@ class OrderCasesTest {
         assertThat(peer.node.refusals()).containsExactly(Syndrome.SEQUENCE_CONTEXT_UNKNOWN);
     }
 
+    @Test
+    void rotHasNoWriteback() {
+        var peer = rotTarget(TransportMode.RTP);
+        peer.operation("17180000 10200001 0000000000001000 00000100 00000001 DEADBEEF 11");
+        peer.operation("03180001 20200001 0000000000001001 00000100 00000001 DEADBEEF 22");
+        assertThat(peer.transactions()).containsExactly("1100000061200005", "1100000100200005");
+        assertThat(peer.memory(0, 2)).isEqualTo("0022");
+    }
+
     /** Its next TASSN is 0, and under ROT it has sequence context 100. */
     private static ScriptedPeer initiator(ServiceMode mode, TransportMode transport) {
         var peer = ScriptedPeer.connected(mode, transport);

@@ -18,6 +18,8 @@ import io.ubswitch.endpoint.service.TransportMode;
 import io.ubswitch.endpoint.transport.Profile;
 import io.ubswitch.endpoint.transport.TransportSettings;
 import io.ubswitch.link.DatagramSink;
+import io.ubswitch.link.Link;
+import io.ubswitch.link.LinkListener;
 import io.ubswitch.link.RawLink;
 import io.ubswitch.status.Syndrome;
 import java.lang.foreign.Arena;
@@ -54,6 +56,10 @@ final class ScriptedPeer implements DatagramSink {
     final Framing framing;
     final List<byte[]> frames = new ArrayList<>();
     long nowNs;
+    LinkListener listener;
+
+    /** The channel of the script's next packets. */
+    int channel;
 
     /** The CCI of the script's next frames. */
     int cci;
@@ -63,8 +69,8 @@ final class ScriptedPeer implements DatagramSink {
 
     private final int firstPsn;
     private final long profileKey;
-    private int nextPacket;
-    private int nextTpmsn;
+    private final int[] nextPacket = new int[Profile.MAX_CHANNELS];
+    private final int[] nextTpmsn = new int[Profile.MAX_CHANNELS];
 
     ScriptedPeer(int firstPsn, long ackDelayNs) {
         this(firstPsn, ackDelayNs, GO_BACK_N);
@@ -100,7 +106,7 @@ final class ScriptedPeer implements DatagramSink {
                 new Engine(
                         new EngineSettings(
                                 network, settings, HeaderFormat.CNA24, Fabric.RECEIVER_TIMEOUT_NS),
-                        List.of(listener -> new RawLink(this, listener, Arena.ofAuto())),
+                        List.of(this::newLink),
                         new CountingRandom());
         node = new Node(0x101, engine, 1 << 20, service);
     }
@@ -199,23 +205,26 @@ final class ScriptedPeer implements DatagramSink {
 
     /** Makes the next packet, which a test may lose, change or delay. */
     byte[] nextFrame(boolean isLast, String body) {
-        String rtph = isRtp() ? rtph(isLast, nextPacket++, isLast ? nextTpmsn++ : nextTpmsn) : "";
+        String rtph = rtph(isLast, nextPacket[channel]++, nextTpmsn[channel]);
+        nextTpmsn[channel] += isLast ? 1 : 0;
         return framing.frame(
                 0x202, 0x101, cci, framing.dataHeaders(0x202, 0x101, rtph) + hex(body));
     }
 
     /** Sends a fake packet in place of the latest, which ended an operation. */
     void fake() {
-        inject(
-                hex(
-                        "81 00 030405 000102 C0 %06X 00 %06X",
-                        (scriptPsn + nextPacket - 1) & 0xFF_FFFF, nextTpmsn - 1));
+        String rtph = rtph(true, nextPacket[channel] - 1, (nextTpmsn[channel] - 1) & 0xFF_FFFF);
+        inject(rtph.substring(0, 16) + "C0" + rtph.substring(18));
     }
 
     String rtph(boolean isLast, int packet, int tpmsn) {
         return hex(
-                "%s 00 030405 000102 00 %06X 00 %06X",
-                isLast ? "81" : "01", (scriptPsn + packet) & 0xFF_FFFF, tpmsn);
+                "%s 00 %06X %06X 00 %06X 00 %06X",
+                isLast ? "81" : "01",
+                0x30405 + channel,
+                0x102 + channel,
+                (scriptPsn + packet) & 0xFF_FFFF,
+                tpmsn);
     }
 
     /** Hands the engine a packet, given from its transport header on. */
@@ -239,7 +248,11 @@ final class ScriptedPeer implements DatagramSink {
     /** Polls the engine until it has done all that is due, and keeps its frames. */
     void poll() {
         frames.clear();
+        int cycles = 0;
         do {
+            if (++cycles > 1000) {
+                throw new AssertionError("the engine spins");
+            }
             node.poll(nowNs);
         } while (node.engine.nextDeadlineNs() <= nowNs);
     }
@@ -305,6 +318,11 @@ final class ScriptedPeer implements DatagramSink {
     @Override
     public void flush() {}
 
+    private Link newLink(LinkListener engine) {
+        listener = engine;
+        return new RawLink(this, engine, Arena.ofAuto());
+    }
+
     private static IntFunction<CongestionControl> controlOf(Signal signal) {
         return switch (signal) {
             case NONE -> CongestionControl::none;
@@ -328,7 +346,7 @@ final class ScriptedPeer implements DatagramSink {
 
         @Override
         public int nextInt() {
-            return ints++ % 2 == 0 ? 0x102 + ints / 2 : firstPsn;
+            return ints++ % 2 == 0 ? 0x102 + ints / 2 * Profile.MAX_CHANNELS : firstPsn;
         }
     }
 }

@@ -66,6 +66,21 @@ class TransactionCasesTest {
     }
 
     @Test
+    void retriesTakeTheLongestWaitThatWasAskedFor() {
+        node.write(1, 0, SEGMENT, 0, 1);
+        node.write(2, 0, SEGMENT, 0, 1);
+        peer.sent();
+        peer.acknowledge(1);
+        peer.operation("11000000 20100400");
+        peer.operation("11000001 2C100400");
+        peer.sent();
+        peer.nowNs += 8_191_999;
+        assertThat(peer.transactions()).isEmpty();
+        peer.nowNs++;
+        assertThat(peer.transactions()).isNotEmpty();
+    }
+
+    @Test
     void case15ALongWriteIsSlicedAt64Kib() {
         node.write(1, 0, SEGMENT, 0, 1 << 20);
         List<String> packets = peer.transactions();
