@@ -60,7 +60,7 @@ public enum Syndrome {
             Status.RNR_RETRIES_EXCEEDED,
             "A.4",
             Behaviour.FAIL_REQUEST,
-            Effect.NONE_RETRY_SAFE,
+            Effect.POSSIBLE_RETRY_SAFE,
             "The target Jetty had no receive buffer, or its segment was paged out, at every retry.",
             "Post receives earlier at the target, or raise the receiver timeout or the retry"
                     + " limit."),

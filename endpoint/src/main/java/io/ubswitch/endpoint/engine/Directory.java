@@ -163,6 +163,7 @@ public final class Directory {
                 && connection.isSetUp()
                 && !connection.leadsPast(answer.incarnation())) {
             lookup.wasAnswered = true;
+            transport.onPeerLife(lookup.peerCna, answer.incarnation());
             if (answer.entry() != null || lookup.question.name().equals(Name.PEER)) {
                 lookup.result = answer;
             }

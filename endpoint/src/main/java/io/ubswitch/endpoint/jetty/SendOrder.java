@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.ubswitch.wire.transaction.Btah;
 import io.ubswitch.wire.transaction.TaOpcode;
 import java.util.ArrayDeque;
+import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,12 +28,19 @@ public final class SendOrder {
     /** What the first waiting request waits for. */
     private @Nullable Work blocker;
 
+    /** Whether the last of the fenced requests was flushed, and its fence awaits the next. */
+    private boolean hasLooseFence;
+
     private int openFetches;
     private int waitingMessages;
 
     /** Nothing may block a Writeback (section 7.4.2.1), so it passes fences too. */
     public void post(Work work, Work.Outlet outlet) {
         work.outlet = outlet;
+        if (hasLooseFence && !work.isWriteback()) {
+            work.isFenced = true;
+            hasLooseFence = false;
+        }
         if (work.isWriteback() || (fenced.isEmpty() && !isStoppedByFence(work))) {
             admit(work);
         } else {
@@ -45,7 +53,7 @@ public final class SendOrder {
     public void onFinished(Work work) {
         boolean wasInTheWay = work.equals(blocker) || work.stage == Stage.WAITING;
         if (work.stage == Stage.FENCED) {
-            fenced.remove(work);
+            removeFenced(work);
         } else {
             forget(work);
         }
@@ -54,6 +62,21 @@ public final class SendOrder {
         }
         while (!fenced.isEmpty() && !isStoppedByFence(fenced.getFirst())) {
             admit(fenced.removeFirst());
+        }
+    }
+
+    /** A fence holds back all that follows it, also when its own request is flushed. */
+    private void removeFenced(Work work) {
+        Iterator<Work> rest = fenced.iterator();
+        Work found = rest.next();
+        while (!found.equals(work)) {
+            found = rest.next();
+        }
+        rest.remove();
+        if (rest.hasNext()) {
+            rest.next().isFenced |= work.isFenced;
+        } else {
+            hasLooseFence |= work.isFenced;
         }
     }
 

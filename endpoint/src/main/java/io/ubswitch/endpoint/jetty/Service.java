@@ -120,7 +120,8 @@ public record Service(
         };
     }
 
-    private static @Nullable String conflict(
+    /** Why a mode cannot go with a profile that is sound in itself, or null if it can. */
+    public static @Nullable String conflict(
             ServiceMode mode, Profile profile, boolean skipsTaacks) {
         TransportMode transport = profile.transport();
         if (transport == TransportMode.UTP && mode != ServiceMode.UNO) {

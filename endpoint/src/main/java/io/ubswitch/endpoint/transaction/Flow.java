@@ -34,6 +34,9 @@ final class Flow implements Work.Outlet {
     /** Whether it has no work, and is kept only for its sequence context. */
     boolean isResting;
 
+    /** The life of the peer that its latest work was for. */
+    long peerIncarnation;
+
     private final Entity entity;
     private final WorkList posted = new WorkList();
     private final ArrayDeque<Work> unsliced = new ArrayDeque<>();
@@ -132,6 +135,7 @@ final class Flow implements Work.Outlet {
     }
 
     void post(Work work) {
+        peerIncarnation = work.peerIncarnation;
         work.waitedAtPostNs = stall.waitedNs();
         posted.add(work.inFlow);
         work.owner.order().post(work, this);
@@ -234,10 +238,12 @@ final class Flow implements Work.Outlet {
 
     /** Where neither the target nor the path keeps order, the initiator does, by waiting. */
     private boolean mustWait(Work work, Conduit<Peer> conduit) {
-        if (ordersAtTarget()) {
-            return false;
-        }
         boolean isLastPacket = Slice.isLastPacketNext(work, conduit.mtu());
+        if (ordersAtTarget()) {
+            // A bare path keeps order, but hides a lost slice from the one that announces it.
+            boolean hidesLoss = scid < 0 && conduit.profile().transport() != TransportMode.RTP;
+            return hidesLoss && isLastPacket && work.openSlices > 0;
+        }
         boolean mayOvertake =
                 openMessages > 0
                         && work.isOrderedMessage()

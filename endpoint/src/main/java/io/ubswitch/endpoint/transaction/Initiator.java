@@ -55,6 +55,11 @@ final class Initiator {
     void post(Work work) {
         int rcId = work.owner.id() ^ (work.isWriteback() ? Flow.WRITEBACK_BIT : 0);
         Flow flow = flows.get(rcId);
+        if (flow != null && flow.isResting && flow.peerIncarnation != work.peerIncarnation) {
+            line.remove(flow);
+            close(flow); // Its sequence context is with another life of the peer.
+            flow = null;
+        }
         if (flow == null) {
             flow = entity.flows.take().open(this, work.owner, rcId);
             flows.put(rcId, flow);

@@ -102,4 +102,10 @@ public final class Peer implements ConduitUser {
         initiator.onFailure(cause);
         target.onFailure();
     }
+
+    @Override
+    public void onLoss(Syndrome cause) {
+        initiator.onFailure(cause);
+        target.contexts().closeStuck();
+    }
 }

@@ -223,6 +223,9 @@ final class Reception {
         entity.tally.count(cause);
         if (isSilent()) {
             entity.tally.count(Syndrome.MESSAGE_DROPPED);
+            if (request.opcode == TaOpcode.WRITE) {
+                target.gate().onPoisoned(request);
+            }
             return;
         }
         if (request.holdsBack() && context != null) {

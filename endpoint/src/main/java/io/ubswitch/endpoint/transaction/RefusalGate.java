@@ -12,10 +12,14 @@ import io.ubswitch.endpoint.transport.Environment;
  */
 final class RefusalGate {
     private static final int MAX_QUEUES = 4096;
+    private static final int SMALLEST_MTU = 1024;
 
     static final class Entry {
         int tassn;
         long sinceNs;
+
+        long address;
+        long length;
     }
 
     private final Entity entity;
@@ -55,7 +59,7 @@ final class RefusalGate {
         }
     }
 
-    /** Part of a Write's data has come as poison. */
+    /** Part of a Write's data has come as poison, or was dropped and will not come again. */
     void onPoisoned(Incoming request) {
         note(poisonedByRcId, request);
     }
@@ -67,7 +71,7 @@ final class RefusalGate {
             return false;
         }
         remove(poisonedByRcId, request.rcId, entry);
-        return !isStale(entry);
+        return !isStale(entry) && isOfSameWrite(entry, request);
     }
 
     void clear() {
@@ -75,6 +79,17 @@ final class RefusalGate {
         poisonedByRcId.values().forEach(pool::give);
         refusedByRcId.clear();
         poisonedByRcId.clear();
+    }
+
+    /**
+     * A Write's slices are whole packets that follow each other, all but the last two of one size.
+     */
+    private static boolean isOfSameWrite(Entry earlier, Incoming last) {
+        long gap = last.address - earlier.address - earlier.length;
+        return earlier.length > 0
+                && gap >= 0
+                && (earlier.length | gap) % SMALLEST_MTU == 0
+                && Math.ceilDiv(gap, earlier.length) == (short) (last.tassn - earlier.tassn) - 1;
     }
 
     /** An initiator without a channel can vanish unnoticed. */
@@ -94,6 +109,8 @@ final class RefusalGate {
             entries.put(request.rcId, entry);
         }
         entry.tassn = request.tassn;
+        entry.address = request.address;
+        entry.length = request.length;
         entry.sinceNs = environment.nowNs;
     }
 

@@ -71,6 +71,16 @@ final class SequenceContexts {
         scidByRcId.values().forEach(this::close);
     }
 
+    /** Closes those whose requests have waited a whole period for one that has not come. */
+    void closeStuck() {
+        for (int scid : scidByRcId.values()) {
+            SequenceContext context = byScid.get(scid);
+            if (context != null && context.holdsAny() && context.waitedPeriods > 1) {
+                close(scid);
+            }
+        }
+    }
+
     /** Adds a copy of the packet, or returns false if there is no room for it. */
     boolean keep(Packet packet, HeldRequest request) {
         StoredPacket copy =

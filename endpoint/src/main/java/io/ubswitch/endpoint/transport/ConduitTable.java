@@ -23,6 +23,11 @@ final class ConduitTable<U extends ConduitUser> {
         return null;
     }
 
+    List<Conduit<U>> to(int peerCna) {
+        List<Conduit<U>> conduits = byPeer.get(peerCna);
+        return conduits == null ? List.of() : List.copyOf(conduits);
+    }
+
     List<Conduit<U>> all() {
         return byPeer.values().stream().flatMap(List::stream).toList();
     }

@@ -43,4 +43,7 @@ public interface ConduitUser {
 
     /** The conduit ended, or could not be set up. */
     void onFailure(Syndrome cause);
+
+    /** Without a channel: this side's work fails, but the peer is not told, so its state stays. */
+    void onLoss(Syndrome cause);
 }

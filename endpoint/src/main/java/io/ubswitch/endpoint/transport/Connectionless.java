@@ -61,7 +61,12 @@ final class Connectionless<U extends ConduitUser> extends Conduit<U> {
             pending = null;
         }
         periodEndNs = NO_DEADLINE;
-        user().onFailure(cause);
+        user().onLoss(cause);
+    }
+
+    @Override
+    void dispose() {
+        user().onFailure(Syndrome.CHANNEL_RESET);
     }
 
     Syndrome onPacket(Packet packet) {
@@ -155,6 +160,8 @@ final class Connectionless<U extends ConduitUser> extends Conduit<U> {
         if (route.isFromPort && (route.rt & Lph.RT_PER_PACKET) != 0) {
             route.port = turn;
         }
+        // UTP may have no EIDH, and then only the source tells the receiver who sent a message.
+        route.isFromPort &= route.transport != TransportMode.UTP;
         int transportHeader =
                 switch (route.transport) {
                     case CTP -> Ctph.LENGTH;

@@ -88,6 +88,15 @@ public final class Transport<U extends ConduitUser> {
         return conduits.all();
     }
 
+    /** A peer has shown which life it is in, so channels to any other are of no more use. */
+    public void onPeerLife(int peerCna, long peerIncarnation) {
+        for (Conduit<U> conduit : conduits.to(peerCna)) {
+            if (conduit.leadsPast(peerIncarnation)) {
+                conduit.close(Syndrome.PEER_RESTARTED);
+            }
+        }
+    }
+
     public void onFrame(int port, MemorySegment buffer, long offset, int length) {
         Syndrome fault = environment.network.accept(packet, port, buffer, offset, length);
         if (fault == Syndrome.NONE) {
