@@ -69,6 +69,13 @@ public final class SimulatedWire implements DatagramSink {
         return count;
     }
 
+    /** Loses what has arrived by now, as a port does where nothing listens. */
+    public void discardArrived() {
+        while (nextArrivalNs() <= clockNs.getAsLong()) {
+            inFlight.remove();
+        }
+    }
+
     public long nextArrivalNs() {
         InFlight next = inFlight.peek();
         return next == null ? Link.NO_DEADLINE : next.arrivalNs();
