@@ -2,17 +2,13 @@ package io.ubswitch.endpoint.congestion;
 
 /** Section 6.6.1.3: each packet asks for an increase, which any switch on the way may refuse. */
 final class Caqm implements CongestionControl {
-    private static final double PACKETS_PER_ROUND_TRIP = 0.5;
     private static final double PACKETS_PER_MARK = 0.5;
-    private static final int CALM_ROUND_TRIPS = 10;
 
     /** A Hint counts in these. */
     private static final int HINT_BYTES = 32;
 
     private final int mtu;
     private final Window window;
-    private boolean isStarting = true;
-    private long lastRefusalNs;
     private double wantedBytes;
 
     Caqm(int mtu) {
@@ -27,15 +23,17 @@ final class Caqm implements CongestionControl {
 
     @Override
     public long windowBytes() {
-        return (long) window.bytes();
+        return window.bytes();
+    }
+
+    @Override
+    public long bytesPerSecond() {
+        return window.bytesPerSecond();
     }
 
     @Override
     public int onSend(int bytes, long nowNs) {
-        if (window.isAtItsLargest()) {
-            return 0;
-        }
-        wantedBytes += isStarting ? bytes : PACKETS_PER_ROUND_TRIP * mtu * bytes / window.bytes();
+        wantedBytes += window.growthFor(bytes);
         int asked = ((int) wantedBytes) / HINT_BYTES * HINT_BYTES;
         wantedBytes -= asked;
         return asked;
@@ -43,13 +41,7 @@ final class Caqm implements CongestionControl {
 
     @Override
     public void onFeedback(Feedback feedback) {
+        window.observe(feedback, feedback.markedPackets() > 0);
         window.add(feedback.grantedBytes() - PACKETS_PER_MARK * mtu * feedback.markedPackets());
-        if (feedback.markedPackets() > 0
-                || (feedback.grantedBytes() == 0 && feedback.arrivedBytes() >= mtu)) {
-            isStarting = false;
-            lastRefusalNs = feedback.nowNs();
-        } else if (feedback.nowNs() - lastRefusalNs > CALM_ROUND_TRIPS * feedback.roundTripNs()) {
-            isStarting = true;
-        }
     }
 }

@@ -17,7 +17,7 @@ public interface CongestionControl {
         return UNLIMITED;
     }
 
-    /** The pace of sending; anything below 1,000 counts as that. */
+    /** The pace of sending; anything below 64,000 counts as that. */
     default long bytesPerSecond() {
         return UNLIMITED;
     }
@@ -60,7 +60,7 @@ public interface CongestionControl {
         return new Dcqcn(mtu, Signal.FECN);
     }
 
-    /** As {@link #dcqcn}, but a growing round trip counts as congestion too. */
+    /** As {@link #dcqcn}, but it does not speed up while the round trip is growing. */
     static CongestionControl fecnRtt(int mtu) {
         return new Dcqcn(mtu, Signal.FECN_RTT);
     }

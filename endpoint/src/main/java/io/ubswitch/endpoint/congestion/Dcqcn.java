@@ -1,29 +1,47 @@
 package io.ubswitch.endpoint.congestion;
 
 /**
- * DCQCN, at the pace of software: its timers follow the round trip, and since there is no line
- * rate, the first notification starts from the rate that was really being sent.
+ * DCQCN's two rates, for a fabric with no line rate and no exact timers. It works in rounds, and
+ * alpha is the share of the last round's packets that were notified. The current rate gives way at
+ * once and returns at once, which steadies the queue; the target moves slowly, towards fairness.
  */
 final class Dcqcn implements CongestionControl {
     private static final double NS_PER_SECOND = 1e9;
-    private static final long SHORTEST_PERIOD_NS = 1_000_000;
-    private static final double GAIN = 1.0 / 16;
-    private static final int FAST_RECOVERY_PERIODS = 5;
-    private static final double LOWEST_RATE = 16_000;
-    private static final double HIGHEST_RATE = 12.5e9;
+    private static final long SHORTEST_ROUND_NS = 900_000;
+    private static final int FEWEST_PACKETS = 2;
+
+    /** Receivers merge the notifications within this time. */
+    private static final double NOTIFICATION_NS = 50_000;
+
+    private static final double RATE_CUT = 0.6;
+    private static final double TARGET_CUT = 0.04;
+    private static final double SEVERE_TARGET_CUT = 0.12;
+
+    /** A step is the geometric mean of the target and this, so slow flows gain on fast ones. */
+    private static final double STEP_RATE = 5000;
+
+    private static final int CALM_ROUNDS = 64;
+    private static final double STEPS_PER_CALM_ROUND = 0.25;
+    private static final double MOST_GROWTH = 0.2;
+    private static final double FIRST_RATE = 3e6;
+    private static final double LOWEST_RATE = 64_000;
+    private static final double WINDOW_ROUNDS = 1.25;
 
     private final int mtu;
     private final Signal signal;
-    private double rate = HIGHEST_RATE;
-    private double targetRate = HIGHEST_RATE;
-    private double alpha = 1;
-    private int calmPeriods;
-    private long periodNs = SHORTEST_PERIOD_NS;
-    private long periodStartNs;
-    private long bytesInPeriod;
-    private double sentRate = HIGHEST_RATE;
-    private long nextCutNs;
-    private long shortestSampleNs = Long.MAX_VALUE;
+    private double rate = FIRST_RATE;
+    private double targetRate = FIRST_RATE;
+    private double calmRounds = Double.POSITIVE_INFINITY;
+    private long roundNs = SHORTEST_ROUND_NS;
+    private double packetBytes;
+
+    // The round in progress.
+    private long startNs;
+    private long sentBytes;
+    private int packets;
+    private int notifications;
+    private boolean isSevere;
+    private boolean isDelayed;
 
     Dcqcn(int mtu, Signal signal) {
         this.mtu = mtu;
@@ -35,6 +53,12 @@ final class Dcqcn implements CongestionControl {
         return signal;
     }
 
+    /** A little more than the rate needs, so that it stops a sender whose receiver has stalled. */
+    @Override
+    public long windowBytes() {
+        return 2L * mtu + (long) (WINDOW_ROUNDS * rate * roundNs / NS_PER_SECOND);
+    }
+
     @Override
     public long bytesPerSecond() {
         return (long) rate;
@@ -42,44 +66,60 @@ final class Dcqcn implements CongestionControl {
 
     @Override
     public int onSend(int bytes, long nowNs) {
-        bytesInPeriod += bytes;
-        if (nowNs - periodStartNs >= periodNs) {
-            sentRate = bytesInPeriod * NS_PER_SECOND / (nowNs - periodStartNs);
-            periodStartNs = nowNs;
-            bytesInPeriod = 0;
-            if (nowNs >= nextCutNs) {
-                recover();
-            }
+        if (packetBytes == 0) {
+            packetBytes = bytes;
+            startNs = nowNs;
         }
+        endRoundIfDue(nowNs);
+        sentBytes += bytes;
+        packets++;
         return 0;
     }
 
     @Override
     public void onFeedback(Feedback feedback) {
-        periodNs = Math.max(SHORTEST_PERIOD_NS, feedback.roundTripNs());
-        boolean isCongested = isDelayed(feedback.sampleNs()) || feedback.severity() > 0;
-        if (isCongested && feedback.nowNs() >= nextCutNs) {
-            nextCutNs = feedback.nowNs() + periodNs;
-            targetRate = Math.min(rate, 2 * sentRate);
-            rate = Math.max(LOWEST_RATE, targetRate * (1 - alpha / 2));
-            alpha += GAIN * (1 - alpha);
-            calmPeriods = 0;
+        isDelayed |= feedback.sampleNs() > 2 * roundNs;
+        roundNs = Math.max(SHORTEST_ROUND_NS, feedback.roundTripNs());
+        if (feedback.severity() > 0) {
+            notifications++;
+            isSevere |= feedback.severity() > 1;
+            if (packets == 0 || isSevere) {
+                endRoundIfDue(feedback.nowNs());
+            }
         }
     }
 
-    private boolean isDelayed(long sampleNs) {
-        if (sampleNs == 0) {
-            return false;
+    private void endRoundIfDue(long nowNs) {
+        long lengthNs = nowNs - startNs;
+        if (lengthNs < roundNs || Math.max(packets, notifications) < FEWEST_PACKETS) {
+            return;
         }
-        shortestSampleNs = Math.min(shortestSampleNs, sampleNs);
-        return sampleNs > 2 * shortestSampleNs + SHORTEST_PERIOD_NS;
+        adjustRates(lengthNs);
+        startNs = nowNs;
+        sentBytes = 0;
+        packets = 0;
+        notifications = 0;
+        isSevere = false;
+        isDelayed = false;
     }
 
-    private void recover() {
-        alpha *= 1 - GAIN;
-        int steps = Math.max(0, ++calmPeriods - FAST_RECOVERY_PERIODS);
-        targetRate =
-                Math.min(HIGHEST_RATE, targetRate + steps * (mtu / 8.0) * NS_PER_SECOND / periodNs);
-        rate = (rate + targetRate) / 2;
+    private void adjustRates(long lengthNs) {
+        packetBytes = packets == 0 ? packetBytes : (double) sentBytes / packets;
+        double possible = Math.max(1, Math.min(packets, lengthNs / NOTIFICATION_NS));
+        double alpha = isSevere ? 1 : Math.min(1, notifications / possible);
+        double next = targetRate * (1 - TARGET_CUT * alpha);
+        if (isSevere) {
+            // Each notification stands for a packet that got through, so the path can do that much.
+            double provenRate = notifications * packetBytes * NS_PER_SECOND / lengthNs;
+            next = Math.clamp(provenRate, targetRate * (1 - SEVERE_TARGET_CUT), next);
+        }
+        calmRounds = notifications > 0 ? 0 : calmRounds + 1;
+        boolean wasRateTried = 2 * sentBytes * NS_PER_SECOND / lengthNs >= rate;
+        if (wasRateTried && !isDelayed) {
+            double steps = 1 + STEPS_PER_CALM_ROUND * Math.max(0, calmRounds - CALM_ROUNDS);
+            next += Math.min(MOST_GROWTH * next, steps * Math.sqrt(STEP_RATE * next));
+        }
+        targetRate = Math.max(LOWEST_RATE, next);
+        rate = targetRate * (1 - RATE_CUT * alpha);
     }
 }

@@ -14,6 +14,9 @@ public interface Feedback {
     /** FECN_RTT: the round trip that this notification has just timed. */
     long sampleNs();
 
+    /** RTP: the bytes that were unacknowledged when the channel last tried to send. */
+    long flyingBytes();
+
     /** LDCP and CAQM: the bytes that have arrived since the last feedback. */
     long arrivedBytes();
 

@@ -2,15 +2,11 @@ package io.ubswitch.endpoint.congestion;
 
 /** Section 6.6.1.1.2, which gives no formula. */
 final class Ldcp implements CongestionControl {
-    private static final double PACKETS_PER_ROUND_TRIP = 0.5;
     private static final double CUT_PER_MARKED_BYTE = 0.5;
 
-    private final int mtu;
     private final Window window;
-    private boolean hasSeenMark;
 
     Ldcp(int mtu) {
-        this.mtu = mtu;
         window = new Window(mtu);
     }
 
@@ -21,15 +17,18 @@ final class Ldcp implements CongestionControl {
 
     @Override
     public long windowBytes() {
-        return (long) window.bytes();
+        return window.bytes();
     }
 
-    /** Until the first mark the window doubles in each round trip. */
+    @Override
+    public long bytesPerSecond() {
+        return window.bytesPerSecond();
+    }
+
     @Override
     public void onFeedback(Feedback feedback) {
-        hasSeenMark |= feedback.markedBytes() > 0;
-        double growth = hasSeenMark ? PACKETS_PER_ROUND_TRIP * mtu / window.bytes() : 1;
-        long unmarked = feedback.arrivedBytes() - feedback.markedBytes();
-        window.add(growth * unmarked - CUT_PER_MARKED_BYTE * feedback.markedBytes());
+        long marked = feedback.markedBytes();
+        window.observe(feedback, marked > 0);
+        window.add(window.growthFor(feedback.arrivedBytes() - marked) - CUT_PER_MARKED_BYTE * marked);
     }
 }

@@ -20,7 +20,7 @@ final class Throttle implements Feedback {
 
     private static final int LARGEST_HINT = 0xFF;
     private static final int TIMESTAMP_MASK = 0x3FF;
-    private static final long SLOWEST_BYTES_PER_SECOND = 1000;
+    private static final long SLOWEST_BYTES_PER_SECOND = 64_000;
 
     /** A thread wakes this late, and may then catch up. */
     private static final long BURST_NS = 200_000;
@@ -41,6 +41,7 @@ final class Throttle implements Feedback {
     private int ackSeq;
     private int ceSeq;
 
+    private long flyingBytes;
     private long sampleNs;
     private long arrivedBytes;
     private long markedBytes;
@@ -66,6 +67,7 @@ final class Throttle implements Feedback {
 
     /** Whether a packet of this size may leave, with so many bytes unacknowledged. */
     boolean allows(long flyingBytes, int bytes) {
+        this.flyingBytes = flyingBytes;
         boolean fits = flyingBytes == 0 || flyingBytes + bytes <= control.windowBytes();
         isPacing = fits && environment.nowNs < nextSendNs;
         return fits && !isPacing;
@@ -108,9 +110,6 @@ final class Throttle implements Feedback {
 
     /** Takes any acknowledgement. One that was overtaken says nothing new. */
     void onAcknowledgement(Packet packet) {
-        if (signal == Signal.NONE) {
-            return;
-        }
         clear();
         if (packet.has(Header.CETPH_LDCP)) {
             MemorySegment buffer = packet.buffer();
@@ -162,6 +161,11 @@ final class Throttle implements Feedback {
     @Override
     public long sampleNs() {
         return sampleNs;
+    }
+
+    @Override
+    public long flyingBytes() {
+        return flyingBytes;
     }
 
     @Override

@@ -1,5 +1,9 @@
 package io.ubswitch.endpoint.engine;
 
+import java.util.function.Function;
+import io.ubswitch.endpoint.service.HeaderFormat;
+import java.util.function.LongSupplier;
+import io.ubswitch.endpoint.network.NetworkSettings;
 import static io.ubswitch.link.Link.NO_DEADLINE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -54,24 +58,49 @@ final class Fabric {
                     3 * SECOND,
                     LinkOptions.PLAIN);
 
-    /** One port of the switch, and whatever runs behind it. */
+    /** The far ends of one or more ports, and whatever runs behind them. */
     final class Host {
         final int cna = 0x000201 + hosts.size();
-        final SimulatedWire up = new SimulatedWire(() -> nowNs, 10_000, random);
-        final SimulatedWire down = new SimulatedWire(() -> nowNs, 10_000, random);
-        long bitsPerSecond = QueueSettings.UNPACED;
+        final List<Cable> cables = new ArrayList<>();
+        final SimulatedWire up;
+        final SimulatedWire down;
+        NetworkSettings network;
+        TransportSettings transport = settings;
+        HeaderFormat format = HeaderFormat.CNA24;
         Node node;
+
+        /** The pace of the switch's port towards it, from the switch's next start. */
+        long bitsPerSecond = QueueSettings.UNPACED;
 
         /** Datagrams wait in the socket's buffer. */
         boolean isPaused;
 
+        /** Runs in each cycle, and the host then cycles only when it has input or a deadline. */
+        Runnable workload;
+
+        /** How long after its next reason to run a host with a workload really does. */
+        LongSupplier latenessNs = () -> 0;
+
+        private long wakeNs;
+
+        /** With several ports, each has a Port CNA. */
+        Host(long delayNs, SimulatedSwitch... switches) {
+            List<Integer> portCnas = new ArrayList<>();
+            for (SimulatedSwitch each : switches) {
+                cables.add(newCable(delayNs));
+                portCnas.add(switches.length == 1 ? 0 : cna + 0x1000 * cables.size());
+                each.attach(cables.getLast(), cna, portCnas.getLast());
+            }
+            network = NetworkSettings.of(cna, portCnas);
+            up = cables.getFirst().up;
+            down = cables.getFirst().down;
+        }
+
         Node start(int bytes) {
-            var engine =
-                    new Engine(
-                            new EngineSettings(cna, settings, RECEIVER_TIMEOUT_NS),
-                            List.of(listener -> link(up, listener)),
-                            random);
-            node = new Node(cna, engine, bytes);
+            List<Function<LinkListener, Link>> ports = new ArrayList<>();
+            cables.forEach(cable -> ports.add(listener -> link(cable.up, cable.tap(listener))));
+            var chosen = new EngineSettings(network, transport, format, RECEIVER_TIMEOUT_NS);
+            node = new Node(cna, new Engine(chosen, ports, random), bytes);
             random.nextBytes(node.bytes);
             return node;
         }
@@ -80,18 +109,41 @@ final class Fabric {
             node = null;
         }
 
-        private long step() {
+        private void step() {
+            if (isPaused || (workload != null && nextNs() > nowNs)) {
+                return;
+            }
+            if (node == null) {
+                cables.forEach(cable -> cable.down.deliverTo(nowhere));
+                return;
+            }
+            node.engine.advanceTo(nowNs);
+            for (int port = 0; port < cables.size(); port++) {
+                cables.get(port).down.deliverTo(node.engine.link(port));
+            }
+            node.poll(nowNs);
+            if (workload != null) {
+                workload.run();
+                node.poll(nowNs);
+                wakeNs = NO_DEADLINE;
+            }
+        }
+
+        private long nextNs() {
             if (isPaused) {
                 return NO_DEADLINE;
             }
-            if (node == null) {
-                down.deliverTo(nowhere);
-                return NO_DEADLINE;
+            long nextNs = node == null ? NO_DEADLINE : node.engine.nextDeadlineNs();
+            for (Cable cable : cables) {
+                nextNs = Math.min(nextNs, cable.down.nextArrivalNs());
             }
-            node.engine.advanceTo(nowNs);
-            down.deliverTo(node.engine.link(0));
-            node.poll(nowNs);
-            return node.engine.nextDeadlineNs();
+            if (workload == null) {
+                return nextNs;
+            }
+            if (wakeNs == NO_DEADLINE && nextNs <= nowNs) {
+                wakeNs = nowNs + latenessNs.getAsLong();
+            }
+            return wakeNs == NO_DEADLINE ? nextNs : wakeNs;
         }
     }
 
@@ -99,22 +151,40 @@ final class Fabric {
     final List<Host> hosts = new ArrayList<>();
     long nowNs;
 
-    private final boolean isRaw;
+    private final List<SimulatedSwitch> switches = new ArrayList<>();
+    private final List<Cable> allCables = new ArrayList<>();
+    private final LinkSettings links;
     private final TransportSettings settings;
     private final Link nowhere;
-    private Switch core;
 
-    private Fabric(long seed, int hostCount, boolean isRaw, TransportSettings settings) {
+    /** A fabric with nothing in it yet. With no settings for its links, they are raw. */
+    Fabric(long seed, LinkSettings links, TransportSettings settings) {
         random = new Random(seed);
-        this.isRaw = isRaw;
+        this.links = links;
         this.settings = settings;
         nowhere =
                 new RawLink(
                         new SimulatedWire(() -> 0, 0, random), (_, _, _, _) -> {}, Arena.ofAuto());
+    }
+
+    private Fabric(long seed, int hostCount, boolean isRaw, TransportSettings settings) {
+        this(seed, isRaw ? null : LINK, settings);
+        SimulatedSwitch only = addSwitch();
+        only.marks = new MarkSettings(4096, 32_768, false);
         while (hosts.size() < hostCount) {
-            hosts.add(new Host());
+            addHost(10_000, only);
         }
         startSwitch();
+    }
+
+    /** An empty fabric with the product's defaults, and two lanes. */
+    static Fabric withDefaults(long seed) {
+        return new Fabric(seed, usualLinks(2), TransportSettings.defaults(8192, PEER_TIMEOUT_NS));
+    }
+
+    static LinkSettings usualLinks(int lanes) {
+        var usual = LinkSettings.defaults(65_507, 4 << 20);
+        return usual.withLanes(lanes, usual.laneBytes());
     }
 
     static Fabric ofUdpLinks(long seed, int hostCount) {
@@ -137,47 +207,43 @@ final class Fabric {
         return hosts.get(index);
     }
 
+    SimulatedSwitch addSwitch() {
+        switches.add(new SimulatedSwitch("sw" + (switches.isEmpty() ? "" : switches.size())));
+        return switches.getLast();
+    }
+
+    /** Adds a host with a port to each of these switches. */
+    Host addHost(long delayNs, SimulatedSwitch... neighbours) {
+        hosts.add(new Host(delayNs, neighbours));
+        return hosts.getLast();
+    }
+
+    /** The cable's {@code down} leads from the first switch to the second. */
+    Cable join(SimulatedSwitch from, SimulatedSwitch to, long delayNs) {
+        Cable cable = newCable(delayNs);
+        from.attach(cable, to);
+        return cable;
+    }
+
+    /** Starts every switch, with routes over all shortest paths. */
     void startSwitch() {
-        List<PortSettings> ports = new ArrayList<>();
+        long grantedBytes = links == null ? 0 : (long) links.laneCount() * links.laneBytes();
+        hosts.forEach(host -> host.cables.getFirst().bitsPerSecond = host.bitsPerSecond);
+        switches.forEach(each -> each.start(this::link, grantedBytes));
         for (Host host : hosts) {
-            long grantedBytes = isRaw ? 0 : (long) LINK.laneCount() * LINK.laneBytes();
-            ports.add(
-                    new PortSettings(
-                            "p" + ports.size(),
-                            host.down,
-                            this::link,
-                            grantedBytes,
-                            PortPolicy.OPEN,
-                            new QueueSettings(
-                                    1 << 20,
-                                    List.of(),
-                                    Map.of(),
-                                    new MarkSettings(4096, 32_768, false),
-                                    host.bitsPerSecond)));
-        }
-        core =
-                new Switch(
-                        new SwitchSettings("sw", 1, 500 * MS, false, 1, ports),
-                        new LazyMemory(),
-                        _ -> {});
-        for (int port = 0; port < hosts.size(); port++) {
-            core.publish(
-                    core.routes()
-                            .with(
-                                    Prefix.cna(host(port).cna, 24),
-                                    new Paths(List.of(new Paths.Path(port, 1, 1)))));
+            switches.forEach(each -> each.routeTo(host.network));
         }
     }
 
     void killSwitch() {
-        core = null;
+        switches.forEach(SimulatedSwitch::kill);
     }
 
     /** Loses, repeats and delays this share of the datagrams on every wire. */
     void setFaults(double rate) {
-        for (Host host : hosts) {
-            host.up.setFaults(rate, rate, rate);
-            host.down.setFaults(rate, rate, rate);
+        for (Cable cable : allCables) {
+            cable.up.setFaults(rate, rate, rate);
+            cable.down.setFaults(rate, rate, rate);
         }
     }
 
@@ -223,49 +289,46 @@ final class Fabric {
         run(3 * SECOND);
         for (Host host : hosts) {
             host.node.assertAtRest();
-            assertAllCreditIsBack(host.node.engine.link(0));
+            for (int port = 0; port < host.cables.size(); port++) {
+                assertAllCreditIsBack(host.node.engine.link(port));
+            }
         }
-        for (SwitchPort port : core.ports()) {
-            assertThat(port.counters().get(PortCounter.QUEUED_BYTES)).isZero();
-            assertAllCreditIsBack(port.link());
+        for (SimulatedSwitch each : switches) {
+            for (SwitchPort port : each.ports()) {
+                assertThat(port.counters().get(PortCounter.QUEUED_BYTES)).isZero();
+                assertAllCreditIsBack(port.link());
+            }
         }
     }
 
-    private static void assertAllCreditIsBack(Link link) {
+    private void assertAllCreditIsBack(Link link) {
         if (link instanceof ReliableLink reliable) {
-            assertThat(reliable.availableCells(0)).isEqualTo(LANE_CELLS);
+            assertThat(reliable.availableCells(0)).isEqualTo(links.laneBytes() / 160);
             assertThat(reliable.awaitsAck()).isFalse();
         }
     }
 
+    private Cable newCable(long delayNs) {
+        allCables.add(new Cable(() -> nowNs, delayNs, random));
+        return allCables.getLast();
+    }
+
     private Link link(DatagramSink wire, LinkListener listener) {
-        return isRaw
+        return links == null
                 ? new RawLink(wire, listener, Arena.ofAuto())
-                : new ReliableLink(LINK, wire, listener, Arena.ofAuto(), random);
+                : new ReliableLink(links, wire, listener, Arena.ofAuto(), random);
     }
 
     /** Runs everything once, and returns when the next thing happens. */
     private long step() {
+        hosts.forEach(Host::step);
+        switches.forEach(each -> each.step(nowNs, nowhere));
         long nextNs = NO_DEADLINE;
         for (Host host : hosts) {
-            nextNs = Math.min(nextNs, host.step());
+            nextNs = Math.min(nextNs, host.nextNs());
         }
-        if (core == null) {
-            hosts.forEach(host -> host.up.deliverTo(nowhere));
-        } else {
-            Shard shard = core.shards().getFirst();
-            shard.advanceTo(nowNs);
-            for (SwitchPort port : shard.ports()) {
-                if (shard.canReceive() && host(port.index()).up.deliverTo(port.link()) > 0) {
-                    shard.forwardFrom(port);
-                }
-            }
-            shard.doWork();
-            nextNs = Math.min(nextNs, shard.nextDeadlineNs());
-        }
-        for (Host host : hosts) {
-            nextNs = Math.min(nextNs, host.up.nextArrivalNs());
-            nextNs = Math.min(nextNs, host.isPaused ? NO_DEADLINE : host.down.nextArrivalNs());
+        for (SimulatedSwitch each : switches) {
+            nextNs = Math.min(nextNs, each.nextNs());
         }
         return nextNs;
     }
