@@ -29,6 +29,7 @@ final class Ldcp implements CongestionControl {
     public void onFeedback(Feedback feedback) {
         long marked = feedback.markedBytes();
         window.observe(feedback, marked > 0);
-        window.add(window.growthFor(feedback.arrivedBytes() - marked) - CUT_PER_MARKED_BYTE * marked);
+        window.add(
+                window.growthFor(feedback.arrivedBytes() - marked) - CUT_PER_MARKED_BYTE * marked);
     }
 }

@@ -1,15 +1,16 @@
 package io.ubswitch.endpoint.engine;
 
-import java.util.function.Consumer;
+import io.ubswitch.forwarding.PortCounter;
+import io.ubswitch.forwarding.SwitchPort;
+import io.ubswitch.forwarding.queue.QueueSettings;
 import io.ubswitch.link.DownCause;
 import io.ubswitch.link.LinkListener;
-import java.util.function.LongSupplier;
-import java.lang.foreign.MemorySegment;
-import io.ubswitch.forwarding.PortCounter;
-import io.ubswitch.forwarding.queue.QueueSettings;
-import java.util.random.RandomGenerator;
 import io.ubswitch.link.SimulatedWire;
-import io.ubswitch.forwarding.SwitchPort;
+import java.lang.foreign.MemorySegment;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import java.util.random.RandomGenerator;
+
 /** Two wires between a switch and a host or another switch. {@code down} leaves the switch. */
 final class Cable {
     final SimulatedWire up;

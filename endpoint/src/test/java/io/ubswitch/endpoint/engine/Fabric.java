@@ -1,25 +1,16 @@
 package io.ubswitch.endpoint.engine;
 
-import java.util.function.Function;
-import io.ubswitch.endpoint.service.HeaderFormat;
-import java.util.function.LongSupplier;
-import io.ubswitch.endpoint.network.NetworkSettings;
 import static io.ubswitch.link.Link.NO_DEADLINE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ubswitch.endpoint.jetty.Remote;
+import io.ubswitch.endpoint.network.NetworkSettings;
+import io.ubswitch.endpoint.service.HeaderFormat;
 import io.ubswitch.endpoint.transport.TransportSettings;
 import io.ubswitch.forwarding.PortCounter;
-import io.ubswitch.forwarding.PortSettings;
-import io.ubswitch.forwarding.Shard;
-import io.ubswitch.forwarding.Switch;
 import io.ubswitch.forwarding.SwitchPort;
-import io.ubswitch.forwarding.SwitchSettings;
-import io.ubswitch.forwarding.policy.PortPolicy;
 import io.ubswitch.forwarding.queue.MarkSettings;
 import io.ubswitch.forwarding.queue.QueueSettings;
-import io.ubswitch.forwarding.route.Paths;
-import io.ubswitch.forwarding.route.Prefix;
 import io.ubswitch.link.DatagramSink;
 import io.ubswitch.link.Link;
 import io.ubswitch.link.LinkListener;
@@ -28,14 +19,14 @@ import io.ubswitch.link.LinkSettings;
 import io.ubswitch.link.RawLink;
 import io.ubswitch.link.ReliableLink;
 import io.ubswitch.link.SimulatedWire;
-import io.ubswitch.ports.LazyMemory;
 import io.ubswitch.status.Syndrome;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
 
 /** Endpoints around the production switch, on a clock that jumps to the next event. */
 final class Fabric {

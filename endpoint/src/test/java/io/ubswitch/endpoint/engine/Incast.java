@@ -1,17 +1,18 @@
 package io.ubswitch.endpoint.engine;
 
+import static io.ubswitch.endpoint.engine.Fabric.MS;
+
+import io.ubswitch.endpoint.congestion.CongestionControl;
+import io.ubswitch.endpoint.jetty.Remote;
+import io.ubswitch.endpoint.service.TransportMode;
+import io.ubswitch.forwarding.PortCounter;
 import java.util.ArrayList;
 import java.util.Arrays;
-import io.ubswitch.endpoint.congestion.CongestionControl;
-import java.util.function.IntFunction;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
-import io.ubswitch.forwarding.PortCounter;
-import io.ubswitch.endpoint.jetty.Remote;
-import io.ubswitch.endpoint.service.TransportMode;
-import static io.ubswitch.endpoint.engine.Fabric.MS;
+import java.util.function.IntFunction;
 
 /**
  * Senders that all write to one paced port.
@@ -44,7 +45,8 @@ record Incast(Control control, int senders, long megabits, long delayNs, boolean
     record Result(double use, double fairness, long meanQueueBytes, long peakQueueBytes) {
         @Override
         public String toString() {
-            return "%.0f%%, %.3f, %d/%d".formatted(100 * use, fairness, meanQueueBytes >> 10, peakQueueBytes >> 10);
+            return "%.0f%%, %.3f, %d/%d"
+                    .formatted(100 * use, fairness, meanQueueBytes >> 10, peakQueueBytes >> 10);
         }
     }
 
@@ -68,7 +70,11 @@ record Incast(Control control, int senders, long megabits, long delayNs, boolean
         }
         double sum = Arrays.stream(rates).sum();
         double squares = Arrays.stream(rates).map(rate -> rate * rate).sum();
-        return new Result(sum / port.bitsPerSecond, sum * sum / (senders * squares), (long) queue.getAverage(), queue.getMax());
+        return new Result(
+                sum / port.bitsPerSecond,
+                sum * sum / (senders * squares),
+                (long) queue.getAverage(),
+                queue.getMax());
     }
 
     /**
@@ -94,7 +100,8 @@ record Incast(Control control, int senders, long megabits, long delayNs, boolean
         return Math.max((24L << 23) * 1000 / megabits, 60 * Math.max(2 * delayNs, MS));
     }
 
-    private Map<Fabric.Host, Fabric.Host> addSenders(Fabric fabric, SimulatedSwitch at, Fabric.Host receiver) {
+    private Map<Fabric.Host, Fabric.Host> addSenders(
+            Fabric fabric, SimulatedSwitch at, Fabric.Host receiver) {
         Map<Fabric.Host, Fabric.Host> flows = new LinkedHashMap<>();
         while (flows.size() < senders) {
             flows.put(addHost(fabric, at), receiver);
@@ -108,7 +115,11 @@ record Incast(Control control, int senders, long megabits, long delayNs, boolean
         host.latenessNs = () -> fabric.random.nextLong(2000);
         if (isJittery) {
             // Up to 100 µs at each waking, and 2 ms at one in 500.
-            host.latenessNs = () -> fabric.random.nextInt(500) == 0 ? 2 * MS : fabric.random.nextLong(MS / 10);
+            host.latenessNs =
+                    () ->
+                            fabric.random.nextInt(500) == 0
+                                    ? 2 * MS
+                                    : fabric.random.nextLong(MS / 10);
         }
         return host;
     }

@@ -1,19 +1,20 @@
 package io.ubswitch.endpoint.engine;
 
-import io.ubswitch.endpoint.service.HeaderFormat;
-import java.util.Iterator;
-import java.util.List;
-import io.ubswitch.endpoint.transport.Profile;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.ubswitch.endpoint.jetty.Remote;
+import io.ubswitch.endpoint.jetty.Service;
+import io.ubswitch.endpoint.jetty.WorkQueues;
+import io.ubswitch.endpoint.service.HeaderFormat;
 import io.ubswitch.endpoint.service.Retransmission;
 import io.ubswitch.endpoint.service.Routing;
-import io.ubswitch.endpoint.jetty.Service;
 import io.ubswitch.endpoint.service.ServiceMode;
+import io.ubswitch.endpoint.service.TransportMode;
+import io.ubswitch.endpoint.transport.Profile;
 import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.transaction.TaOpcode;
-import io.ubswitch.endpoint.service.TransportMode;
-import io.ubswitch.endpoint.jetty.WorkQueues;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.Iterator;
+import java.util.List;
 
 /** Keeps a Jetty busy with Writes, and counts the bytes of those that have completed. */
 final class Load {
@@ -45,13 +46,23 @@ final class Load {
     }
 
     /** The profile of a Jetty on this host that chooses only these. */
-    static Profile profile(Fabric.Host host, TransportMode transport, int sl, Retransmission retransmission) {
-        return new Profile(transport, HeaderFormat.CNA24, sl, 0, Routing.PER_FLOW_SHORTEST,
-                Profile.Answers.BY_TAACK, retransmission, host.transport.signal(), 1);
+    static Profile profile(
+            Fabric.Host host, TransportMode transport, int sl, Retransmission retransmission) {
+        return new Profile(
+                transport,
+                HeaderFormat.CNA24,
+                sl,
+                0,
+                Routing.PER_FLOW_SHORTEST,
+                Profile.Answers.BY_TAACK,
+                retransmission,
+                host.transport.signal(),
+                1);
     }
 
     static Load of(Fabric.Host host, TransportMode transport, int sl, Remote target) {
-        return new Load(host, profile(host, transport, sl, EngineSettings.USUAL_RETRANSMISSION), target);
+        return new Load(
+                host, profile(host, transport, sl, EngineSettings.USUAL_RETRANSMISSION), target);
     }
 
     /** Runs the fabric, and returns each load's goodput in bits per second. */
@@ -72,7 +83,9 @@ final class Load {
             }
         }
         for (; open < DEPTH; open++) {
-            node.engine.post(jetty.newRequest(TaOpcode.WRITE, id, node.region, 0, WRITE_BYTES).to(target, 0));
+            node.engine.post(
+                    jetty.newRequest(TaOpcode.WRITE, id, node.region, 0, WRITE_BYTES)
+                            .to(target, 0));
         }
     }
 }

@@ -1,29 +1,30 @@
 package io.ubswitch.endpoint.engine;
 
-import java.util.ArrayList;
-import java.util.function.BiFunction;
-import io.ubswitch.link.DatagramSink;
-import java.util.HashSet;
+import static io.ubswitch.link.Link.NO_DEADLINE;
+
 import io.ubswitch.endpoint.network.IpPlan;
-import io.ubswitch.ports.LazyMemory;
-import io.ubswitch.link.Link;
-import io.ubswitch.link.LinkListener;
-import java.util.List;
-import java.util.Map;
-import io.ubswitch.forwarding.queue.MarkSettings;
 import io.ubswitch.endpoint.network.NetworkSettings;
-import io.ubswitch.forwarding.route.Paths;
-import io.ubswitch.forwarding.policy.PortPolicy;
 import io.ubswitch.forwarding.PortSettings;
-import io.ubswitch.forwarding.route.Prefix;
-import io.ubswitch.forwarding.queue.QueueSettings;
-import java.util.Set;
 import io.ubswitch.forwarding.Shard;
-import io.ubswitch.link.SimulatedWire;
 import io.ubswitch.forwarding.Switch;
 import io.ubswitch.forwarding.SwitchPort;
 import io.ubswitch.forwarding.SwitchSettings;
-import static io.ubswitch.link.Link.NO_DEADLINE;
+import io.ubswitch.forwarding.policy.PortPolicy;
+import io.ubswitch.forwarding.queue.MarkSettings;
+import io.ubswitch.forwarding.queue.QueueSettings;
+import io.ubswitch.forwarding.route.Paths;
+import io.ubswitch.forwarding.route.Prefix;
+import io.ubswitch.link.DatagramSink;
+import io.ubswitch.link.Link;
+import io.ubswitch.link.LinkListener;
+import io.ubswitch.link.SimulatedWire;
+import io.ubswitch.ports.LazyMemory;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
 
 /** The production switch on a {@link Fabric}'s cables. */
 final class SimulatedSwitch {
@@ -69,9 +70,20 @@ final class SimulatedSwitch {
         for (Plug plug : plugs) {
             long pace = plug.sendsDown ? plug.cable.bitsPerSecond : QueueSettings.UNPACED;
             var queues = new QueueSettings(2 << 20, List.of(), Map.of(), marks, pace);
-            ports.add(new PortSettings("p" + ports.size(), plug.out(), links, grantedBytes, PortPolicy.OPEN, queues));
+            ports.add(
+                    new PortSettings(
+                            "p" + ports.size(),
+                            plug.out(),
+                            links,
+                            grantedBytes,
+                            PortPolicy.OPEN,
+                            queues));
         }
-        core = new Switch(new SwitchSettings(name, 1, queueTimeoutNs, false, 1, ports), new LazyMemory(), _ -> {});
+        core =
+                new Switch(
+                        new SwitchSettings(name, 1, queueTimeoutNs, false, 1, ports),
+                        new LazyMemory(),
+                        _ -> {});
         for (SwitchPort port : core.ports()) {
             if (plugs.get(port.index()).sendsDown) {
                 plugs.get(port.index()).cable.port = port;
@@ -87,7 +99,9 @@ final class SimulatedSwitch {
         IpPlan plan = host.ipPlan();
         route(Prefix.cna(host.cna(), 24), host.cna());
         route(Prefix.ipv4(plan.ipv4Network() | host.cna(), 32), host.cna());
-        route(new Prefix(Prefix.Family.IPV6, plan.ipv6High(), plan.ipv6Low() | host.cna(), 128), host.cna());
+        route(
+                new Prefix(Prefix.Family.IPV6, plan.ipv6High(), plan.ipv6Low() | host.cna(), 128),
+                host.cna());
         host.portCnas().stream()
                 .filter(cna -> cna != NetworkSettings.NO_PORT_CNA)
                 .forEach(cna -> route(Prefix.cna(cna, 24), cna));
@@ -141,6 +155,10 @@ final class SimulatedSwitch {
         }
         Set<SimulatedSwitch> further = new HashSet<>(passed);
         further.add(plug.next);
-        return 1 + plug.next.plugs.stream().mapToInt(each -> hops(each, cna, further)).min().orElse(FAR);
+        return 1
+                + plug.next.plugs.stream()
+                        .mapToInt(each -> hops(each, cna, further))
+                        .min()
+                        .orElse(FAR);
     }
 }
