@@ -20,10 +20,14 @@ import io.ubswitch.wire.transaction.TaOpcode;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -36,23 +40,32 @@ class MutationTest {
         "00", "A2", "A0", "A1", "20", "41", "60", "61", "62", "1F"
     };
 
+    private static final Set<Syndrome> MET = EnumSet.noneOf(Syndrome.class);
+
     @ParameterizedTest(name = "seed {0}")
     @MethodSource("io.ubswitch.endpoint.engine.FaultyFabricTest#seeds")
     void noPeerCrashesAnEngineOrReachesWhatItWasNotGiven(long seed) {
         var random = new Random(seed);
-        List<Syndrome> results = new ArrayList<>();
         for (Framing framing : Framing.all().toList()) {
             for (ServiceMode mode : ServiceMode.values()) {
                 if (framing.carries(mode)) {
-                    results.addAll(new Episode(random, framing, mode).run());
+                    MET.addAll(new Episode(random, framing, mode).run());
                 }
             }
         }
-        assertThat(results)
-                .as("the packets get far enough")
+    }
+
+    @AfterAll
+    static void thePacketsGotFarEnough() {
+        assertThat(MET)
                 .contains(
                         Syndrome.NONE,
                         Syndrome.REMOTE_ABORT,
+                        Syndrome.OUT_OF_TURN,
+                        Syndrome.PAGE_NOT_PRESENT,
+                        Syndrome.ADDRESS_OUT_OF_RANGE,
+                        Syndrome.WRITE_NOT_PERMITTED,
+                        Syndrome.READ_NOT_PERMITTED,
                         Syndrome.RESPONSE_INVALID,
                         Syndrome.RESPONSE_LENGTH_MISMATCH);
     }
@@ -106,6 +119,7 @@ class MutationTest {
             changesLowerHeaders = random.nextInt(3) == 0;
         }
 
+        /** Returns all that the engine reported or counted. */
         List<Syndrome> run() {
             for (int round = 0; round < ROUNDS; round++) {
                 act();
@@ -136,7 +150,11 @@ class MutationTest {
                                     .replace("5e", ""))
                     .isEmpty();
             assertThat(readOnly).containsOnly(0);
-            return peer.node.results();
+            return Stream.concat(
+                            peer.node.results().stream(),
+                            Stream.of(Syndrome.values())
+                                    .filter(cause -> peer.node.engine.tally().of(cause) > 0))
+                    .toList();
         }
 
         /** What the engine's own user does. */
