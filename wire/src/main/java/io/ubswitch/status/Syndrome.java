@@ -86,7 +86,7 @@ public enum Syndrome {
             "",
             Behaviour.FAIL_REQUEST,
             Effect.POSSIBLE,
-            "A response had an opcode or a status that does not fit the request.",
+            "A response came too early, or its opcode or status does not fit the request.",
             "Report a fault in the peer's implementation."),
     PEER_UNREACHABLE(
             0x02030001,
@@ -400,7 +400,7 @@ public enum Syndrome {
             "",
             Behaviour.DROP,
             Effect.NONE_RETRY_SAFE,
-            "The peer has left 4,096 responses waiting.",
+            "The peer has left 4,096 responses waiting, or all peers together 262,144.",
             "None is needed: the peer sends the packet again."),
     TP_OPCODE_UNEXPECTED(
             0x0400000B,
