@@ -139,7 +139,10 @@ public final class Transport<U extends ConduitUser> {
     }
 
     public void close() {
-        conduits().forEach(conduit -> conduit.close(Syndrome.JETTY_CLOSED));
+        for (Conduit<U> conduit : conduits()) {
+            conduit.close(Syndrome.JETTY_CLOSED);
+            conduit.dispose();
+        }
         datagrams.transmit();
     }
 

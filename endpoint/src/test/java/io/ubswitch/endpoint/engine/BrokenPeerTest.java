@@ -154,7 +154,9 @@ class BrokenPeerTest {
                 .containsExactly(Syndrome.REQUEST_MALFORMED);
         rot.waitFor(2 * ScriptedPeer.PEER_TIMEOUT_NS);
         rot.node.assertAtRest();
-        assertThat(rot.node.engine.entity().sequenceContexts()).isZero();
+        assertThat(rot.node.engine.entity().sequenceContexts())
+                .as("a channel ends with all its contexts; CTP loses only the one that was stuck")
+                .isEqualTo(rot.isRtp() ? 0 : 1);
     }
 
     @Test

@@ -16,6 +16,7 @@ import io.ubswitch.endpoint.service.TransportMode;
 import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.transaction.Btah;
 import io.ubswitch.wire.transaction.TaOpcode;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -139,7 +140,14 @@ class OrderCasesTest {
         var peer =
                 new ScriptedPeer(0, 0, new Service(ServiceMode.ROL, usual.profile(), skips, 7, 6));
         postNotify(peer, 2 * MTU + 1);
-        assertThat(slices(peer))
+        List<String> slices = new ArrayList<>(slices(peer));
+        if (!skips) {
+            // Unlike the worked case it waits, since CTP would hide a lost slice from the target.
+            assertThat(slices).hasSize(2);
+            peer.operation("11000000 01100400");
+            slices.addAll(slices(peer));
+        }
+        assertThat(slices)
                 .containsExactly(
                         "03180000" + ro + "0100400",
                         "03180001" + ro + "0100400",
