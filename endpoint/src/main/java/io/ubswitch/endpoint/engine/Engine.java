@@ -137,8 +137,11 @@ public final class Engine {
         if (conduit == null) {
             work.recycle();
             throw new IllegalStateException(
-                    "a context has work for at most %d pairs of a peer and a kind of service at a time, and %d for one peer"
-                            .formatted(Transport.MAX_CONDUITS, Transport.MAX_CONDUITS_PER_PEER));
+                    "a context has work for at most %d pairs of a peer and a kind of service at a time, %d for one peer, and %d channels in all"
+                            .formatted(
+                                    Transport.MAX_CONDUITS,
+                                    Transport.MAX_CONDUITS_PER_PEER,
+                                    Transport.MAX_CHANNELS));
         }
         conduit.user().post(work);
     }

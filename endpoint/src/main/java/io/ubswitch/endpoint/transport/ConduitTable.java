@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class ConduitTable<U extends ConduitUser> {
     private final IntMap<List<Conduit<U>>> byPeer = new IntMap<>();
     private int size;
+    private int channels;
 
     @Nullable Conduit<U> find(int peerCna, long key) {
         List<Conduit<U>> conduits = byPeer.get(peerCna);
@@ -40,15 +41,23 @@ final class ConduitTable<U extends ConduitUser> {
         }
         conduits.add(conduit);
         size++;
+        channels += conduit.profile().channels();
     }
 
     /** Returns whether there is room for one more to this peer, once some have made way. */
-    boolean makeRoomFor(int peerCna) {
+    boolean makeRoomFor(int peerCna, int newChannels) {
         List<Conduit<U>> own = byPeer.get(peerCna);
-        if (own != null && own.size() == Transport.MAX_CONDUITS_PER_PEER) {
-            return forgetSome(List.copyOf(own));
+        if (own != null
+                && own.size() == Transport.MAX_CONDUITS_PER_PEER
+                && !forgetSome(List.copyOf(own))) {
+            return false;
         }
-        return size < Transport.MAX_CONDUITS || forgetSome(all());
+        while (size == Transport.MAX_CONDUITS || channels + newChannels > Transport.MAX_CHANNELS) {
+            if (!forgetSome(all())) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Forgets all that hold nothing or, failing that, one that is at rest. */
@@ -77,5 +86,6 @@ final class ConduitTable<U extends ConduitUser> {
         }
         conduit.dispose();
         size--;
+        channels -= conduit.profile().channels();
     }
 }

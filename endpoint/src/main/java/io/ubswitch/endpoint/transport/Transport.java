@@ -26,6 +26,9 @@ public final class Transport<U extends ConduitUser> {
     public static final int MAX_CONDUITS = 4096;
     public static final int MAX_CONDUITS_PER_PEER = 256;
 
+    /** A channel's tables grow to about 44 KiB, and do not shrink. */
+    public static final int MAX_CHANNELS = 8192;
+
     /** One cycle sends about this much, so that it is still in the cache for the kernel. */
     private static final int CYCLE_BYTES = 256 * 1024;
 
@@ -72,8 +75,11 @@ public final class Transport<U extends ConduitUser> {
     /** The conduit for a profile's key, made if need be; null if the table is full of busy ones. */
     public @Nullable Conduit<U> conduitTo(int peerCna, long key) {
         Conduit<U> conduit = conduits.find(peerCna, key);
-        if (conduit == null && conduits.makeRoomFor(peerCna)) {
-            Profile profile = requireNonNull(Profile.ofKey(key));
+        if (conduit != null) {
+            return conduit;
+        }
+        Profile profile = requireNonNull(Profile.ofKey(key));
+        if (conduits.makeRoomFor(peerCna, profile.channels())) {
             conduit =
                     profile.transport() == TransportMode.RTP
                             ? new Connection<>(this, peerCna, profile)

@@ -5,9 +5,12 @@ import static io.ubswitch.endpoint.engine.ScriptedPeer.MTU;
 import static io.ubswitch.endpoint.engine.ScriptedPeer.SEGMENT;
 import static io.ubswitch.endpoint.engine.ScriptedPeer.hex;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ubswitch.endpoint.congestion.Signal;
+import io.ubswitch.endpoint.jetty.Remote;
 import io.ubswitch.endpoint.jetty.Service;
+import io.ubswitch.endpoint.jetty.WorkQueues;
 import io.ubswitch.endpoint.memory.Region;
 import io.ubswitch.endpoint.service.HeaderFormat;
 import io.ubswitch.endpoint.service.ServiceMode;
@@ -20,6 +23,7 @@ import io.ubswitch.wire.transaction.Btah;
 import io.ubswitch.wire.transaction.TaOpcode;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -217,6 +221,20 @@ class BrokenPeerTest {
         assertThat(node.engine.tally().of(Syndrome.PEER_LIMIT_REACHED)).isPositive();
         peer.operation("11000000 00100400");
         assertThat(peer.results()).containsExactly(Syndrome.NONE);
+    }
+
+    @Test
+    void groupsCountTowardsTheLimitByTheirChannels() {
+        var ofSixteen = new Service(ServiceMode.ROI, Profile.ofKey(0x2_000F));
+        WorkQueues jetty = node.engine.createJetty(node.jettySettings(ofSixteen));
+        IntConsumer writeTo =
+                cna ->
+                        node.engine.post(
+                                jetty.newRequest(TaOpcode.WRITE, 0, node.region, 0, 0)
+                                        .to(new Remote(cna, 0, 0, 0, 0, 0), 0));
+        IntStream.range(0x1000, 0x1000 + 512).forEach(writeTo);
+
+        assertThatThrownBy(() -> writeTo.accept(0x2000)).hasMessageContaining("8192 channels");
     }
 
     @ParameterizedTest
