@@ -10,6 +10,7 @@ final class Area {
     static final int MARGIN_BYTES = 4096;
 
     private static final int GAP_BYTES = 8;
+    private static final int RESERVE_BYTES = 48 * 1024;
 
     final Region region;
     final MemorySegment memory;
@@ -23,8 +24,9 @@ final class Area {
                         .register(memory, Region.READ | Region.WRITE | Region.ATOMIC, Life.TOKEN);
     }
 
-    long freeBytes() {
-        return memory.byteSize() - used;
+    /** The most that one request may take, so that those of a fixed size always find room. */
+    int spareBytes() {
+        return Math.max(0, (int) (memory.byteSize() - used - RESERVE_BYTES) / 2);
     }
 
     /** Returns the offset of bytes that nobody else has. */

@@ -24,12 +24,12 @@ final class Life implements SimHost.User {
     /** The same in every life, so that it cannot be what keeps an earlier life's packets out. */
     static final int TOKEN = 0x5EED70CE;
 
-    static final int MEMORY_BYTES = 768 * 1024;
+    static final int MEMORY_BYTES = 384 * 1024;
     static final int MOST_MESSAGE_BYTES = 17 * 1024;
 
-    private static final int WORD_AREA_BYTES = 48 * 1024;
+    private static final int WORD_AREA_BYTES = 24 * 1024;
     private static final int SEND_DEPTH = 1024;
-    private static final int MOST_RECEIVES = 4;
+    private static final int MOST_RECEIVES = 3;
     private static final Directory.Name NAME = Directory.Name.ofSegment("bulk");
 
     /** A peer's life as an import showed it. That life may have ended since. */

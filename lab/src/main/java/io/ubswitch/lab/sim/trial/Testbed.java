@@ -93,7 +93,7 @@ final class Testbed {
                         needsPaths
                                 ? List.of(Shape.TWO_PLANES, Shape.LEAF_SPINE)
                                 : List.of(Shape.values()));
-        for (int count = dice.between(2, 4); count > 0; count--) {
+        for (int count = dice.pick(List.of(2, 2, 3, 3, 4)); count > 0; count--) {
             addHost(dice.oneIn(8) ? dice.pick(MTUS) : mtu, control);
         }
         wire();
@@ -148,7 +148,7 @@ final class Testbed {
                 1 << 3,
                 dice.pick(List.of(1472, 8972)),
                 425_984,
-                1 << 16,
+                1 << 15,
                 MS / 10,
                 500 * MS,
                 8000 * MS,

@@ -120,7 +120,7 @@ public final class Trial {
     private void storm() {
         long stretchNs = dice.pick(List.of(MS, 5 * MS, 30 * MS));
         setChanceFaults(true);
-        for (int count = dice.between(4, 14); count > 0; count--) {
+        for (int count = dice.between(3, 10); count > 0; count--) {
             SimHost host = dice.pick(testbed.hosts);
             simulation.after(dice.upToNs(stretchNs), () -> workload.postBurst(latestLifeOf(host)));
         }

@@ -36,7 +36,7 @@ final class Workload {
         }
         WorkQueues jetty = dice.pick(life.jetties);
         Life.Import usual = dice.pick(life.imports);
-        for (int count = dice.between(1, 10); count > 0; count--) {
+        for (int count = dice.between(1, 8); count > 0; count--) {
             post(life, jetty, dice.oneIn(5) ? dice.pick(life.imports) : usual);
         }
     }
@@ -123,12 +123,7 @@ final class Workload {
                     case 2 -> dice.between(0, mtu);
                     default -> dice.between(0, dice.oneIn(25) ? MOST_BYTES : 2 * mtu + 4096);
                 };
-        length =
-                (int)
-                        Math.min(
-                                length,
-                                Math.min(op.initiator.bulk.freeBytes(), op.target.bulk.freeBytes())
-                                        / 4);
+        length = Math.min(length, Math.min(op.initiator.bulk.spareBytes(), op.target.bulk.spareBytes()));
         if (op.service().isCompact()) {
             return Math.max(1, length / BLOCK_BYTES) * BLOCK_BYTES;
         }
@@ -205,7 +200,7 @@ final class Workload {
                     && op.target.equals(read.target)
                     && op.outcome == null
                     && op.effect.after.length > 0
-                    && op.effect.after.length < read.initiator.bulk.freeBytes() / 4
+                    && op.effect.after.length < read.initiator.bulk.spareBytes()
                     && !TaOpcode.isAtomic(op.opcode)
                     && op.order != Btah.ODR_NO
                     && op.isConfirmed()) {
