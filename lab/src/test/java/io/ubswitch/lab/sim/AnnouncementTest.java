@@ -49,9 +49,21 @@ class AnnouncementTest {
     void start() {
         initiator.start();
         target.start();
-        source = initiator.engine().entity().regions().register(Arena.ofAuto().allocate(BYTES).fill((byte) 7), 0, 0);
+        source =
+                initiator
+                        .engine()
+                        .entity()
+                        .regions()
+                        .register(Arena.ofAuto().allocate(BYTES).fill((byte) 7), 0, 0);
         destination = target.engine().entity().regions().register(remote, Region.WRITE, 0);
-        imported = new Remote(target.cna(), 0, destination.tokenId(), destination.address(), destination.length(), 0);
+        imported =
+                new Remote(
+                        target.cna(),
+                        0,
+                        destination.tokenId(),
+                        destination.address(),
+                        destination.length(),
+                        0);
     }
 
     @Test
@@ -76,15 +88,16 @@ class AnnouncementTest {
     @Test
     void followsNoDataThatAPageFaultDropped() {
         destination.setResident(false);
-        target.setUser(new SimHost.User() {
-            @Override
-            public void afterFrame() {
-                destination.setResident(true);
-            }
+        target.setUser(
+                new SimHost.User() {
+                    @Override
+                    public void afterFrame() {
+                        destination.setResident(true);
+                    }
 
-            @Override
-            public void afterCycle() {}
-        });
+                    @Override
+                    public void afterCycle() {}
+                });
 
         writeAndNotify(jetty(true), 0);
 
@@ -108,18 +121,40 @@ class AnnouncementTest {
     }
 
     private void writeAndNotify(WorkQueues jetty, long offset) {
-        initiator.engine().post(jetty.newRequest(TaOpcode.WRITE_WITH_NOTIFY, 1, source, 0, BYTES).to(imported, offset).telling(imported, WORD, 1));
+        initiator
+                .engine()
+                .post(
+                        jetty.newRequest(TaOpcode.WRITE_WITH_NOTIFY, 1, source, 0, BYTES)
+                                .to(imported, offset)
+                                .telling(imported, WORD, 1));
         initiator.wake();
         simulation.run(5000 * MS);
     }
 
     private WorkQueues jetty(boolean skipsTaacks) {
-        var profile = new Profile(TransportMode.CTP, HeaderFormat.CNA24, 0, 0, Routing.PER_FLOW, Profile.Answers.BY_TPACK, Retransmission.SELECTIVE, Signal.NONE, 1);
+        var profile =
+                new Profile(
+                        TransportMode.CTP,
+                        HeaderFormat.CNA24,
+                        0,
+                        0,
+                        Routing.PER_FLOW,
+                        Profile.Answers.BY_TPACK,
+                        Retransmission.SELECTIVE,
+                        Signal.NONE,
+                        1);
         var service = new Service(ServiceMode.ROL, profile, skipsTaacks, 0, 0);
-        return initiator.engine().createJetty(new WorkQueues.Settings(2, 1, 0, completions, completions, service, 1, false));
+        return initiator
+                .engine()
+                .createJetty(
+                        new WorkQueues.Settings(
+                                2, 1, 0, completions, completions, service, 1, false));
     }
 
     private SimHost host(int cna) {
-        return new SimHost(simulation, "h" + cna, new EngineSettings(cna, TransportSettings.defaults(MTU, 1000 * MS), 1000 * MS));
+        return new SimHost(
+                simulation,
+                "h" + cna,
+                new EngineSettings(cna, TransportSettings.defaults(MTU, 1000 * MS), 1000 * MS));
     }
 }

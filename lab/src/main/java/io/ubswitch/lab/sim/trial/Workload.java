@@ -123,7 +123,10 @@ final class Workload {
                     case 2 -> dice.between(0, mtu);
                     default -> dice.between(0, dice.oneIn(25) ? MOST_BYTES : 2 * mtu + 4096);
                 };
-        length = Math.min(length, Math.min(op.initiator.bulk.spareBytes(), op.target.bulk.spareBytes()));
+        length =
+                Math.min(
+                        length,
+                        Math.min(op.initiator.bulk.spareBytes(), op.target.bulk.spareBytes()));
         if (op.service().isCompact()) {
             return Math.max(1, length / BLOCK_BYTES) * BLOCK_BYTES;
         }
