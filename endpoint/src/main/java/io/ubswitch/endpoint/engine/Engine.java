@@ -82,6 +82,11 @@ public final class Engine {
         return environment.network.isUp();
     }
 
+    /** What tells this life of the endpoint from its others. */
+    public long incarnation() {
+        return transport.incarnation();
+    }
+
     public Entity entity() {
         return entity;
     }

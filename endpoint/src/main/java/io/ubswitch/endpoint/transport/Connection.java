@@ -11,13 +11,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A conduit over RTP. It sets up its group of channels when they are needed, and others when those
- * end. Channels begin only on a hello that echoes this side's unused offer, so no delayed or
+ * end. Channels begin only on a hello or a packet that names this side's unused offer, so no delayed or
  * repeated message can disturb those that work.
  */
 public final class Connection<U extends ConduitUser> extends Conduit<U> {
     private final RetryTimer callTimer;
     private ChannelEnd offer;
     private @Nullable ChannelGroup group;
+
+    /** The channels that a caller has been offered, while there are none. */
+    private @Nullable ChannelTerms proposed;
+
     private long userDeadlineNs = NO_DEADLINE;
 
     Connection(Transport<U> transport, int peerCna, Profile profile) {
@@ -67,17 +71,14 @@ public final class Connection<U extends ConduitUser> extends Conduit<U> {
             if (hello.echo() != offer.nonce()) {
                 if (hello.echo() == 0) {
                     transport.tell(this, new Hello(offer, key, theirs.nonce(), false));
+                    proposed = group == null ? termsWith(theirs) : null;
                 }
                 return;
             }
             if (group != null) {
                 end(resetCause(theirs.incarnation()));
             }
-            var terms = new ChannelTerms(peerCna(), profile(), offer, theirs);
-            group = new ChannelGroup(terms, environment, user());
-            offer = transport.newOffer(this);
-            callTimer.stop();
-            activate();
+            group = begin(termsWith(theirs));
         }
         if (!hello.isFinal()) {
             confirm(group.terms());
@@ -92,6 +93,10 @@ public final class Connection<U extends ConduitUser> extends Conduit<U> {
 
     /** Returns false if the packet is not of a current channel. */
     boolean onPacket(Packet packet, int localTpn, int remoteTpn) {
+        // On another path, the first packets can overtake the final hello.
+        if (proposed != null && proposed.channelOf(localTpn, remoteTpn) >= 0 && proposed.isFromPeer(packet)) {
+            group = begin(proposed);
+        }
         int channel = group == null ? -1 : group.terms().channelOf(localTpn, remoteTpn);
         if (group == null || channel < 0 || !group.terms().isFromPeer(packet)) {
             return false;
@@ -160,6 +165,18 @@ public final class Connection<U extends ConduitUser> extends Conduit<U> {
     @Override
     void dispose() {
         transport.freeTpns(offer, this);
+    }
+
+    private ChannelTerms termsWith(ChannelEnd theirs) {
+        return new ChannelTerms(peerCna(), profile(), offer, theirs);
+    }
+
+    private ChannelGroup begin(ChannelTerms terms) {
+        proposed = null;
+        offer = transport.newOffer(this);
+        callTimer.stop();
+        activate();
+        return new ChannelGroup(terms, environment, user());
     }
 
     private long runCallTimer() {

@@ -17,6 +17,7 @@ import java.util.function.IntFunction;
 /**
  * Senders that all write to one paced port.
  *
+ * @param megabits the rate of the port, or 0 for none, and then use is a share of 10 Gb/s
  * @param delayNs the time from a sender to the receiver, one way
  * @param isJittery whether hosts wake late, as threads do
  */
@@ -71,7 +72,7 @@ record Incast(Control control, int senders, long megabits, long delayNs, boolean
         double sum = Arrays.stream(rates).sum();
         double squares = Arrays.stream(rates).map(rate -> rate * rate).sum();
         return new Result(
-                sum / port.bitsPerSecond,
+                sum / (nominalMegabits() * 1e6),
                 sum * sum / (senders * squares),
                 (long) queue.getAverage(),
                 queue.getMax());
@@ -95,9 +96,13 @@ record Incast(Control control, int senders, long megabits, long delayNs, boolean
         return Load.measure(fabric, phaseNs(), loads)[senders] / (megabits * 1e6);
     }
 
+    private long nominalMegabits() {
+        return megabits == 0 ? 10_000 : megabits;
+    }
+
     /** The time for 24 MiB, and at least 60 round trips or milliseconds. */
     private long phaseNs() {
-        return Math.max((24L << 23) * 1000 / megabits, 60 * Math.max(2 * delayNs, MS));
+        return Math.max((24L << 23) * 1000 / nominalMegabits(), 60 * Math.max(2 * delayNs, MS));
     }
 
     private Map<Fabric.Host, Fabric.Host> addSenders(

@@ -55,7 +55,7 @@ final class Node {
 
     WorkQueues.Settings jettySettings(Service chosen) {
         return new WorkQueues.Settings(
-                DEPTH, DEPTH, TOKEN, completions, completions, chosen, 1, false);
+                DEPTH, DEPTH, TOKEN, completions, completions, chosen, engine.settings().network().firstNpiId(), false);
     }
 
     Region register(MemorySegment memory, int rights) {
