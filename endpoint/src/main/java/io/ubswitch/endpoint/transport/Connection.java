@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A conduit over RTP. It sets up its group of channels when they are needed, and others when those
- * end. Channels begin only on a hello or a packet that names this side's unused offer, so no delayed or
- * repeated message can disturb those that work.
+ * end. Channels begin only on a hello or a packet that names this side's unused offer, so no
+ * delayed or repeated message can disturb those that work.
  */
 public final class Connection<U extends ConduitUser> extends Conduit<U> {
     private final RetryTimer callTimer;
@@ -94,7 +94,9 @@ public final class Connection<U extends ConduitUser> extends Conduit<U> {
     /** Returns false if the packet is not of a current channel. */
     boolean onPacket(Packet packet, int localTpn, int remoteTpn) {
         // On another path, the first packets can overtake the final hello.
-        if (proposed != null && proposed.channelOf(localTpn, remoteTpn) >= 0 && proposed.isFromPeer(packet)) {
+        if (proposed != null
+                && proposed.channelOf(localTpn, remoteTpn) >= 0
+                && proposed.isFromPeer(packet)) {
             group = begin(proposed);
         }
         int channel = group == null ? -1 : group.terms().channelOf(localTpn, remoteTpn);

@@ -1,15 +1,13 @@
 package io.ubswitch.endpoint.engine;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import static io.ubswitch.endpoint.engine.Fabric.MS;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.withinPercentage;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The built-in congestion controls, against the switch's default thresholds. */
 class IncastTest {
@@ -20,7 +18,8 @@ class IncastTest {
         "DCQCN, 100, 500, false", "DCQCN, 1000, 100, true", "DCQCN, 10000, 10, false",
         "FECN_RTT, 1000, 100, true", "CTP, 1000, 100, true", "CTP_RTT, 1000, 100, false"
     })
-    void sixteenSendersShareAPort(Incast.Control control, long megabits, long delayUs, boolean isJittery) {
+    void sixteenSendersShareAPort(
+            Incast.Control control, long megabits, long delayUs, boolean isJittery) {
         Incast.Result result = new Incast(control, 16, megabits, 1000 * delayUs, isJittery).run(1);
 
         assertThat(result.use()).isBetween(0.9, 1.01);
@@ -31,7 +30,8 @@ class IncastTest {
     @ParameterizedTest
     @EnumSource(names = {"CAQM", "LDCP", "DCQCN", "CTP"})
     void aBystanderKeepsItsRate(Incast.Control control) {
-        assertThat(new Incast(control, 16, 1000, 100_000, false).bystandersShare(1)).isGreaterThan(0.8);
+        assertThat(new Incast(control, 16, 1000, 100_000, false).bystandersShare(1))
+                .isGreaterThan(0.8);
     }
 
     @Test
@@ -52,8 +52,11 @@ class IncastTest {
     @Test
     void oneSenderFillsAnUnpacedPort() {
         double most = new Incast(Incast.Control.NONE, 1, 0, 1_000_000, false).run(1).use();
-        for (var control : List.of(Incast.Control.CAQM, Incast.Control.LDCP, Incast.Control.DCQCN)) {
-            assertThat(new Incast(control, 1, 0, 1_000_000, false).run(1).use()).as("%s", control).isGreaterThan(0.9 * most);
+        for (var control :
+                List.of(Incast.Control.CAQM, Incast.Control.LDCP, Incast.Control.DCQCN)) {
+            assertThat(new Incast(control, 1, 0, 1_000_000, false).run(1).use())
+                    .as("%s", control)
+                    .isGreaterThan(0.9 * most);
         }
     }
 

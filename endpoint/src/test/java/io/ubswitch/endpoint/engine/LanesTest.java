@@ -1,35 +1,46 @@
 package io.ubswitch.endpoint.engine;
 
-import io.ubswitch.endpoint.congestion.CongestionControl;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import io.ubswitch.link.LinkOptions;
-import io.ubswitch.link.LinkSettings;
-import java.util.List;
-import io.ubswitch.wire.link.Lph;
-import java.util.Map;
-import io.ubswitch.endpoint.network.NetworkSettings;
-import io.ubswitch.wire.network.Nth24;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.ubswitch.link.ReliableLink;
-import io.ubswitch.endpoint.jetty.Remote;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import io.ubswitch.endpoint.service.TransportMode;
-import io.ubswitch.endpoint.transport.TransportSettings;
-import org.junit.jupiter.params.provider.ValueSource;
 import static io.ubswitch.endpoint.engine.Fabric.MS;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
+
+import io.ubswitch.endpoint.congestion.CongestionControl;
+import io.ubswitch.endpoint.jetty.Remote;
+import io.ubswitch.endpoint.network.NetworkSettings;
+import io.ubswitch.endpoint.service.TransportMode;
+import io.ubswitch.endpoint.transport.TransportSettings;
+import io.ubswitch.link.LinkOptions;
+import io.ubswitch.link.LinkSettings;
+import io.ubswitch.link.ReliableLink;
+import io.ubswitch.wire.link.Lph;
+import io.ubswitch.wire.network.Nth24;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** An endpoint's own lanes, on a link whose small window of datagrams is the bottleneck. */
 class LanesTest {
     private static final LinkSettings NARROW =
-            new LinkSettings(4, 4095 * 160, 1 << 3, 65_507, 4 << 20, 1 << 18, MS, 100 * MS, 3000 * MS, LinkOptions.PLAIN);
+            new LinkSettings(
+                    4,
+                    4095 * 160,
+                    1 << 3,
+                    65_507,
+                    4 << 20,
+                    1 << 18,
+                    MS,
+                    100 * MS,
+                    3000 * MS,
+                    LinkOptions.PLAIN);
 
-    private final Fabric fabric = new Fabric(1, NARROW, TransportSettings.defaults(8192, Fabric.PEER_TIMEOUT_NS));
+    private final Fabric fabric =
+            new Fabric(1, NARROW, TransportSettings.defaults(8192, Fabric.PEER_TIMEOUT_NS));
     private final SimulatedSwitch only = fabric.addSwitch();
     private final Fabric.Host sender = fabric.addHost(250_000, only);
     private final Fabric.Host receiver = fabric.addHost(5000, only);
@@ -40,11 +51,19 @@ class LanesTest {
     @CsvSource({"RTP, 12, 3", "CTP, 14, 1", "RTP, 1, 0"})
     void aServiceLevelTakesItsLane(TransportMode transport, int sl, int lane) {
         NetworkSettings usual = sender.network;
-        sender.network = new NetworkSettings(usual.cna(), usual.portCnas(), usual.upi(), usual.npis(), usual.ipPlan(), usual.laneBySl().reversed());
+        sender.network =
+                new NetworkSettings(
+                        usual.cna(),
+                        usual.portCnas(),
+                        usual.upi(),
+                        usual.npis(),
+                        usual.ipPlan(),
+                        usual.laneBySl().reversed());
         Remote data = start(List.of(), Map.of());
         fabric.run(10 * MS);
         Set<List<Integer>> seen = new HashSet<>();
-        receiver.cables.getFirst().watcher = frame -> seen.add(List.of(Nth24.sl(frame, Lph.LENGTH), Lph.vl(frame, 0)));
+        receiver.cables.getFirst().watcher =
+                frame -> seen.add(List.of(Nth24.sl(frame, Lph.LENGTH), Lph.vl(frame, 0)));
 
         Load.measure(fabric, 5 * MS, List.of(Load.of(sender, transport, sl, data)));
 
@@ -81,7 +100,11 @@ class LanesTest {
         fabric.run(10 * MS);
         double[] rates = Load.measure(fabric, 20 * MS, List.of(free, blocked));
 
-        assertThat(sender.node.engine.link(0) instanceof ReliableLink link ? link.availableCells(1) : -1).isBetween(0, 8192 / 160 + 1);
+        assertThat(
+                        sender.node.engine.link(0) instanceof ReliableLink link
+                                ? link.availableCells(1)
+                                : -1)
+                .isBetween(0, 8192 / 160 + 1);
         assertThat(rates[0]).isGreaterThan(1e9).isCloseTo(alone, withinPercentage(5));
         assertThat(rates[1]).isZero();
     }
@@ -94,7 +117,10 @@ class LanesTest {
     }
 
     private double[] saturate(Remote data) {
-        List<Load> loads = IntStream.of(1, 2, 3).mapToObj(sl -> Load.of(sender, TransportMode.RTP, sl, data)).toList();
+        List<Load> loads =
+                IntStream.of(1, 2, 3)
+                        .mapToObj(sl -> Load.of(sender, TransportMode.RTP, sl, data))
+                        .toList();
         fabric.run(10 * MS);
         return Load.measure(fabric, 50 * MS, loads);
     }

@@ -55,7 +55,14 @@ final class Node {
 
     WorkQueues.Settings jettySettings(Service chosen) {
         return new WorkQueues.Settings(
-                DEPTH, DEPTH, TOKEN, completions, completions, chosen, engine.settings().network().firstNpiId(), false);
+                DEPTH,
+                DEPTH,
+                TOKEN,
+                completions,
+                completions,
+                chosen,
+                engine.settings().network().firstNpiId(),
+                false);
     }
 
     Region register(MemorySegment memory, int rights) {

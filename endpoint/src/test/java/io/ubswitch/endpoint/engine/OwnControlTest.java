@@ -1,26 +1,28 @@
 package io.ubswitch.endpoint.engine;
 
-import java.util.ArrayList;
-import io.ubswitch.endpoint.congestion.CongestionControl;
-import org.junit.jupiter.params.provider.EnumSource;
-import io.ubswitch.endpoint.congestion.Feedback;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.ubswitch.endpoint.jetty.Remote;
-import io.ubswitch.endpoint.congestion.Signal;
-import io.ubswitch.status.Syndrome;
-import org.junit.jupiter.api.Test;
-import io.ubswitch.endpoint.service.TransportMode;
-import org.junit.jupiter.params.provider.ValueSource;
 import static io.ubswitch.endpoint.engine.Fabric.MS;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
+
+import io.ubswitch.endpoint.congestion.CongestionControl;
+import io.ubswitch.endpoint.congestion.Feedback;
+import io.ubswitch.endpoint.congestion.Signal;
+import io.ubswitch.endpoint.jetty.Remote;
+import io.ubswitch.endpoint.service.TransportMode;
+import io.ubswitch.status.Syndrome;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A user's own congestion control, on a path with a round trip of one millisecond. */
 class OwnControlTest {
-    private record Fixed(Signal signal, long windowBytes, long bytesPerSecond, List<Long> roundTrips) implements CongestionControl {
+    private record Fixed(
+            Signal signal, long windowBytes, long bytesPerSecond, List<Long> roundTrips)
+            implements CongestionControl {
         @Override
         public int onSend(int bytes, long nowNs) {
             return (int) windowBytes;
@@ -42,7 +44,8 @@ class OwnControlTest {
     void itsWindowIsKeptAndItHearsOfRoundTrips() {
         Remote data = start(Signal.NONE, 70_000, CongestionControl.UNLIMITED);
 
-        assertThat(bytesPerSecond(TransportMode.RTP, data)).isCloseTo(8 * 8192 * 1000, withinPercentage(3));
+        assertThat(bytesPerSecond(TransportMode.RTP, data))
+                .isCloseTo(8 * 8192 * 1000, withinPercentage(3));
         assertThat(roundTrips.getLast()).isCloseTo(MS, withinPercentage(3));
     }
 
@@ -68,7 +71,9 @@ class OwnControlTest {
     }
 
     private Remote start(Signal signal, long window, long rate) {
-        sender.transport = sender.transport.with(_ -> new Fixed(signal, window, rate, roundTrips), List.of(), Map.of());
+        sender.transport =
+                sender.transport.with(
+                        _ -> new Fixed(signal, window, rate, roundTrips), List.of(), Map.of());
         fabric.startSwitch();
         return fabric.dataOf(receiver.start(Load.WRITE_BYTES), sender.start(Load.WRITE_BYTES));
     }

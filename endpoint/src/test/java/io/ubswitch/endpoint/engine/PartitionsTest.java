@@ -1,31 +1,30 @@
 package io.ubswitch.endpoint.engine;
 
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.ubswitch.endpoint.service.HeaderFormat;
-import io.ubswitch.endpoint.network.IpPlan;
-import java.util.List;
-import io.ubswitch.endpoint.network.NetworkSettings;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.ubswitch.endpoint.transport.Profile;
-import io.ubswitch.endpoint.service.Retransmission;
-import io.ubswitch.endpoint.service.Routing;
-import io.ubswitch.endpoint.jetty.Service;
-import io.ubswitch.endpoint.service.ServiceMode;
-import io.ubswitch.endpoint.congestion.Signal;
-import io.ubswitch.status.Syndrome;
-import io.ubswitch.wire.transaction.TaOpcode;
-import org.junit.jupiter.api.Test;
-import io.ubswitch.endpoint.service.TransportMode;
-import io.ubswitch.endpoint.jetty.Work;
-import io.ubswitch.endpoint.jetty.WorkQueues;
 import static io.ubswitch.endpoint.engine.Fabric.MS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.withinPercentage;
 
+import io.ubswitch.endpoint.congestion.Signal;
+import io.ubswitch.endpoint.jetty.Service;
+import io.ubswitch.endpoint.jetty.Work;
+import io.ubswitch.endpoint.jetty.WorkQueues;
+import io.ubswitch.endpoint.network.IpPlan;
+import io.ubswitch.endpoint.network.NetworkSettings;
+import io.ubswitch.endpoint.service.HeaderFormat;
+import io.ubswitch.endpoint.service.Retransmission;
+import io.ubswitch.endpoint.service.Routing;
+import io.ubswitch.endpoint.service.ServiceMode;
+import io.ubswitch.endpoint.service.TransportMode;
+import io.ubswitch.endpoint.transport.Profile;
+import io.ubswitch.status.Syndrome;
+import io.ubswitch.wire.transaction.TaOpcode;
 import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What an endpoint checks of a packet's network partition, Entity partition and IP network. */
 class PartitionsTest {
@@ -37,14 +36,23 @@ class PartitionsTest {
     private final Fabric.Host receiver = fabric.addHost(10_000, only);
 
     @ParameterizedTest
-    @CsvSource({"7, false, 7, false, true", "7, true, 7, false, true", "7, false, 7, true, true", "7, true, 7, true, false", "7, false, 8, false, false"})
-    void modeSAdmitsOnePartitionUnlessBothHaveLowPrivilege(int from, boolean isFromLow, int to, boolean isToLow, boolean passes) {
+    @CsvSource({
+        "7, false, 7, false, true",
+        "7, true, 7, false, true",
+        "7, false, 7, true, true",
+        "7, true, 7, true, false",
+        "7, false, 8, false, false"
+    })
+    void modeSAdmitsOnePartitionUnlessBothHaveLowPrivilege(
+            int from, boolean isFromLow, int to, boolean isToLow, boolean passes) {
         set(sender, 1, IpPlan.DEFAULT, from | (isFromLow ? LOW : 0));
         set(receiver, 1, IpPlan.DEFAULT, to | (isToLow ? LOW : 0));
         start();
 
-        assertThat(arrives(TransportMode.RTP, HeaderFormat.IPV4, from, receiver.node.jetty)).isEqualTo(passes);
-        assertThat(arrives(TransportMode.UTP, HeaderFormat.IPV6, from, receiver.node.jetty)).isEqualTo(passes);
+        assertThat(arrives(TransportMode.RTP, HeaderFormat.IPV4, from, receiver.node.jetty))
+                .isEqualTo(passes);
+        assertThat(arrives(TransportMode.UTP, HeaderFormat.IPV6, from, receiver.node.jetty))
+                .isEqualTo(passes);
         assertThat(count(Syndrome.NPI_MISMATCH) == 0).isEqualTo(passes);
     }
 
@@ -55,18 +63,33 @@ class PartitionsTest {
         start();
         Service usual = receiver.node.jetty.service();
 
-        assertThat(arrives(TransportMode.RTP, HeaderFormat.IPV4, 8, jetty(receiver, usual, 8))).isTrue();
-        assertThat(arrives(TransportMode.RTP, HeaderFormat.IPV4, 7, jetty(receiver, usual, 8))).isFalse();
+        assertThat(arrives(TransportMode.RTP, HeaderFormat.IPV4, 8, jetty(receiver, usual, 8)))
+                .isTrue();
+        assertThat(arrives(TransportMode.RTP, HeaderFormat.IPV4, 7, jetty(receiver, usual, 8)))
+                .isFalse();
         assertThat(count(Syndrome.JETTY_PARTITION_MISMATCH)).isOne();
-        assertThat(arrives(TransportMode.UTP, HeaderFormat.IPV4, 9, jetty(receiver, usual, 9))).isFalse();
+        assertThat(arrives(TransportMode.UTP, HeaderFormat.IPV4, 9, jetty(receiver, usual, 9)))
+                .isFalse();
         assertThat(count(Syndrome.NPI_MISMATCH)).isOne();
-        assertThatThrownBy(() -> jetty(receiver, usual, 10)).hasMessage("this endpoint is not in the network partition 10");
+        assertThatThrownBy(() -> jetty(receiver, usual, 10))
+                .hasMessage("this endpoint is not in the network partition 10");
     }
 
     @ParameterizedTest
-    @CsvSource({"RTP, CNA24, 5, 5", "RTP, CNA24, 5, 6", "RTP, CNA24, 1, 5", "RTP, IPV4, 5, 1",
-        "CTP, CNA16, 5, 5", "CTP, CNA16, 5, 6", "CTP, CNA24, 5, 5", "CTP, CNA24, 1, 5",
-        "UTP, IPV6, 5, 5", "UTP, IPV6, 5, 6", "UTP, CNA24, 1, 5", "UTP, CNA24, 5, 1"})
+    @CsvSource({
+        "RTP, CNA24, 5, 5",
+        "RTP, CNA24, 5, 6",
+        "RTP, CNA24, 1, 5",
+        "RTP, IPV4, 5, 1",
+        "CTP, CNA16, 5, 5",
+        "CTP, CNA16, 5, 6",
+        "CTP, CNA24, 5, 5",
+        "CTP, CNA24, 1, 5",
+        "UTP, IPV6, 5, 5",
+        "UTP, IPV6, 5, 6",
+        "UTP, CNA24, 1, 5",
+        "UTP, CNA24, 5, 1"
+    })
     void onlyTheSameUpiGetsThrough(TransportMode transport, HeaderFormat format, int from, int to) {
         set(sender, from, IpPlan.DEFAULT, 1);
         set(receiver, to, IpPlan.DEFAULT, 1);
@@ -77,14 +100,18 @@ class PartitionsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"IPV4, 2c000000, 2c000202", "IPV6, 20010db8000000010000000000000000, 20010db8000000010000000000000202"})
+    @CsvSource({
+        "IPV4, 2c000000, 2c000202",
+        "IPV6, 20010db8000000010000000000000000, 20010db8000000010000000000000202"
+    })
     void anotherIpNetworkGivesOtherAddresses(HeaderFormat format, String network, String address) {
         IpPlan plan = IpPlan.DEFAULT.with(HexFormat.of().parseHex(network));
         set(sender, 1, plan, 1);
         set(receiver, 1, plan, 1);
         start();
         List<String> frames = new ArrayList<>();
-        receiver.cables.getFirst().watcher = frame -> frames.add(HexFormat.of().formatHex(frame.toArray(ValueLayout.JAVA_BYTE)));
+        receiver.cables.getFirst().watcher =
+                frame -> frames.add(HexFormat.of().formatHex(frame.toArray(ValueLayout.JAVA_BYTE)));
 
         assertThat(arrives(TransportMode.RTP, format, 1, receiver.node.jetty)).isTrue();
         assertThat(frames).isNotEmpty().allMatch(frame -> frame.contains(address));
@@ -97,7 +124,14 @@ class PartitionsTest {
     }
 
     private static void set(Fabric.Host host, int upi, IpPlan plan, Integer... npis) {
-        host.network = new NetworkSettings(host.cna, host.network.portCnas(), upi, List.of(npis), plan, NetworkSettings.SAME_LANES);
+        host.network =
+                new NetworkSettings(
+                        host.cna,
+                        host.network.portCnas(),
+                        upi,
+                        List.of(npis),
+                        plan,
+                        NetworkSettings.SAME_LANES);
     }
 
     private void start() {
@@ -112,16 +146,37 @@ class PartitionsTest {
 
     private static WorkQueues jetty(Fabric.Host host, Service service, int npiId) {
         WorkQueues.Settings usual = host.node.jettySettings(service);
-        return host.node.engine.createJetty(new WorkQueues.Settings(4, 4, Node.TOKEN, usual.sendCompletions(), usual.receiveCompletions(), service, npiId, false));
+        return host.node.engine.createJetty(
+                new WorkQueues.Settings(
+                        4,
+                        4,
+                        Node.TOKEN,
+                        usual.sendCompletions(),
+                        usual.receiveCompletions(),
+                        service,
+                        npiId,
+                        false));
     }
 
     /** Sends one message, with no lookup, since that would be stopped first. */
-    private boolean arrives(TransportMode transport, HeaderFormat format, int npiId, WorkQueues inbox) {
-        var profile = new Profile(transport, format, 0, format.isIp() ? npiId : 0, Routing.PER_FLOW_SHORTEST,
-                Profile.Answers.NEVER, Retransmission.SELECTIVE, Signal.NONE, 1);
+    private boolean arrives(
+            TransportMode transport, HeaderFormat format, int npiId, WorkQueues inbox) {
+        var profile =
+                new Profile(
+                        transport,
+                        format,
+                        0,
+                        format.isIp() ? npiId : 0,
+                        Routing.PER_FLOW_SHORTEST,
+                        Profile.Answers.NEVER,
+                        Retransmission.SELECTIVE,
+                        Signal.NONE,
+                        1);
         receiver.node.done.clear();
         inbox.postReceive(1, receiver.node.region, 0, 64);
-        Work send = jetty(sender, new Service(ServiceMode.UNO, profile), npiId).newRequest(TaOpcode.SEND, 1, sender.node.region, 0, 64);
+        Work send =
+                jetty(sender, new Service(ServiceMode.UNO, profile), npiId)
+                        .newRequest(TaOpcode.SEND, 1, sender.node.region, 0, 64);
         send.peerCna = receiver.cna;
         send.peerIncarnation = receiver.node.engine.incarnation();
         send.remoteId = inbox.id();
