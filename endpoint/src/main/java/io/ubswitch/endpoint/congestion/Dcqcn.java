@@ -31,7 +31,11 @@ final class Dcqcn implements CongestionControl {
     private final Signal signal;
     private double rate = FIRST_RATE;
     private double targetRate = FIRST_RATE;
-    private double calmRounds = Double.POSITIVE_INFINITY;
+
+    /** Lasts until a severe mark, which all senders see; light ones would stop a few by chance. */
+    private boolean isStarting = true;
+
+    private long calmRounds;
     private long roundNs = SHORTEST_ROUND_NS;
     private double packetBytes;
 
@@ -109,6 +113,7 @@ final class Dcqcn implements CongestionControl {
         double alpha = isSevere ? 1 : Math.min(1, notifications / possible);
         double next = targetRate * (1 - TARGET_CUT * alpha);
         if (isSevere) {
+            isStarting = false;
             // Each notification stands for a packet that got through, so the path can do that much.
             double provenRate = notifications * packetBytes * NS_PER_SECOND / lengthNs;
             next = Math.clamp(provenRate, targetRate * (1 - SEVERE_TARGET_CUT), next);
@@ -117,7 +122,8 @@ final class Dcqcn implements CongestionControl {
         boolean wasRateTried = 2 * sentBytes * NS_PER_SECOND / lengthNs >= rate;
         if (wasRateTried && !isDelayed) {
             double steps = 1 + STEPS_PER_CALM_ROUND * Math.max(0, calmRounds - CALM_ROUNDS);
-            next += Math.min(MOST_GROWTH * next, steps * Math.sqrt(STEP_RATE * next));
+            double most = MOST_GROWTH * next;
+            next += isStarting ? most : Math.min(most, steps * Math.sqrt(STEP_RATE * next));
         }
         targetRate = Math.max(LOWEST_RATE, next);
         rate = targetRate * (1 - RATE_CUT * alpha);

@@ -13,10 +13,19 @@ import org.junit.jupiter.params.provider.EnumSource;
 class IncastTest {
     @ParameterizedTest(name = "{0} at {1} Mb/s over {2} us, jitter {3}")
     @CsvSource({
-        "CAQM, 100, 500, false", "CAQM, 1000, 100, true", "CAQM, 10000, 10, false",
-        "LDCP, 100, 500, false", "LDCP, 1000, 100, true", "LDCP, 10000, 10, false",
-        "DCQCN, 100, 500, false", "DCQCN, 1000, 100, true", "DCQCN, 10000, 10, false",
-        "FECN_RTT, 1000, 100, true", "CTP, 1000, 100, true", "CTP_RTT, 1000, 100, false"
+        "CAQM, 100, 500, false",
+        "CAQM, 1000, 100, true",
+        "CAQM, 10000, 10, false",
+        "LDCP, 100, 500, false",
+        "LDCP, 1000, 100, true",
+        "LDCP, 10000, 10, false",
+        "DCQCN, 100, 500, false",
+        "DCQCN, 1000, 100, true",
+        "DCQCN, 10000, 10, false",
+        "DCQCN, 10000, 500, false",
+        "FECN_RTT, 1000, 100, true",
+        "CTP, 1000, 100, true",
+        "CTP_RTT, 1000, 100, false"
     })
     void sixteenSendersShareAPort(
             Incast.Control control, long megabits, long delayUs, boolean isJittery) {
