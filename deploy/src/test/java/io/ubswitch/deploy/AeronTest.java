@@ -253,6 +253,14 @@ class AeronTest {
                 .peerTimeout(PATIENCE);
     }
 
+    /** Listens at the switch's port number, on another address of the loopback network. */
+    private ContextBuilder udpHost(String host, InetSocketAddress switchPort) {
+        return builder(2)
+                .aeronDriver(lab.directory().resolve("hosts"), false)
+                .listen(new InetSocketAddress(host, switchPort.getPort()))
+                .peer(switchPort);
+    }
+
     private Context open(ContextBuilder builder) throws IOException {
         contexts.add(builder.open());
         return contexts.getLast();
