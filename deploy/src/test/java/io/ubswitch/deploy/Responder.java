@@ -33,10 +33,7 @@ final class Responder {
         var memory = Arena.ofAuto().allocate(WRITE_BYTES + 2 * MESSAGE_BYTES);
         Segment segment = context.register(memory, TOKEN, Access.READ, Access.WRITE).publish(NAME);
         Jetty jetty =
-                context.jetty(context.createCompletionQueue())
-                        .token(TOKEN)
-                        .receiveDepth(MAX_MESSAGES)
-                        .create();
+                context.jetty(context.createJfc()).token(TOKEN).receiveDepth(MAX_MESSAGES).create();
         for (int message = 0; message < MAX_MESSAGES; message++) {
             jetty.postReceive(message, segment, messageOffset(message), MESSAGE_BYTES);
         }

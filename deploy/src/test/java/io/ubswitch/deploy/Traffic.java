@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.ubswitch.endpoint.Completion;
-import io.ubswitch.endpoint.CompletionQueue;
 import io.ubswitch.endpoint.Context;
 import io.ubswitch.endpoint.Jetty;
+import io.ubswitch.endpoint.Jfc;
 import io.ubswitch.endpoint.RemoteJetty;
 import io.ubswitch.endpoint.RemoteSegment;
 import io.ubswitch.endpoint.Segment;
@@ -23,7 +23,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * every byte, pass after pass.
  */
 final class Traffic {
-    private final CompletionQueue completions;
+    private final Jfc completions;
     private final Jetty jetty;
     private final Segment source;
     private final Segment copy;
@@ -35,7 +35,7 @@ final class Traffic {
 
     /** Finds the responder, and sends no data yet. */
     Traffic(Context context, int responder) throws Exception {
-        completions = context.createCompletionQueue();
+        completions = context.createJfc();
         jetty = context.jetty(completions).create();
         source = context.register(Arena.ofAuto().allocate(WRITE_BYTES));
         copy = context.register(Arena.ofAuto().allocate(WRITE_BYTES));

@@ -1,7 +1,9 @@
 package io.ubswitch.endpoint;
 
 import io.ubswitch.endpoint.network.NetworkSettings;
+import io.ubswitch.endpoint.transport.Datagrams;
 import io.ubswitch.link.LinkSettings;
+import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 
@@ -12,7 +14,30 @@ final class Checks {
     /** Longer timeouts count as this, so that sums of nanoseconds cannot overflow. */
     private static final Duration FOR_EVER = Duration.ofDays(100 * 365);
 
+    /** Never started, so no memory is confined to it. */
+    private static final Thread STRANGER = Thread.ofVirtual().unstarted(() -> {});
+
     private Checks() {}
+
+    static boolean isConfined(MemorySegment memory) {
+        return !memory.isAccessibleBy(STRANGER);
+    }
+
+    static MemorySegment usableHere(MemorySegment memory) {
+        if (!memory.scope().isAlive() || !memory.isAccessibleBy(Thread.currentThread())) {
+            throw new IllegalStateException(
+                    "the memory's arena is closed, or confined to another thread");
+        }
+        return memory;
+    }
+
+    static int wellKnownId(int id) {
+        if (!Datagrams.isForUsers(id)) {
+            throw new IllegalArgumentException(
+                    "a well-known id is 32 to 1022, or 2 for sockets, not " + id);
+        }
+        return id;
+    }
 
     static String cnaText(int cna) {
         return "0x%06X".formatted(cna);
@@ -62,11 +87,11 @@ final class Checks {
         return (timeout.compareTo(FOR_EVER) > 0 ? FOR_EVER : timeout).toNanos();
     }
 
-    static void range(String side, long offset, long length, long size) {
-        if (offset < 0 || length < 0 || offset > size - length) {
+    static void range(String side, long offset, long bytes, long segmentBytes) {
+        if (offset < 0 || bytes < 0 || offset > segmentBytes - bytes) {
             throw new IndexOutOfBoundsException(
                     "%d bytes at offset %d do not lie within the %s segment of %d bytes"
-                            .formatted(length, offset, side, size));
+                            .formatted(bytes, offset, side, segmentBytes));
         }
     }
 }

@@ -1,12 +1,14 @@
 package io.ubswitch.endpoint;
 
+import io.ubswitch.endpoint.jetty.Remote;
 import io.ubswitch.endpoint.jetty.Work;
 import io.ubswitch.status.Status;
 import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.transaction.TaOpcode;
 
 /**
- * The result of one piece of work. Make one, and let a {@link CompletionQueue} fill it each time.
+ * The result of one piece of work. Make one, and let a {@link Jfc} fill it each time. It belongs to
+ * one thread at a time.
  */
 public final class Completion {
     private long id;
@@ -18,6 +20,11 @@ public final class Completion {
     private int peerJettyId;
     private boolean hasImmediate;
     private long immediate;
+    private boolean hasUserHeader;
+    private int userHeader;
+    private boolean isStored;
+    private long senderLife;
+    private boolean hasSender;
 
     /** Makes an empty holder. */
     public Completion() {}
@@ -55,7 +62,7 @@ public final class Completion {
         return length;
     }
 
-    /** The {@link Jetty#id} of the Jetty that the work was posted to. */
+    /** The id of the Jetty that the work was posted to, or that a message was sent to. */
     public int jettyId() {
         return jettyId;
     }
@@ -80,6 +87,38 @@ public final class Completion {
         return immediate;
     }
 
+    /** Whether this is a receive that came with a user-defined header. */
+    public boolean hasUserHeader() {
+        return hasUserHeader;
+    }
+
+    /** That header, or else 0. */
+    public int userHeader() {
+        return userHeader;
+    }
+
+    /**
+     * Whether the peer has said that a Write or an atomic is stored, and not only accepted. A
+     * change to a mapped file is only accepted, unless its segment is {@linkplain
+     * SegmentBuilder#durable durable}. Bypass, and ROL without TAACKs, never say so.
+     */
+    public boolean isStored() {
+        return isStored;
+    }
+
+    /**
+     * The Jetty that sent this message, to answer it.
+     *
+     * @param token that Jetty's
+     * @throws IllegalStateException if this is not a receive that a message reached
+     */
+    public RemoteJetty sender(int token) {
+        if (!hasSender) {
+            throw new IllegalStateException("only a message has a sender, not: " + this);
+        }
+        return new RemoteJetty(new Remote(peerCna, senderLife, peerJettyId, 0, 0, token));
+    }
+
     /**
      * Returns this completion if the work succeeded.
      *
@@ -87,7 +126,7 @@ public final class Completion {
      */
     public Completion orThrow() throws FabricException {
         if (!isSuccess()) {
-            throw new FabricException(toString(), syndrome, peerCna);
+            throw toException();
         }
         return this;
     }
@@ -98,6 +137,10 @@ public final class Completion {
         String peer = peerCna == 0 ? "" : " with peer " + Checks.cnaText(peerCna);
         String result = isSuccess() ? length + " bytes" : status() + ", " + syndrome.describe();
         return "%s %d on Jetty %d%s: %s".formatted(opcode, id, jettyId, peer, result);
+    }
+
+    FabricException toException() {
+        return new FabricException(toString(), syndrome, peerCna);
     }
 
     void fill(Work work) {
@@ -111,8 +154,17 @@ public final class Completion {
         immediate = hasImmediate ? work.immediate : 0;
         syndrome = work.syndrome;
         length = work.hasFailed() ? 0 : work.length;
-        jettyId = work.owner.id();
+        hasUserHeader = work.opcode == Work.RECEIVE && !work.hasFailed() && work.hasUserHeader;
+        userHeader = hasUserHeader ? work.userHeader : 0;
+        isStored =
+                work.isStored && isSuccess() && (opcode == Opcode.WRITE || opcode == Opcode.ATOMIC);
+        hasSender = work.opcode == Work.RECEIVE && work.peerCna != 0;
+        senderLife = work.peerIncarnation;
+        jettyId = work.localId;
         peerCna = work.peerCna;
-        peerJettyId = opcode == Opcode.SEND || work.opcode == Work.RECEIVE ? work.remoteId : 0;
+        peerJettyId =
+                opcode == Opcode.SEND || work.opcode == Work.RECEIVE
+                        ? work.remoteId & Remote.ID_MASK
+                        : 0;
     }
 }

@@ -1,25 +1,36 @@
 package io.ubswitch.endpoint;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ubswitch.endpoint.engine.Directory;
 import io.ubswitch.endpoint.engine.Lookup;
-import io.ubswitch.endpoint.memory.Region;
+import io.ubswitch.endpoint.jetty.Completions;
+import io.ubswitch.endpoint.jetty.Remote;
+import io.ubswitch.endpoint.jetty.WorkQueues;
+import io.ubswitch.endpoint.memory.Pages;
+import io.ubswitch.endpoint.service.GroupPolicy;
 import io.ubswitch.endpoint.support.Tally;
 import io.ubswitch.link.LinkCounter;
+import io.ubswitch.ports.LazyMemory;
 import io.ubswitch.status.Syndrome;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
- * One endpoint of a fabric: an address, its ports, and the segments and Jetties that use them.
+ * One endpoint of a fabric: an address, its ports, and the segments and Jetties that use them. Any
+ * thread may use it.
  *
  * {@snippet :
  * try (Context context = Context.builder().cna(0x101).listen(own).peer(switchPort).open()) {
  *     Segment local = context.register(Arena.ofAuto().allocate(4096));
  *     RemoteSegment remote = context.importSegment(0x202, "data", token, Duration.ofSeconds(5));
- *     CompletionQueue completions = context.createCompletionQueue();
+ *     Jfc completions = context.createJfc();
  *     Jetty jetty = context.jetty(completions).create();
  *     jetty.postWrite(1, local, 0, remote, 0, 4096);
  *     Completion completion = new Completion();
@@ -30,6 +41,9 @@ import java.util.stream.IntStream;
  * }
  */
 public final class Context implements AutoCloseable {
+    /** A hint has 8 bits, so it could not reach more. */
+    private static final int MAX_GROUP_MEMBERS = 256;
+
     private final int cna;
     private final Driver driver;
 
@@ -58,31 +72,94 @@ public final class Context implements AutoCloseable {
      * the context is caller-driven, its arena cannot be a confined one.
      */
     public Segment register(MemorySegment memory, int token, Access... access) {
-        int rights = 0;
-        for (Access each : access) {
-            rights |=
-                    switch (each) {
-                        case READ -> Region.READ;
-                        case WRITE -> Region.WRITE;
-                        case ATOMIC -> Region.ATOMIC;
-                    };
+        return segment(memory).token(token).access(access).register();
+    }
+
+    /** Starts the settings of a new segment, for what {@link #register} does not have. */
+    public SegmentBuilder segment(MemorySegment memory) {
+        return new SegmentBuilder(driver, requireNonNull(memory));
+    }
+
+    /**
+     * The same for new memory of up to 1 TiB, which holds zeros and takes up room only where it is
+     * used. A peer's first access to a page meets a page fault, and is retried.
+     */
+    public SegmentBuilder reserve(long bytes) {
+        if (bytes < 1 || bytes > Pages.MAX_SEGMENT_BYTES) {
+            throw new IllegalArgumentException(
+                    "a reserved segment has 1 byte to 1 TiB, not " + bytes);
         }
-        checkMemory(memory, rights);
+        return segment(new LazyMemory().allocate(bytes)).onFirstUse((pages, _) -> back(pages));
+    }
+
+    /**
+     * Makes a TokenID for several segments.
+     *
+     * @param isExclusive whether it admits only requests with {@link Jfs#EXCLUSIVE}
+     */
+    public TokenId allocateTokenId(boolean isExclusive) {
         try (var _ = driver.hold()) {
             driver.requireOpen();
-            Region region = driver.engine().entity().regions().register(memory, rights, token);
-            return new Segment(driver, memory, region);
+            return new TokenId(driver, driver.engine().entity().regions().allocate(isExclusive));
         }
     }
 
-    /** Makes a completion queue, which needs no closing. */
-    public CompletionQueue createCompletionQueue() {
-        driver.requireOpen();
-        return new CompletionQueue(driver);
+    /** Makes a completion queue that cannot overflow. */
+    public Jfc createJfc() {
+        return createJfc(Integer.MAX_VALUE);
     }
 
-    /** Starts the settings of a new Jetty whose work completes in this queue. */
-    public JettyBuilder jetty(CompletionQueue completions) {
+    /**
+     * Makes a completion queue that overflows as hardware's does: an entry past the depth raises an
+     * event and puts its Jetty in Error. The entry is kept all the same.
+     */
+    public Jfc createJfc(int depth) {
+        driver.requireOpen();
+        return new Jfc(
+                driver,
+                new Completions(Checks.within("a JFC's depth", depth, 1, Integer.MAX_VALUE)));
+    }
+
+    /** Makes a queue for the events of JFCs. */
+    public Jfce createJfce() {
+        driver.requireOpen();
+        return new Jfce(driver);
+    }
+
+    /** Puts 1 to 256 Jetties or JFRs behind one id, which senders need this token for. */
+    public JettyGroup createJettyGroup(
+            GroupPolicy policy, int token, List<? extends Receiver> members) {
+        Checks.within("a group's number of members", members.size(), 1, MAX_GROUP_MEMBERS);
+        try (var _ = driver.hold()) {
+            List<WorkQueues> queues =
+                    members.stream().map(member -> Inbox.of(member).queuesFor(driver)).toList();
+            return new JettyGroup(
+                    driver,
+                    driver.engine()
+                            .entity()
+                            .jetties()
+                            .createGroup(token, requireNonNull(policy), queues));
+        }
+    }
+
+    /** Makes a Jetty with blocking calls and futures, for up to 65,536 of each kind at a time. */
+    public AsyncJetty asyncJetty() {
+        return asyncJetty(_ -> {});
+    }
+
+    /** The same with other settings, as in {@code asyncJetty(jetty -> jetty.token(1234))}. */
+    public AsyncJetty asyncJetty(Consumer<JettyBuilder> settings) {
+        Jfc completions = createJfc();
+        JettyBuilder builder =
+                jetty(completions)
+                        .sendDepth(JettyBuilder.MAX_DEPTH)
+                        .receiveDepth(JettyBuilder.MAX_DEPTH);
+        settings.accept(builder);
+        return new AsyncJetty(builder.createWithOneQueue(), completions.entries);
+    }
+
+    /** Starts the settings of a new Jetty, JFS or JFR whose work completes in this queue. */
+    public JettyBuilder jetty(Jfc completions) {
         return new JettyBuilder(driver, completions);
     }
 
@@ -122,6 +199,28 @@ public final class Context implements AutoCloseable {
                 lookUp(peerCna, Directory.Name.ofJetty(name), failure, timeout).toRemote(token));
     }
 
+    /**
+     * Imports a segment by its {@link Segment#descriptor}, once its owner answers.
+     *
+     * @throws IllegalArgumentException if the text is no such descriptor
+     * @throws FabricException if the timeout passes first, or the owner has restarted since
+     */
+    public RemoteSegment importSegment(String descriptor, int token, Duration timeout)
+            throws FabricException, InterruptedException {
+        return new RemoteSegment(confirm(Descriptor.SEGMENT.decode(descriptor, token), timeout));
+    }
+
+    /** The same for a Jetty, a JFR or a group. */
+    public RemoteJetty importJetty(String descriptor, int token, Duration timeout)
+            throws FabricException, InterruptedException {
+        return new RemoteJetty(confirm(Descriptor.JETTY.decode(descriptor, token), timeout));
+    }
+
+    /** Whether it has no agent thread, and so works only inside its users' calls. */
+    public boolean isCallerDriven() {
+        return !driver.hasAgent();
+    }
+
     /** Starts sending what was posted, in the calling thread, as far as the link has room. */
     public void flush() {
         driver.progress(false);
@@ -152,6 +251,17 @@ public final class Context implements AutoCloseable {
         try (var _ = driver.hold()) {
             return Optional.ofNullable(driver.engine().events().poll()).map(Event::new);
         }
+    }
+
+    /** Takes the oldest event, sleeping until there is one or the timeout passes. */
+    public Optional<Event> awaitEvent(Duration timeout) throws InterruptedException {
+        long deadlineNs = driver.nowNs() + Checks.timeoutNs(timeout);
+        Optional<Event> event = pollEvent();
+        while (event.isEmpty()
+                && driver.await(() -> driver.engine().events().hasEntry(), deadlineNs)) {
+            event = pollEvent();
+        }
+        return event;
     }
 
     /** Reads a counter, also after closing. */
@@ -197,23 +307,25 @@ public final class Context implements AutoCloseable {
         driver.close();
     }
 
-    private void checkMemory(MemorySegment memory, int rights) {
-        if (!memory.isNative()) {
-            throw new IllegalArgumentException(
-                    "heap memory cannot be registered; allocate it from an Arena");
+    /** Makes the kernel back the pages, without changing what local work may have put there. */
+    private static void back(MemorySegment pages) {
+        for (long at = 0; at + Integer.BYTES <= pages.byteSize(); at += Pages.BYTES) {
+            ValueLayout.JAVA_INT.varHandle().getAndAdd(pages, at, 0);
         }
-        if (!memory.scope().isAlive()) {
-            throw new IllegalArgumentException("the memory's arena is closed");
+    }
+
+    private Remote confirm(Remote described, Duration timeout)
+            throws FabricException, InterruptedException {
+        int peerCna = described.cna();
+        if (lookUp(peerCna, Directory.Name.PEER, "cannot reach", timeout).incarnation()
+                != described.incarnation()) {
+            throw new FabricException(
+                    "the descriptor is from an earlier run of peer %s: %s"
+                            .formatted(Checks.cnaText(peerCna), Syndrome.PEER_RESTARTED.describe()),
+                    Syndrome.PEER_RESTARTED,
+                    peerCna);
         }
-        if (!driver.canReach(memory)) {
-            throw new IllegalArgumentException(
-                    "the memory is confined to a thread that does not drive this context; allocate"
-                            + " it from Arena.ofShared() or Arena.ofAuto()");
-        }
-        if (memory.isReadOnly() && (rights & (Region.WRITE | Region.ATOMIC)) != 0) {
-            throw new IllegalArgumentException(
-                    "read-only memory cannot have Access.WRITE or Access.ATOMIC");
-        }
+        return described;
     }
 
     private Lookup lookUp(int peerCna, Directory.Name name, String failure, Duration timeout)

@@ -38,7 +38,7 @@ public final class ContextBuilder {
     private final List<Integer> laneBySl = new ArrayList<>(NetworkSettings.SAME_LANES);
     private final Map<Integer, Integer> laneWeights = new HashMap<>();
     private List<Integer> priorityLanes = List.of();
-    private IntFunction<CongestionControl> congestionControl = CongestionControl::none;
+    private IntFunction<CongestionControl> congestionControl = CongestionControl::caqm;
     private HeaderFormat format = HeaderFormat.CNA24;
     private IpPlan ipPlan = IpPlan.DEFAULT;
     private int mtu = TransportSettings.LARGEST_MTU;
@@ -134,7 +134,10 @@ public final class ContextBuilder {
         return this;
     }
 
-    /** Makes each channel's congestion control from its MTU, as {@code CongestionControl::ldcp}. */
+    /**
+     * Makes each channel's congestion control from its MTU; by default {@code
+     * CongestionControl::caqm}.
+     */
     public ContextBuilder congestionControl(IntFunction<CongestionControl> maker) {
         congestionControl = requireNonNull(maker);
         return this;

@@ -5,9 +5,12 @@ import io.ubswitch.endpoint.jetty.Completions;
 import io.ubswitch.ports.Idler;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +42,7 @@ final class Driver {
     private final Hold hold = new Hold();
     private final List<Thread> parked = new ArrayList<>();
     private final List<BooleanSupplier> parkedUntil = new ArrayList<>();
+    private final Set<Consumer<IllegalStateException>> failureListeners = new HashSet<>();
     private final @Nullable Thread agent;
     private @Nullable Thread runner;
     private BooleanSupplier runnerUntil = () -> false;
@@ -88,16 +92,22 @@ final class Driver {
         return memory.isAccessibleBy(agent == null ? Thread.currentThread() : agent);
     }
 
+    boolean hasAgent() {
+        return agent != null;
+    }
+
+    /** They hear if the context stops on a fault. To be used only while holding the lock. */
+    Set<Consumer<IllegalStateException>> failureListeners() {
+        return failureListeners;
+    }
+
     boolean isOpen() {
         return isOpen;
     }
 
     void requireOpen() {
         if (!isOpen) {
-            throw failure == null
-                    ? new IllegalStateException("the context is closed")
-                    : new IllegalStateException(
-                            "the context stopped on a fault of its own", failure);
+            throw closed();
         }
     }
 
@@ -271,8 +281,17 @@ final class Driver {
 
     /** The engine's state is unknown, so nothing may use it or wait for it again. */
     private void stop(Throwable fault) {
-        failure = fault;
-        isOpen = false;
+        try (var _ = hold()) {
+            failure = fault;
+            isOpen = false;
+            failureListeners.forEach(listener -> listener.accept(closed()));
+        }
+    }
+
+    private IllegalStateException closed() {
+        return failure == null
+                ? new IllegalStateException("the context is closed")
+                : new IllegalStateException("the context stopped on a fault of its own", failure);
     }
 
     private void notifyWaiters() {

@@ -12,7 +12,8 @@ public final class FabricException extends IOException {
     private final Syndrome syndrome;
     private final int peerCna;
 
-    FabricException(String message, Syndrome syndrome, int peerCna) {
+    /** Makes one, as a library on top of Jetties does. */
+    public FabricException(String message, Syndrome syndrome, int peerCna) {
         super(message);
         this.syndrome = syndrome;
         this.peerCna = peerCna;

@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.ubswitch.endpoint.engine.EngineSettings;
 import io.ubswitch.endpoint.jetty.Completions;
+import io.ubswitch.endpoint.jetty.JettyTable;
 import io.ubswitch.endpoint.jetty.Service;
 import io.ubswitch.endpoint.jetty.WorkQueues;
+import io.ubswitch.endpoint.service.ExceptionMode;
 import io.ubswitch.endpoint.service.HeaderFormat;
+import io.ubswitch.endpoint.service.JettyState;
 import io.ubswitch.endpoint.service.Retransmission;
 import io.ubswitch.endpoint.service.Routing;
 import io.ubswitch.endpoint.service.ServiceMode;
@@ -16,11 +19,12 @@ import io.ubswitch.endpoint.transport.Profile;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The settings of a new Jetty; get one from {@link Context#jetty}. Its service applies to what it
- * sends. It receives from Jetties of any service.
+ * The settings of a new Jetty, JFS or JFR; get one from {@link Context#jetty}. Its service applies
+ * to what it sends. It receives from Jetties of any service.
  */
 public final class JettyBuilder {
-    private static final int MAX_DEPTH = 65_536;
+    static final int MAX_DEPTH = 65_536;
+
     private static final int LONGEST_TIMER = 19;
 
     private final Driver driver;
@@ -41,8 +45,12 @@ public final class JettyBuilder {
     private int retryLimit = Service.NO_RETRY_LIMIT;
     private int notReadyTimer = Service.USUAL_NOT_READY_TIMER;
     private boolean takesManagement;
+    private int wellKnownId = JettyTable.ANY_ID;
+    private ExceptionMode exceptionMode = ExceptionMode.CONTINUE;
+    private boolean startsInReset;
+    private @Nullable Jfr sharedJfr;
 
-    JettyBuilder(Driver driver, CompletionQueue completions) {
+    JettyBuilder(Driver driver, Jfc completions) {
         this.driver = driver;
         sendCompletions = entriesOf(completions);
         receiveCompletions = sendCompletions;
@@ -67,8 +75,32 @@ public final class JettyBuilder {
     }
 
     /** Gives receives a completion queue of their own. */
-    public JettyBuilder receiveCompletions(CompletionQueue completions) {
+    public JettyBuilder receiveCompletions(Jfc completions) {
         receiveCompletions = entriesOf(completions);
+        return this;
+    }
+
+    /** Makes a Jetty take its messages into this JFR's buffers, and complete them in its JFC. */
+    public JettyBuilder sharedJfr(Jfr jfr) {
+        sharedJfr = requireNonNull(jfr);
+        return this;
+    }
+
+    /** Gives it an id that peers know without asking: 32 to 1,022, or 2 for the socket service. */
+    public JettyBuilder wellKnownId(int id) {
+        wellKnownId = Checks.wellKnownId(id);
+        return this;
+    }
+
+    /** What a failed request does to it; by default it continues. */
+    public JettyBuilder exceptionMode(ExceptionMode value) {
+        exceptionMode = requireNonNull(value);
+        return this;
+    }
+
+    /** Whether it is left in Reset, for the caller to make ready. By default it is made ready. */
+    public JettyBuilder startsInReset(boolean value) {
+        startsInReset = value;
         return this;
     }
 
@@ -154,21 +186,61 @@ public final class JettyBuilder {
      * @throws IllegalArgumentException if the settings do not go together
      */
     public Jetty create() {
+        return new Jetty(driver, createQueues(sendDepth, receiveDepth));
+    }
+
+    /** Makes a send queue alone. */
+    public Jfs createJfs() {
+        requireNoSharedJfr("JFS");
+        return new Jfs(driver, createQueues(sendDepth, 0));
+    }
+
+    /** Makes a receive queue alone. */
+    public Jfr createJfr() {
+        requireNoSharedJfr("JFR");
+        return new Jfr(driver, createQueues(0, receiveDepth));
+    }
+
+    /** For an {@link AsyncJetty}, all of whose work must complete in its own queue. */
+    Jetty createWithOneQueue() {
+        requireNoSharedJfr("asynchronous Jetty");
+        if (!receiveCompletions.equals(sendCompletions)) {
+            throw new IllegalArgumentException("an asynchronous Jetty has no JFC");
+        }
+        return create();
+    }
+
+    private void requireNoSharedJfr(String kind) {
+        if (sharedJfr != null) {
+            throw new IllegalArgumentException("no " + kind + " can share a JFR");
+        }
+    }
+
+    private WorkQueues createQueues(int sends, int receives) {
         try (var _ = driver.hold()) {
             driver.requireOpen();
+            WorkQueues jfr = sharedJfr == null ? null : sharedJfr.inbox.queuesFor(driver);
             EngineSettings context = driver.engine().settings();
             int partition = npiId != 0 ? npiId : context.network().firstNpiId();
             var settings =
                     new WorkQueues.Settings(
-                            sendDepth,
-                            receiveDepth,
+                            sends,
+                            receives,
                             token,
                             sendCompletions,
                             receiveCompletions,
                             service(context, partition),
                             partition,
                             takesManagement);
-            return new Jetty(driver, driver.engine().createJetty(settings));
+            WorkQueues queues = driver.engine().createJetty(wellKnownId, settings);
+            queues.lifecycle().setMode(exceptionMode);
+            if (jfr != null) {
+                queues.shareReceivesOf(jfr);
+            }
+            if (startsInReset) {
+                queues.lifecycle().change(JettyState.RESET);
+            }
+            return queues;
         }
     }
 
@@ -206,7 +278,7 @@ public final class JettyBuilder {
         };
     }
 
-    private Completions entriesOf(CompletionQueue completions) {
+    private Completions entriesOf(Jfc completions) {
         if (!completions.driver.equals(driver)) {
             throw new IllegalArgumentException("the completion queue belongs to another context");
         }

@@ -6,25 +6,53 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The names under which one segment or Jetty is published, and whether it is still open. */
+/** How peers find one segment or Jetty, and whether it is still open. */
 final class Names {
-    private final Driver driver;
+    final Driver driver;
+
     private final String owner;
+    private final Descriptor kind;
     private final Directory.Entry entry;
     private final List<Directory.Name> published = new ArrayList<>(0);
     private boolean isClosed;
 
-    Names(Driver driver, String owner, Directory.Entry entry) {
+    Names(Driver driver, String owner, Descriptor kind, Directory.Entry entry) {
         this.driver = driver;
         this.owner = owner;
+        this.kind = kind;
         this.entry = entry;
     }
 
-    void publish(Directory.Name name) {
+    static Names ofJetty(Driver driver, String owner, int id) {
+        return new Names(driver, owner, Descriptor.JETTY, new Directory.Entry(id, 0, 0));
+    }
+
+    void publish(String text) {
+        Directory.Name name =
+                kind == Descriptor.SEGMENT
+                        ? Directory.Name.ofSegment(text)
+                        : Directory.Name.ofJetty(text);
         try (var _ = driver.hold()) {
             requireOpen();
             driver.engine().directory().publish(name, entry);
             published.add(name);
+        }
+    }
+
+    String descriptor() {
+        try (var _ = driver.hold()) {
+            requireOpen();
+            Engine engine = driver.engine();
+            return kind.encode(engine.settings().network().cna(), engine.incarnation(), entry);
+        }
+    }
+
+    /** Makes a change to the owner, under the lock. */
+    void whileOpen(Runnable change) {
+        try (var _ = driver.hold()) {
+            requireOpen();
+            change.run();
+            driver.wake();
         }
     }
 
@@ -34,6 +62,14 @@ final class Names {
         if (isClosed) {
             throw new IllegalStateException("the " + owner + " is closed");
         }
+    }
+
+    /** The caller holds the user's driver. */
+    void requireOpenIn(Driver user) {
+        if (!driver.equals(user)) {
+            throw new IllegalArgumentException("the " + owner + " belongs to another context");
+        }
+        requireOpen();
     }
 
     /** Withdraws the names and releases their owner, unless it or its context is closed already. */

@@ -9,18 +9,23 @@ import io.ubswitch.endpoint.service.ServiceMode;
 import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.transaction.Btah;
 import io.ubswitch.wire.transaction.TaOpcode;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Checks what a Jetty's user posts, and turns it into work. The caller holds the driver. */
 final class Requests {
-    private static final int ORDER_FLAGS = Jetty.NO_ORDER | Jetty.STRONG_ORDER | Jetty.FENCE;
-    private static final int COMMON_FLAGS = Jetty.NO_COMPLETION | Jetty.ANY_COMPLETION_ORDER;
+    private static final int ORDER_FLAGS = Jfs.NO_ORDER | Jfs.STRONG_ORDER | Jfs.FENCE;
+    private static final int COMMON_FLAGS =
+            Jfs.NO_COMPLETION | Jfs.ANY_COMPLETION_ORDER | Jfs.SOLICITED | Jfs.EXCLUSIVE;
 
     private final Driver driver;
     private final WorkQueues queues;
     private final Names names;
+    private final List<Work> admitted = new ArrayList<>(0);
 
     Requests(Driver driver, WorkQueues queues, Names names) {
         this.driver = driver;
@@ -31,18 +36,20 @@ final class Requests {
     /** Takes a place in the send queue. Nothing may throw between this and {@link #post}. */
     Work begin(int opcode, long id, @Nullable Segment local, long offset, long length, int flags) {
         names.requireOpen();
-        int actual = (flags & Jetty.WRITEBACK) == 0 ? opcode : writebackOf(opcode);
+        int actual = (flags & Jfs.WRITEBACK) == 0 ? opcode : writebackOf(opcode);
         checkFlags(actual, flags);
         boolean isWritten = TaOpcode.fetches(opcode) && opcode != TaOpcode.ATOMIC_STORE;
         Region region =
                 local == null ? Region.NONE : local.regionFor(driver, offset, length, isWritten);
         Work work = queues.newRequest(actual, id, region, offset, length);
-        work.wantsCompletion = (flags & Jetty.NO_COMPLETION) == 0;
-        work.completesInOrder &= (flags & Jetty.ANY_COMPLETION_ORDER) == 0;
-        work.isFenced = (flags & Jetty.FENCE) != 0;
-        work.isPoisoned = (flags & Jetty.POISON) != 0;
-        if ((flags & (Jetty.NO_ORDER | Jetty.STRONG_ORDER)) != 0) {
-            work.order = (flags & Jetty.NO_ORDER) != 0 ? Btah.ODR_NO : Btah.ODR_SO;
+        work.wantsCompletion = (flags & Jfs.NO_COMPLETION) == 0;
+        work.completesInOrder &= (flags & Jfs.ANY_COMPLETION_ORDER) == 0;
+        work.isFenced = (flags & Jfs.FENCE) != 0;
+        work.isSolicited = (flags & Jfs.SOLICITED) != 0;
+        work.isExclusive = (flags & Jfs.EXCLUSIVE) != 0;
+        work.isPoisoned = (flags & Jfs.POISON) != 0;
+        if ((flags & (Jfs.NO_ORDER | Jfs.STRONG_ORDER)) != 0) {
+            work.order = (flags & Jfs.NO_ORDER) != 0 ? Btah.ODR_NO : Btah.ODR_SO;
         }
         return work;
     }
@@ -74,6 +81,14 @@ final class Requests {
         }
     }
 
+    /** Gives the work a copy of its data; if that has just gone, the request fails. */
+    static void copyIn(Work work, MemorySegment data, long offset) {
+        work.region = work.ownMemory();
+        if (!work.region.store(0, data, offset, (int) work.length)) {
+            work.fail(Syndrome.SEGMENT_CLOSED);
+        }
+    }
+
     static void putOperand(Work work, int index, long value) {
         for (int i = 0; i < Long.BYTES; i++) {
             work.inline()[index * Long.BYTES + i] = (byte) (value >> (Byte.SIZE * i));
@@ -101,7 +116,8 @@ final class Requests {
     }
 
     static void checkSamePeer(Remote first, Remote second) {
-        if (first.cna() != second.cna() || first.incarnation() != second.incarnation()) {
+        if (first.cna() != second.cna()
+                || !Remote.areOneLife(first.incarnation(), second.incarnation())) {
             throw new IllegalArgumentException(
                     "a Write can tell only the peer that it writes to; import both from one life of"
                             + " it");
@@ -111,6 +127,29 @@ final class Requests {
     void post(Work work) {
         driver.engine().post(work);
         driver.wake();
+    }
+
+    /** Throws what posting would, and then frees the work's place. */
+    void admit(Work work) {
+        driver.engine().admit(work);
+    }
+
+    void post(List<WorkRequest> list) {
+        try {
+            for (int i = 0; i < list.size(); i++) {
+                Work work = list.get(i).toWork(driver, this);
+                admit(work);
+                admitted.add(work);
+            }
+        } catch (RuntimeException refusal) {
+            admitted.forEach(Work::recycle);
+            admitted.clear();
+            throw refusal;
+        }
+        for (int i = 0; i < admitted.size(); i++) {
+            post(admitted.get(i));
+        }
+        admitted.clear();
     }
 
     private static int writebackOf(int opcode) {
@@ -124,21 +163,25 @@ final class Requests {
     }
 
     private void checkFlags(int opcode, int flags) {
-        if ((flags & ~(COMMON_FLAGS | ORDER_FLAGS | Jetty.WRITEBACK | Jetty.POISON)) != 0) {
+        if ((flags & ~(COMMON_FLAGS | ORDER_FLAGS | Jfs.WRITEBACK | Jfs.POISON)) != 0) {
             throw new IllegalArgumentException(
                     "the flags are 0 or constants of Jetty, not " + flags);
         }
-        if ((flags & Jetty.NO_ORDER) != 0 && (flags & Jetty.STRONG_ORDER) != 0) {
+        if ((flags & Jfs.NO_ORDER) != 0 && (flags & Jfs.STRONG_ORDER) != 0) {
             throw new IllegalArgumentException("a request has NO_ORDER or STRONG_ORDER, not both");
         }
         boolean isUnordered =
-                (flags & Jetty.WRITEBACK) != 0 || queues.service().mode() == ServiceMode.UNO;
-        if (isUnordered && (flags & (Jetty.STRONG_ORDER | Jetty.FENCE)) != 0) {
+                (flags & Jfs.WRITEBACK) != 0 || queues.service().mode() == ServiceMode.UNO;
+        if (isUnordered && (flags & (Jfs.STRONG_ORDER | Jfs.FENCE)) != 0) {
             throw new IllegalArgumentException(
                     "a Writeback, and a request of mode UNO, wait for nothing; leave out"
                             + " STRONG_ORDER and FENCE");
         }
-        if ((flags & Jetty.POISON) != 0 && TaOpcode.fetches(opcode)) {
+        if ((flags & Jfs.SOLICITED) != 0 && !TaOpcode.isMessage(opcode)) {
+            throw new IllegalArgumentException(
+                    "only a Send or a Write with an immediate value can be SOLICITED");
+        }
+        if ((flags & Jfs.POISON) != 0 && TaOpcode.fetches(opcode)) {
             throw new IllegalArgumentException("only the data of a Write or a Send can be POISON");
         }
     }

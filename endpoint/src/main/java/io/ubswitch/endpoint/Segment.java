@@ -1,22 +1,28 @@
 package io.ubswitch.endpoint;
 
 import io.ubswitch.endpoint.engine.Directory;
+import io.ubswitch.endpoint.memory.Pages;
 import io.ubswitch.endpoint.memory.Region;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
-/** Registered memory, which local work can use and, if it has access rights, peers can reach. */
+/**
+ * Registered memory, which local work can use and, if it has access rights, peers can reach. Any
+ * thread may use it.
+ */
 public final class Segment implements AutoCloseable {
-    private final Driver driver;
-    private final MemorySegment memory;
-    private final Region region;
-    private final Names names;
+    final Region region;
 
-    Segment(Driver driver, MemorySegment memory, Region region) {
-        this.driver = driver;
+    private final MemorySegment memory;
+    private final Names names;
+    private final @Nullable DemandPager pager;
+
+    Segment(Driver driver, MemorySegment memory, Region region, @Nullable DemandPager pager) {
+        this.pager = pager;
         this.memory = memory;
         this.region = region;
         var entry = new Directory.Entry(region.tokenId(), region.address(), region.length());
-        names = new Names(driver, "segment", entry);
+        names = new Names(driver, "segment", Descriptor.SEGMENT, entry);
     }
 
     /** The memory that was registered. */
@@ -29,6 +35,26 @@ public final class Segment implements AutoCloseable {
         return region.length();
     }
 
+    /** The TokenID that peers name it by. */
+    public int tokenId() {
+        return region.tokenId();
+    }
+
+    /** The UB address of its first byte. */
+    public long address() {
+        return region.address();
+    }
+
+    /** What peers must present. */
+    public Token token() {
+        return new Token(names, region.tokens());
+    }
+
+    /** A short text that a peer can import it by. It does not hold the token. */
+    public String descriptor() {
+        return names.descriptor();
+    }
+
     /**
      * Lets peers import this segment under a name of 1 to 255 bytes, until it is closed. They need
      * its token as well.
@@ -37,7 +63,7 @@ public final class Segment implements AutoCloseable {
      * @throws IllegalArgumentException if another segment of the context has the name
      */
     public Segment publish(String name) {
-        names.publish(Directory.Name.ofSegment(name));
+        names.publish(name);
         return this;
     }
 
@@ -46,9 +72,17 @@ public final class Segment implements AutoCloseable {
      * hardware finds memory paged out. Local work is not affected.
      */
     public void setResident(boolean isResident) {
-        try (var _ = driver.hold()) {
-            names.requireOpen();
-            region.setResident(isResident);
+        names.whileOpen(() -> region.setResident(isResident));
+    }
+
+    /**
+     * Protects pages against the changes that peers begin from now on, or ends that. Pages have 4
+     * KiB, counted from the segment's start, and all that the range touches are meant.
+     */
+    public void setWritable(long offset, long length, boolean isWritable) {
+        Checks.range("local", offset, length, Math.min(length(), Pages.MAX_SEGMENT_BYTES));
+        if (length > 0) {
+            names.whileOpen(() -> region.pages().setWritable(offset, length, isWritable));
         }
     }
 
@@ -59,11 +93,14 @@ public final class Segment implements AutoCloseable {
     @Override
     public void close() {
         names.close(engine -> engine.entity().regions().close(region));
+        if (pager != null) {
+            pager.close();
+        }
     }
 
     /** Checks that a Jetty may use this range. The caller holds the Jetty's driver. */
     Region regionFor(Driver user, long offset, long length, boolean isWritten) {
-        if (!driver.equals(user)) {
+        if (!names.driver.equals(user)) {
             throw new IllegalArgumentException("the segment is registered with another context");
         }
         names.requireOpen();

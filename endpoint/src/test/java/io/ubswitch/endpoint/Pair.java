@@ -46,7 +46,7 @@ final class Pair implements AutoCloseable {
         opened.add(context);
         MemorySegment memory = Arena.ofAuto().allocate(bytes, 64);
         Segment segment = context.register(memory, TOKEN, Access.values());
-        CompletionQueue completions = context.createCompletionQueue();
+        Jfc completions = context.createJfc();
         Jetty jetty = context.jetty(completions).token(TOKEN).create();
         return new Side(context, segment.publish("data"), jetty.publish("inbox"), completions);
     }
@@ -56,7 +56,7 @@ final class Pair implements AutoCloseable {
         opened.forEach(Context::close);
     }
 
-    record Side(Context context, Segment segment, Jetty jetty, CompletionQueue completions) {
+    record Side(Context context, Segment segment, Jetty jetty, Jfc completions) {
         RemoteSegment dataOf(int cna) throws FabricException, InterruptedException {
             return context.importSegment(cna, "data", TOKEN, PATIENCE);
         }

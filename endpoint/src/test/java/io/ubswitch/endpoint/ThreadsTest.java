@@ -65,7 +65,7 @@ class ThreadsTest {
 
     @Test
     void closingWakesEveryWaiterAndLeavesCompletionsToTake() throws Exception {
-        CompletionQueue empty = a.context().createCompletionQueue();
+        Jfc empty = a.context().createJfc();
         List<FutureTask<Boolean>> waiters = new ArrayList<>();
         for (int count = 0; count < 3; count++) {
             waiters.add(
@@ -147,7 +147,7 @@ class ThreadsTest {
 
     /** Adds to a remote word by reading and writing it. */
     private long countRemotely(long place, int times) throws Exception {
-        CompletionQueue completions = a.context().createCompletionQueue();
+        Jfc completions = a.context().createJfc();
         Segment word = a.context().register(Arena.ofAuto().allocate(ValueLayout.JAVA_LONG));
         var own = new Side(a.context(), word, a.context().jetty(completions).create(), completions);
         RemoteSegment data = own.dataOf(B);

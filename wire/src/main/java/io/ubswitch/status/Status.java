@@ -9,6 +9,8 @@ public enum Status {
     SUCCESS("OK", 0),
     /** A local buffer was too small. */
     LOCAL_LENGTH_ERROR("EMSGSIZE", 90),
+    /** A local queue failed. */
+    LOCAL_OPERATION_ERROR("EOVERFLOW", 75),
     /** Local memory could not be used. */
     LOCAL_ACCESS_ERROR("EFAULT", 14),
     /** Data arrived marked as bad. */

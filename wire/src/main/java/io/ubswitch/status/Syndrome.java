@@ -38,6 +38,38 @@ public enum Syndrome {
             Effect.POSSIBLE,
             "The Jetty or its context was closed with the request outstanding.",
             "Poll for the completions before closing."),
+    JETTY_IN_RESET(
+            0x02010003,
+            Status.FLUSHED,
+            "",
+            Behaviour.FAIL_REQUEST,
+            Effect.POSSIBLE,
+            "The Jetty was in the Reset state, or was put there with the work outstanding.",
+            "Make it ready before posting."),
+    JETTY_SUSPENDED(
+            0x02010004,
+            Status.FLUSHED,
+            "",
+            Behaviour.FAIL_REQUEST,
+            Effect.NONE_RETRY_SAFE,
+            "An earlier request failed and suspended the Jetty before this one started.",
+            "Deal with that failure, make the Jetty ready, and post this again."),
+    JETTY_IN_ERROR(
+            0x02010005,
+            Status.FLUSHED,
+            "",
+            Behaviour.FAIL_REQUEST,
+            Effect.POSSIBLE,
+            "The Jetty was in the Error state, or entered it with the work outstanding.",
+            "Read the events for the fault, then reset the Jetty and make it ready."),
+    JFC_OVERFLOW(
+            0x02010006,
+            Status.LOCAL_OPERATION_ERROR,
+            "B.1.3",
+            Behaviour.STOP_JETTY,
+            Effect.POSSIBLE,
+            "A completion came while its JFC was full. It was kept.",
+            "Poll sooner or give the JFC more depth, then reset the Jetty and make it ready."),
     REMOTE_ABORT(
             0x02020001,
             Status.REMOTE_ACCESS_ABORT,
@@ -88,6 +120,14 @@ public enum Syndrome {
             Effect.POSSIBLE,
             "A response came too early, or its opcode or status does not fit the request.",
             "Report a fault in the peer's implementation."),
+    MESSAGE_UNANSWERED(
+            0x02020007,
+            Status.ACK_TIMEOUT,
+            "A.5",
+            Behaviour.FAIL_REQUEST,
+            Effect.POSSIBLE,
+            "A peer that is alive left a message unanswered, as its Jetty does in Reset or Error.",
+            "Make the peer's Jetty ready."),
     PEER_UNREACHABLE(
             0x02030001,
             Status.ACK_TIMEOUT,
@@ -121,7 +161,7 @@ public enum Syndrome {
             Effect.POSSIBLE,
             "The peer owed a response or the rest of a message, and sent nothing for the whole peer"
                     + " timeout.",
-            "Check that the peer runs and polls."),
+            "Check that the peer runs and polls, and that its Jetty is ready."),
     PEER_RESTARTED(
             0x02030005,
             Status.CONNECTION_RESET,
@@ -222,6 +262,54 @@ public enum Syndrome {
             Effect.NONE_RETRY_SAFE,
             "The segment is paged out.",
             "Page it in. Bypass cannot be asked to come again, and fails."),
+    TOKEN_REVOKED(
+            0x0301000A,
+            Status.REMOTE_ACCESS_ABORT,
+            "A.3.2",
+            Behaviour.REFUSE,
+            Effect.NONE,
+            "The owner has revoked the token of the segment or the Jetty.",
+            "Ask the owner for a new one."),
+    TOKEN_ID_EXCLUSIVE(
+            0x0301000B,
+            Status.REMOTE_ACCESS_ABORT,
+            "A.3.2",
+            Behaviour.REFUSE,
+            Effect.NONE,
+            "The TokenID is for exclusive access, and the request had no E bit.",
+            "Post it with the EXCLUSIVE flag."),
+    SEGMENT_EXCLUSIVE(
+            0x0301000C,
+            Status.REMOTE_ACCESS_ABORT,
+            "A.3.2",
+            Behaviour.REFUSE,
+            Effect.NONE,
+            "The segment is for exclusive access, and the request had no E bit.",
+            "Post it with the EXCLUSIVE flag."),
+    PAGE_READ_ONLY(
+            0x0301000D,
+            Status.REMOTE_ACCESS_ABORT,
+            "A.3.2",
+            Behaviour.REFUSE,
+            Effect.NONE,
+            "The owner has made a page of the range read-only.",
+            "Wait until it is writable again."),
+    PAGE_FAULT_UNRESOLVED(
+            0x0301000E,
+            Status.REMOTE_ACCESS_ABORT,
+            "A.3.2",
+            Behaviour.REFUSE,
+            Effect.NONE,
+            "The segment's page-fault handler threw an exception.",
+            "Read the target's log."),
+    MEDIUM_FAILED(
+            0x0301000F,
+            Status.REMOTE_ACCESS_ABORT,
+            "A.3.2",
+            Behaviour.REFUSE,
+            Effect.POSSIBLE,
+            "A change to a durable segment could not be written to its file.",
+            "Check the target's disk."),
 
     JETTY_UNKNOWN(
             0x03020001,
@@ -272,6 +360,22 @@ public enum Syndrome {
             Effect.NONE,
             "The message came in a network partition that is not the Jetty's.",
             "Give both Jetties the same partition."),
+    JETTY_BOUND_ELSEWHERE(
+            0x03020007,
+            Status.REMOTE_ACCESS_ABORT,
+            "A.3.2",
+            Behaviour.REFUSE,
+            Effect.NONE,
+            "The Jetty is bound to another one than the sender.",
+            "Send from the Jetty that it is bound to, or unbind it."),
+    JETTY_NOT_READY(
+            0x03020008,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE,
+            "A message came for a Jetty or a JFR in the Reset or the Error state.",
+            "Make it ready before peers send to it."),
 
     REQUEST_UNSUPPORTED(
             0x03030001,
@@ -492,8 +596,10 @@ public enum Syndrome {
     public enum Behaviour {
         /** Nothing. */
         NONE,
-        /** The request fails, and the Jetty goes on with later ones. */
+        /** The request fails, and the Jetty follows its exception mode. */
         FAIL_REQUEST,
+        /** An event is raised, and the Jetty enters the Error state. */
+        STOP_JETTY,
         /** All work outstanding to the peer fails; the next request sets up a new channel. */
         FAIL_CHANNEL,
         /** The request is refused and an event is raised; a receive that it took fails. */

@@ -5,9 +5,9 @@ import static io.ubswitch.cli.demo.Target.TOKEN;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.ubswitch.endpoint.Completion;
-import io.ubswitch.endpoint.CompletionQueue;
 import io.ubswitch.endpoint.Context;
 import io.ubswitch.endpoint.Jetty;
+import io.ubswitch.endpoint.Jfc;
 import io.ubswitch.endpoint.Opcode;
 import io.ubswitch.endpoint.RemoteJetty;
 import io.ubswitch.endpoint.RemoteSegment;
@@ -25,7 +25,7 @@ final class Initiator {
     private static final Duration GLANCE_INTERVAL = Duration.ofMillis(250);
 
     private final Lab lab;
-    private final CompletionQueue completions;
+    private final Jfc completions;
     private final Completion completion = new Completion();
     private final Jetty jetty;
     private final Segment outgoing;
@@ -45,7 +45,7 @@ final class Initiator {
         readBack = context.register(arena.allocate(Target.MEMORY_BYTES));
         order = context.register(arena.allocate(Order.BYTES));
         answer = context.register(arena.allocate(JAVA_LONG));
-        completions = context.createCompletionQueue();
+        completions = context.createJfc();
         jetty = context.jetty(completions).token(TOKEN).create().publish(Target.ORDERS);
         targetMemory = context.importSegment(targetCna, Target.DATA, TOKEN, PATIENCE);
         targetMessages = context.importJetty(targetCna, Target.DATA, TOKEN, PATIENCE);

@@ -5,9 +5,9 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import io.ubswitch.config.HostPort;
 import io.ubswitch.endpoint.Access;
 import io.ubswitch.endpoint.Completion;
-import io.ubswitch.endpoint.CompletionQueue;
 import io.ubswitch.endpoint.Context;
 import io.ubswitch.endpoint.Jetty;
+import io.ubswitch.endpoint.Jfc;
 import io.ubswitch.endpoint.Opcode;
 import io.ubswitch.endpoint.RemoteJetty;
 import io.ubswitch.endpoint.Segment;
@@ -30,7 +30,7 @@ final class Target {
     static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private final Context context;
-    private final CompletionQueue completions;
+    private final Jfc completions;
     private final Segment data;
     private final Segment order;
     private final Segment answer;
@@ -39,7 +39,7 @@ final class Target {
 
     private Target(Context context, MemorySegment memory) {
         this.context = context;
-        completions = context.createCompletionQueue();
+        completions = context.createJfc();
         data = context.register(memory, TOKEN, Access.READ, Access.WRITE).publish(DATA);
         order = context.register(Arena.ofAuto().allocate(Order.BYTES, Integer.BYTES));
         answer = context.register(Arena.ofAuto().allocate(JAVA_LONG));

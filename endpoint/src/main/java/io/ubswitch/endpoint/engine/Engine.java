@@ -1,9 +1,13 @@
 package io.ubswitch.endpoint.engine;
 
+import io.ubswitch.endpoint.jetty.Alarms;
+import io.ubswitch.endpoint.jetty.JettyTable;
 import io.ubswitch.endpoint.jetty.Work;
 import io.ubswitch.endpoint.jetty.WorkQueues;
 import io.ubswitch.endpoint.network.Network;
+import io.ubswitch.endpoint.service.EventKind;
 import io.ubswitch.endpoint.service.HeaderFormat;
+import io.ubswitch.endpoint.service.JettyState;
 import io.ubswitch.endpoint.support.Events;
 import io.ubswitch.endpoint.support.Tally;
 import io.ubswitch.endpoint.transaction.Entity;
@@ -36,6 +40,7 @@ public final class Engine {
     private final Entity entity;
     private final Transport<Peer> transport;
     private final Directory directory;
+    private final Alarms alarms = new Alarms();
     private long deadlineNs;
 
     /**
@@ -103,7 +108,15 @@ public final class Engine {
         return environment.events;
     }
 
+    public Alarms alarms() {
+        return alarms;
+    }
+
     public WorkQueues createJetty(WorkQueues.Settings jetty) {
+        return createJetty(JettyTable.ANY_ID, jetty);
+    }
+
+    public WorkQueues createJetty(int wellKnownId, WorkQueues.Settings jetty) {
         int cna = settings.network().cna();
         if (jetty.service().profile().format() == HeaderFormat.CNA16 && cna > 0xFFFF) {
             throw new IllegalArgumentException(
@@ -113,14 +126,29 @@ public final class Engine {
             throw new IllegalArgumentException(
                     "this endpoint is not in the network partition " + jetty.npiId());
         }
-        return entity.createJetty(jetty);
+        return entity.createJetty(wellKnownId, jetty);
     }
 
     /** Flushes the Jetty's work. Its memory is not touched again. */
     public void closeJetty(WorkQueues jetty) {
-        entity.removeJetty(jetty);
-        transport.conduits().forEach(conduit -> conduit.user().onJettyClosed(jetty.id()));
-        jetty.flushReceives();
+        flushStopped();
+        entity.jetties().remove(jetty);
+        jetty.lifecycle().stop();
+        flush(jetty, Syndrome.JETTY_CLOSED);
+    }
+
+    /**
+     * Changes a Jetty's state at its user's wish.
+     *
+     * @throws IllegalStateException if the state machine does not have that change
+     */
+    public void setState(WorkQueues jetty, JettyState next) {
+        flushStopped();
+        boolean isChange = jetty.lifecycle().state() != next;
+        jetty.lifecycle().change(next);
+        if (isChange && next != JettyState.READY) {
+            flush(jetty, jetty.lifecycle().objection());
+        }
     }
 
     public void closeJetties() {
@@ -133,7 +161,21 @@ public final class Engine {
      * @throws IllegalArgumentException if the Jetty's service does not allow it
      */
     public void post(Work work) {
+        Peer peer = admit(work);
+        work.owner.lifecycle().onPosted(work);
+        Syndrome objection = work.owner.lifecycle().objection();
+        if (objection == Syndrome.NONE) {
+            peer.post(work);
+        } else {
+            work.fail(objection);
+            work.complete();
+        }
+    }
+
+    /** Refuses what {@link #post} would, and makes sure that it will not before the next poll. */
+    public Peer admit(Work work) {
         String objection = work.owner.service().objectionTo(work, settings.transport().mtu());
+        objection = objection == null ? work.owner.objectionOfBinding(work) : objection;
         if (objection != null) {
             work.recycle();
             throw new IllegalArgumentException(objection);
@@ -148,7 +190,8 @@ public final class Engine {
                                     Transport.MAX_CONDUITS_PER_PEER,
                                     Transport.MAX_CHANNELS));
         }
-        conduit.user().post(work);
+        conduit.activate();
+        return conduit.user();
     }
 
     /** Gives the time at which the next datagrams arrive. */
@@ -165,7 +208,8 @@ public final class Engine {
         }
         deadlineNs = directory.poll(nowNs);
         transport.poll();
-        deadlineNs = Math.min(deadlineNs, transport.deadlineNs());
+        flushStopped();
+        deadlineNs = Math.min(deadlineNs, Math.min(transport.deadlineNs(), alarms.poll(nowNs)));
         for (int port = 0; port < links.size(); port++) {
             links.get(port).flush(nowNs);
             deadlineNs = Math.min(deadlineNs, links.get(port).nextDeadlineNs());
@@ -190,8 +234,23 @@ public final class Engine {
         links.forEach(Link::close);
     }
 
+    private void flushStopped() {
+        JettyTable jetties = entity.jetties();
+        for (WorkQueues jetty = jetties.pollStopped();
+                jetty != null;
+                jetty = jetties.pollStopped()) {
+            flush(jetty, Syndrome.JETTY_IN_ERROR);
+        }
+    }
+
+    private void flush(WorkQueues jetty, Syndrome cause) {
+        transport.conduits().forEach(conduit -> conduit.user().onJettyFlushed(jetty.id(), cause));
+        jetty.flushReceives(cause);
+    }
+
     private final class Listener implements LinkListener {
         private final int port;
+        private boolean hasFailed;
 
         Listener(int port) {
             this.port = port;
@@ -215,6 +274,10 @@ public final class Engine {
         public void onUp() {
             onChange(false);
             directory.onLinkUp();
+            if (hasFailed) {
+                hasFailed = false;
+                environment.events.raise(EventKind.PORT_ACTIVE, port, Syndrome.NONE, 0);
+            }
         }
 
         @Override
@@ -225,13 +288,18 @@ public final class Engine {
         @Override
         public void onDown(DownCause cause) {
             if (cause == DownCause.PROTOCOL_ERROR) {
-                environment.events.raise(Syndrome.LINK_PROTOCOL_ERROR, 0);
+                onFailure(Syndrome.LINK_PROTOCOL_ERROR);
             } else if (cause == DownCause.PEER_SILENT || cause == DownCause.PATH_NARROWED) {
-                environment.events.raise(Syndrome.LINK_RETRY_FAILED, 0);
+                onFailure(Syndrome.LINK_RETRY_FAILED);
             }
             if (cause != DownCause.CLOSED && isUp()) {
                 onChange(false);
             }
+        }
+
+        private void onFailure(Syndrome cause) {
+            hasFailed = true;
+            environment.events.raise(EventKind.PORT_DOWN, port, cause, 0);
         }
 
         /** Another port may be able to go on at once. */

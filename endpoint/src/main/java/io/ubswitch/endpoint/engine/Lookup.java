@@ -29,6 +29,11 @@ public final class Lookup {
         return result != null;
     }
 
+    /** The life of the peer that answered. */
+    public long incarnation() {
+        return requireNonNull(result).incarnation();
+    }
+
     /** What a finished lookup of a segment or a Jetty found. */
     public Remote toRemote(int token) {
         NameMessage.Answer answer = requireNonNull(result);

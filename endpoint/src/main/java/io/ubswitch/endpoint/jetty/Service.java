@@ -83,6 +83,9 @@ public record Service(
                 && mode != ServiceMode.UNO) {
             return "bypass has no mark for a request without order";
         }
+        if (isCompact() && work.isExclusive) {
+            return "the compact headers of bypass have no E bit";
+        }
         long most = mostBytes(opcode, mtu);
         return work.length <= most
                 ? null

@@ -1,10 +1,13 @@
 package io.ubswitch.endpoint.jetty;
 
+import io.ubswitch.endpoint.memory.Buffer;
+import io.ubswitch.endpoint.memory.Gather;
 import io.ubswitch.endpoint.memory.Region;
 import io.ubswitch.endpoint.service.ServiceMode;
 import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.transaction.Btah;
 import io.ubswitch.wire.transaction.TaOpcode;
+import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** A work request from posting until its completion is polled: the SQE or RQE, and then the CQE. */
@@ -14,6 +17,9 @@ public final class Work {
 
     /** Room for the largest byte enables, or two operands of the largest atomic. */
     public static final int INLINE_BYTES = 128;
+
+    /** The most data that is copied at posting. */
+    public static final int MAX_COPIED_BYTES = 512;
 
     /** Where a request goes once its send queue lets it. */
     public interface Outlet {
@@ -29,6 +35,12 @@ public final class Work {
     public long id;
     public boolean wantsCompletion;
 
+    /** The Jetty that it was posted to, or that a message for a shared receive was sent to. */
+    public int localId;
+
+    /** What the poster wants back with the completion. */
+    public @Nullable Object attachment;
+
     public Region region = Region.NONE;
     public long offset;
 
@@ -41,6 +53,13 @@ public final class Work {
     public boolean isFenced;
     public boolean completesInOrder;
     public boolean isPoisoned;
+    public boolean isSolicited;
+    public boolean isExclusive;
+    public boolean hasUserHeader;
+    public int userHeader;
+
+    /** False once a target has said that it only accepted the data. */
+    public boolean isStored;
 
     public int peerCna;
     public long peerIncarnation;
@@ -73,11 +92,14 @@ public final class Work {
     public long waitedAtPostNs;
 
     // The send queue's.
+    long serial;
     final WorkList.Node inOrder = new WorkList.Node(this);
     SendOrder.Stage stage = SendOrder.Stage.RELEASED;
     @Nullable Outlet outlet;
 
     private byte @Nullable [] inline;
+    private @Nullable Gather gather;
+    private @Nullable Region copy;
 
     Work(WorkQueues owner) {
         this.owner = owner;
@@ -110,6 +132,27 @@ public final class Work {
         return inline;
     }
 
+    /** Ranges that are added here take the place of the region. */
+    public Gather gather() {
+        if (gather == null) {
+            gather = new Gather();
+        }
+        return gather;
+    }
+
+    /** Memory of its own, for data that is copied at posting. */
+    public Region ownMemory() {
+        if (copy == null || !copy.isUsable()) {
+            copy = Region.local(MemorySegment.ofArray(new byte[MAX_COPIED_BYTES]));
+        }
+        return copy;
+    }
+
+    /** Where its payload comes from or goes to, at {@link #offset}. */
+    public Buffer data() {
+        return gather == null || gather.isEmpty() ? region : gather;
+    }
+
     public boolean isWriteback() {
         return opcode == TaOpcode.WRITEBACK || opcode == TaOpcode.WRITEBACK_WITH_BE;
     }
@@ -139,6 +182,10 @@ public final class Work {
     public void recycle() {
         region = Region.NONE;
         outlet = null;
+        attachment = null;
+        if (gather != null) {
+            gather.clear();
+        }
         owner.recycle(this);
     }
 
@@ -156,6 +203,11 @@ public final class Work {
         isFenced = false;
         completesInOrder = owner.service().mode() != ServiceMode.UNO;
         isPoisoned = false;
+        isSolicited = false;
+        isExclusive = false;
+        hasUserHeader = false;
+        isStored = owner.service().awaitsTaacks() && !owner.service().isCompact();
+        localId = owner.id();
         peerCna = 0;
         remoteId = 0;
         remoteAddress = 0;

@@ -7,36 +7,54 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** A registered segment. Its owner may free the memory at any moment, so every copy can fail. */
-public final class Region {
+public final class Region implements Buffer {
     // The rights of section 9.4.
     public static final int WRITE = 1;
     public static final int READ = 2;
     public static final int ATOMIC = 4;
 
     /** Stands in where a request touches no memory. */
-    public static final Region NONE = new Region(0, 0, MemorySegment.NULL, 0, 0);
+    public static final Region NONE = local(MemorySegment.NULL);
 
-    private final int tokenId;
+    /** Writes a range of a mapped file through to its device. */
+    public interface Medium {
+        /** Returns false if it could not. */
+        boolean force(long offset, long bytes);
+    }
+
+    private final TokenContext context;
     private final long address;
     private final long length;
-    private final int rights;
-    private final int tokenValue;
+    private final Protection protection;
     private final boolean isMapped;
     private @Nullable MemorySegment memory;
-    private boolean isResident = true;
+    private @Nullable Pages pages;
+    private @Nullable Medium medium;
 
-    Region(int tokenId, long address, MemorySegment memory, int rights, int tokenValue) {
-        this.tokenId = tokenId;
+    Region(TokenContext context, long address, MemorySegment memory, Protection protection) {
+        this.context = context;
         this.address = address;
         this.length = memory.byteSize();
         this.memory = memory;
         this.isMapped = memory.isMapped();
-        this.rights = rights;
-        this.tokenValue = tokenValue;
+        this.protection = protection;
+    }
+
+    /** Memory for this side's own work, which has no TokenID. */
+    public static Region local(MemorySegment memory) {
+        return new Region(
+                new TokenContext(0, false, false),
+                0,
+                memory,
+                new Protection(0, new Tokens(), false));
     }
 
     public int tokenId() {
-        return tokenId;
+        return context.id();
+    }
+
+    public Tokens tokens() {
+        return protection.tokens();
     }
 
     /** The UB address of the first byte. */
@@ -48,21 +66,19 @@ public final class Region {
         return length;
     }
 
+    @Override
     public boolean isUsable() {
         return memory != null && memory.scope().isAlive();
     }
 
-    /** Checks a peer's access, which needs one right, to bytes from a UB address on. */
-    public Syndrome check(int right, int offeredToken, long firstAddress, long bytes) {
-        if (offeredToken != tokenValue) {
-            return Syndrome.TOKEN_VALUE_MISMATCH;
-        }
-        if ((rights & right) == 0) {
-            return switch (right) {
-                case WRITE -> Syndrome.WRITE_NOT_PERMITTED;
-                case READ -> Syndrome.READ_NOT_PERMITTED;
-                default -> Syndrome.ATOMIC_NOT_PERMITTED;
-            };
+    /**
+     * Checks a peer's access, which needs one right, to bytes from a UB address on. The pages come
+     * last, so that a stranger cannot cause a page fault.
+     */
+    public Syndrome check(int right, long credentials, long firstAddress, long bytes) {
+        Syndrome fault = authorize(right, credentials);
+        if (fault != Syndrome.NONE) {
+            return fault;
         }
         if (firstAddress < address || firstAddress - address > length - bytes) {
             return Syndrome.ADDRESS_OUT_OF_RANGE;
@@ -70,20 +86,52 @@ public final class Region {
         if (!isUsable()) {
             return Syndrome.TARGET_SEGMENT_CLOSED;
         }
-        return isResident ? Syndrome.NONE : Syndrome.PAGE_NOT_PRESENT;
+        return pages == null
+                ? Syndrome.NONE
+                : pages.check(right != READ, firstAddress - address, bytes);
+    }
+
+    /** The part of the check that each packet repeats, so that a revocation holds at once. */
+    public Syndrome authorize(int right, long credentials) {
+        Syndrome fault = context.check(credentials);
+        return fault == Syndrome.NONE ? protection.check(right, credentials) : fault;
+    }
+
+    public Pages pages() {
+        if (pages == null) {
+            pages = new Pages();
+        }
+        return pages;
     }
 
     /** While it is not resident, the accesses that peers begin meet a page fault. */
     public void setResident(boolean value) {
-        isResident = value;
+        pages().setResident(value);
     }
 
-    /** Copies bytes out; false if the memory is gone. */
+    /** From now on a peer's change reaches the medium before it is answered. */
+    public void makeDurable(Medium device) {
+        medium = device;
+    }
+
+    /** Whether a change can be in memory, and not yet in the file that the memory stands for. */
+    public boolean storesLater() {
+        return isMapped && medium == null;
+    }
+
+    /** Ends a peer's change to bytes from a UB address on. */
+    public Syndrome commit(long firstAddress, long bytes) {
+        return medium == null || medium.force(firstAddress - address, bytes)
+                ? Syndrome.NONE
+                : Syndrome.MEDIUM_FAILED;
+    }
+
+    @Override
     public boolean load(long offset, MemorySegment to, long toOffset, int bytes) {
         return bytes == 0 || (memory != null && copy(memory, offset, to, toOffset, bytes));
     }
 
-    /** Copies bytes in; false if the memory is gone. */
+    @Override
     public boolean store(long offset, MemorySegment from, long fromOffset, int bytes) {
         return bytes == 0 || (memory != null && copy(from, fromOffset, memory, offset, bytes));
     }
@@ -140,8 +188,13 @@ public final class Region {
         }
     }
 
-    void close() {
+    /** The memory is never touched again. */
+    public void close() {
         memory = null;
+    }
+
+    TokenContext context() {
+        return context;
     }
 
     private boolean copy(

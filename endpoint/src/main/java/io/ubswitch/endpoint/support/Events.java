@@ -1,22 +1,58 @@
 package io.ubswitch.endpoint.support;
 
+import io.ubswitch.endpoint.service.EventKind;
 import io.ubswitch.status.Syndrome;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
-/** The latest things that went wrong outside any work of this side's own. */
+/** The latest asynchronous events: the queue of the specification's JFAE. */
 public final class Events {
     private static final int MAX_ENTRIES = 256;
 
-    /** All but the cause and the peer are 0 where they do not apply. */
+    /**
+     * Numbers are 0 where they do not apply.
+     *
+     * @param subject the local Jetty's id, or the port's number
+     */
     public record Entry(
-            Syndrome syndrome, int peerCna, int peerJetty, int tassn, long address, long length) {}
+            EventKind kind,
+            int subject,
+            Syndrome syndrome,
+            int peerCna,
+            int peerJetty,
+            int tassn,
+            long address,
+            long length) {
+        /** An event that a peer caused. */
+        public Entry(
+                Syndrome cause, int peerCna, int peerJetty, int tassn, long address, long length) {
+            this(
+                    cause.behaviour() == Syndrome.Behaviour.REFUSE
+                            ? EventKind.REQUEST_REFUSED
+                            : EventKind.PEER_FAULT,
+                    0,
+                    cause,
+                    peerCna,
+                    peerJetty,
+                    tassn,
+                    address,
+                    length);
+        }
+
+        boolean isCausedByPeer() {
+            return kind == EventKind.REQUEST_REFUSED || kind == EventKind.PEER_FAULT;
+        }
+    }
 
     private final ArrayDeque<Entry> entries = new ArrayDeque<>();
     private final Tally tally;
 
     public Events(Tally tally) {
         this.tally = tally;
+    }
+
+    public boolean hasEntry() {
+        return !entries.isEmpty();
     }
 
     /** The oldest that is kept. */
@@ -28,12 +64,22 @@ public final class Events {
         raise(new Entry(syndrome, peerCna, 0, 0, 0, 0));
     }
 
-    /** Counts it too. */
+    public void raise(EventKind kind, int subject, Syndrome syndrome, int peerCna) {
+        raise(new Entry(kind, subject, syndrome, peerCna, 0, 0, 0, 0));
+    }
+
+    /** Counts it too. However many a peer causes, they push out none of this side's own. */
     public void raise(Entry entry) {
-        tally.count(entry.syndrome());
-        if (entries.size() == MAX_ENTRIES) {
-            entries.removeFirst();
+        if (entry.syndrome() != Syndrome.NONE) {
+            tally.count(entry.syndrome());
         }
         entries.addLast(entry);
+        if (entries.size() > MAX_ENTRIES) {
+            entries.remove(
+                    entries.stream()
+                            .filter(Entry::isCausedByPeer)
+                            .findFirst()
+                            .orElse(entries.getFirst()));
+        }
     }
 }

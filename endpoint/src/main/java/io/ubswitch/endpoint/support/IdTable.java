@@ -29,15 +29,20 @@ public final class IdTable<V> {
 
     /** Makes an entry from its id. */
     public V add(IntFunction<V> maker) {
-        if (entries.size() == MAX_ENTRIES) {
-            throw new IllegalStateException(
-                    "a context holds at most %d %s; close some".formatted(MAX_ENTRIES, plural));
-        }
         int id;
         do {
             id = nextId;
             nextId = id == lastId ? firstId : id + 1;
         } while (entries.get(id) != null);
+        return add(id, maker);
+    }
+
+    /** Makes an entry with a chosen id, which must be free. */
+    public V add(int id, IntFunction<V> maker) {
+        if (entries.size() == MAX_ENTRIES) {
+            throw new IllegalStateException(
+                    "a context holds at most %d %s; close some".formatted(MAX_ENTRIES, plural));
+        }
         V entry = maker.apply(id);
         entries.put(id, entry);
         return entry;

@@ -1,15 +1,13 @@
 package io.ubswitch.endpoint.transaction;
 
+import io.ubswitch.endpoint.jetty.JettyTable;
 import io.ubswitch.endpoint.jetty.WorkQueues;
 import io.ubswitch.endpoint.memory.Atomics;
 import io.ubswitch.endpoint.memory.RegionTable;
 import io.ubswitch.endpoint.network.Packet;
-import io.ubswitch.endpoint.support.IdTable;
 import io.ubswitch.endpoint.support.Pool;
 import io.ubswitch.endpoint.support.Tally;
-import io.ubswitch.endpoint.transport.Datagrams;
 import io.ubswitch.endpoint.transport.Environment;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What the transactions with all peers share: segments, Jetties and pools. Ids, addresses and
@@ -33,13 +31,10 @@ public final class Entity {
     final Environment environment;
     final Packet heldView;
     final RegionTable regions;
-    final IdTable<WorkQueues> jetties;
+    final JettyTable jetties;
     final Tally tally;
     final long receiverTimeoutNs;
     final int firstNumber;
-
-    /** The Jetty that takes Management messages. */
-    @Nullable WorkQueues manager;
 
     /** The flows that have no work, and are kept for their sequence context. */
     int restingFlows;
@@ -54,35 +49,22 @@ public final class Entity {
         regions = new RegionTable(incarnation);
         firstNumber = (int) (incarnation >>> (Long.SIZE - Short.SIZE));
         jetties =
-                new IdTable<>(
-                        "Jetties",
-                        Datagrams.WELL_KNOWN_JETTIES,
-                        Flow.WRITEBACK_BIT - 1,
-                        (int) (incarnation >>> 28));
+                new JettyTable(
+                        Flow.WRITEBACK_BIT - 1, (int) (incarnation >>> 28), environment.events);
     }
 
     public RegionTable regions() {
         return regions;
     }
 
-    public IdTable<WorkQueues> jetties() {
+    public JettyTable jetties() {
         return jetties;
     }
 
-    public WorkQueues createJetty(WorkQueues.Settings settings) {
-        if (settings.takesManagement() && manager != null) {
-            throw new IllegalStateException(
-                    "Jetty " + manager.id() + " takes Management messages already");
-        }
-        WorkQueues jetty = jetties.add(id -> new WorkQueues(id, settings));
+    public WorkQueues createJetty(int wellKnownId, WorkQueues.Settings settings) {
+        WorkQueues jetty = jetties.create(wellKnownId, settings);
         jetty.nextTassn = firstNumber;
-        manager = settings.takesManagement() ? jetty : manager;
         return jetty;
-    }
-
-    public void removeJetty(WorkQueues jetty) {
-        jetties.remove(jetty.id());
-        manager = jetty.equals(manager) ? null : manager;
     }
 
     /**

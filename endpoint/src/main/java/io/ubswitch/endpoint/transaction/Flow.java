@@ -2,6 +2,7 @@ package io.ubswitch.endpoint.transaction;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ubswitch.endpoint.jetty.Remote;
 import io.ubswitch.endpoint.jetty.Work;
 import io.ubswitch.endpoint.jetty.WorkList;
 import io.ubswitch.endpoint.jetty.WorkQueues;
@@ -76,6 +77,7 @@ final class Flow implements Work.Outlet {
         allowance = MAX_SLICES;
         isInLine = false;
         isResting = false;
+        peerIncarnation = Remote.ANY_LIFE;
         stall.reset();
         return this;
     }
@@ -135,7 +137,9 @@ final class Flow implements Work.Outlet {
     }
 
     void post(Work work) {
-        peerIncarnation = work.peerIncarnation;
+        jetty = work.owner; // A well-known id can pass to a new Jetty while old slices are out.
+        peerIncarnation =
+                work.peerIncarnation == Remote.ANY_LIFE ? peerIncarnation : work.peerIncarnation;
         work.waitedAtPostNs = stall.waitedNs();
         posted.add(work.inFlow);
         work.owner.order().post(work, this);
@@ -150,7 +154,11 @@ final class Flow implements Work.Outlet {
             return nextRetry();
         }
         for (Work work = unsliced.peekFirst(); work != null; work = unsliced.peekFirst()) {
-            if (conduit.leadsPast(work.peerIncarnation)) {
+            if (work.slicedBytes == 0) {
+                work.fail(work.owner.lifecycle().objection());
+            }
+            if (work.peerIncarnation != Remote.ANY_LIFE
+                    && conduit.leadsPast(work.peerIncarnation)) {
                 work.fail(Syndrome.PEER_RESTARTED);
             }
             if (!work.hasFailed()) {
@@ -221,6 +229,30 @@ final class Flow implements Work.Outlet {
                             : most;
         }
         return most;
+    }
+
+    /**
+     * Counts a period for the oldest slices, as far as they are messages that the peer has and has
+     * not answered. Returns the most that any has waited.
+     */
+    int countUnansweredPeriod(AnswerWatch watch) {
+        int most = 0;
+        for (int tassn = oldest; tassn != next; tassn++) {
+            Slice slice = slice(tassn);
+            if (slice.isUnansweredMessage()) {
+                slice.waitedPeriods = watch.mayBeQueued(slice) ? 0 : slice.waitedPeriods + 1;
+                most = Math.max(most, slice.waitedPeriods);
+            } else if (slice.state != Slice.State.ANSWERED) {
+                break;
+            }
+        }
+        return most;
+    }
+
+    /** The oldest slice, if it is such a message and has waited too long. */
+    @Nullable Slice overdueMessage() {
+        Slice slice = find(oldest);
+        return slice != null && slice.waitedPeriods >= AnswerWatch.MOST_PERIODS ? slice : null;
     }
 
     /** Completes all the work. Slices in flight stay, to be answered or cancelled. */
@@ -295,6 +327,7 @@ final class Flow implements Work.Outlet {
 
     private void finish(Work work) {
         work.isFinished = true;
+        work.owner.lifecycle().onFinished(work);
         work.owner.order().onFinished(work);
         if (!work.completesInOrder) {
             posted.remove(work.inFlow);

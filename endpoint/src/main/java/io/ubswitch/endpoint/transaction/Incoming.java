@@ -1,5 +1,6 @@
 package io.ubswitch.endpoint.transaction;
 
+import io.ubswitch.endpoint.memory.Credentials;
 import io.ubswitch.endpoint.network.Packet;
 import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.FrameParser;
@@ -10,6 +11,7 @@ import io.ubswitch.wire.transaction.CompactMaetah;
 import io.ubswitch.wire.transaction.Maetah;
 import io.ubswitch.wire.transaction.TaOpcode;
 import io.ubswitch.wire.transaction.Taidetah;
+import io.ubswitch.wire.transaction.Tvetah;
 import java.lang.foreign.MemorySegment;
 
 /** The request that a target is receiving, as its first packet described it. */
@@ -29,6 +31,7 @@ final class Incoming {
     int taid;
     int offsetKib;
     int tokenId;
+    long credentials;
     long address;
     long length;
     long receivedBytes;
@@ -58,6 +61,12 @@ final class Incoming {
         offsetKib = packet.has(Header.OFSTETAH) ? Offsets.of(packet) : 0;
         receivedBytes = 0;
         readRange(packet);
+        boolean hasToken = packet.has(Header.TVETAH);
+        credentials =
+                Credentials.of(
+                        hasToken,
+                        hasToken ? Tvetah.tokenValue(buffer, packet.at(Header.TVETAH)) : 0,
+                        !isCompact && Btah.eBit(buffer, at));
         if (!packet.has(Header.RTPH)) {
             source = packet.source();
             port = packet.port();

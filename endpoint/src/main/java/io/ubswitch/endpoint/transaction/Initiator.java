@@ -1,7 +1,6 @@
 package io.ubswitch.endpoint.transaction;
 
-import static io.ubswitch.link.Link.NO_DEADLINE;
-
+import io.ubswitch.endpoint.jetty.Remote;
 import io.ubswitch.endpoint.jetty.Work;
 import io.ubswitch.endpoint.network.Packet;
 import io.ubswitch.endpoint.service.TransportMode;
@@ -16,6 +15,7 @@ import io.ubswitch.wire.transaction.TaOpcode;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The requests on one conduit: Jetties take turns by slice, and each response finds its slice. */
@@ -32,12 +32,16 @@ final class Initiator {
     private final ArrayDeque<Flow> line = new ArrayDeque<>(0);
     private final ArrayDeque<Flow> stalled = new ArrayDeque<>(0);
     private @Nullable CompactNumbers compactNumbers;
+    private final AnswerWatch watch;
+    private final ToIntFunction<Flow> periodCounter;
     private int restingFlows;
     private int inFlight;
 
     Initiator(Entity entity, Conduit<Peer> conduit) {
         this.entity = entity;
         this.conduit = conduit;
+        watch = new AnswerWatch(entity.environment.settings.timeouts().peerNs());
+        periodCounter = flow -> flow.countUnansweredPeriod(watch);
     }
 
     boolean hasFlows() {
@@ -55,7 +59,9 @@ final class Initiator {
     void post(Work work) {
         int rcId = work.owner.id() ^ (work.isWriteback() ? Flow.WRITEBACK_BIT : 0);
         Flow flow = flows.get(rcId);
-        if (flow != null && flow.isResting && flow.peerIncarnation != work.peerIncarnation) {
+        if (flow != null
+                && flow.isResting
+                && !Remote.areOneLife(flow.peerIncarnation, work.peerIncarnation)) {
             line.remove(flow);
             close(flow); // Its sequence context is with another life of the peer.
             flow = null;
@@ -69,7 +75,6 @@ final class Initiator {
         }
         setResting(flow, false);
         flow.post(work);
-        conduit.activate();
     }
 
     void onReleased(Flow flow) {
@@ -85,6 +90,7 @@ final class Initiator {
             Request request = flow.nextRequest(conduit);
             if (request != null) {
                 inFlight++;
+                watch.onSent(request.slice());
                 line.addLast(flow);
                 if (compactNumbers != null) {
                     request.renumber(compactNumbers);
@@ -114,6 +120,7 @@ final class Initiator {
         for (int count = isMerged ? Atah.rspinfo(buffer, at) + 1 : 1; count > 0; count--, tassn++) {
             Slice slice = match(flow, tassn, packet, Atah.taOpcode(buffer, at));
             if (slice != null && isSuccess) {
+                slice.onAccepted(rspst == Atah.RSPST_SUCCESS);
                 onSuccess(
                         flow, slice, packet, isGrant ? Atah.iniTassn(buffer, at) : Flow.NO_CONTEXT);
             } else if (slice != null) {
@@ -165,11 +172,20 @@ final class Initiator {
         settle(flow);
     }
 
-    long tick() {
-        long deadlineNs = NO_DEADLINE;
+    /** While the peer is in the middle of a message of its own, its answers have to wait. */
+    long tick(Target target) {
+        long nowNs = entity.environment.nowNs;
+        if (watch.hasPeriodEnded(nowNs)
+                && !target.holdsBuffer()
+                && flows.max(periodCounter) >= AnswerWatch.MOST_PERIODS) {
+            flows.values().forEach(this::failOverdueMessages);
+        }
+        long deadlineNs =
+                watch.run(
+                        nowNs, inFlight > 0 && conduit.profile().transport() == TransportMode.RTP);
         for (int count = stalled.size(); count > 0; count--) {
             Flow flow = stalled.removeFirst();
-            deadlineNs = Math.min(deadlineNs, flow.tick(entity.environment.nowNs));
+            deadlineNs = Math.min(deadlineNs, flow.tick(nowNs));
             if (flow.isStalled()) {
                 stalled.addLast(flow);
             } else {
@@ -183,9 +199,9 @@ final class Initiator {
         return flows.max(Flow::countWaitingPeriod);
     }
 
-    void onJettyClosed(int jettyId) {
-        onQueueClosed(jettyId);
-        onQueueClosed(jettyId ^ Flow.WRITEBACK_BIT);
+    void onJettyFlushed(int jettyId, Syndrome cause) {
+        flush(jettyId, cause);
+        flush(jettyId ^ Flow.WRITEBACK_BIT, cause);
     }
 
     void onFailure(Syndrome cause) {
@@ -200,12 +216,19 @@ final class Initiator {
         }
     }
 
-    private void onQueueClosed(int rcId) {
+    private void failOverdueMessages(Flow flow) {
+        for (Slice slice = flow.overdueMessage(); slice != null; slice = flow.overdueMessage()) {
+            fail(flow, slice, Syndrome.MESSAGE_UNANSWERED);
+        }
+        settle(flow);
+    }
+
+    private void flush(int rcId, Syndrome cause) {
         Flow flow = flows.get(rcId);
         if (flow == null) {
             return;
         }
-        flow.flush(Syndrome.JETTY_CLOSED);
+        flow.flush(cause);
         if (flow.isFinished()) {
             line.remove(flow);
             flow.isInLine = false;
@@ -241,6 +264,7 @@ final class Initiator {
             fail(flow, slice, Syndrome.RESPONSE_INVALID);
             return;
         }
+        watch.onResponse(slice);
         if (TaOpcode.fetches(slice.opcode)) {
             slice.onData(packet);
             if (!packet.isLast()) {

@@ -3,6 +3,7 @@ package io.ubswitch.endpoint.transaction;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.ubswitch.endpoint.jetty.Work;
+import io.ubswitch.endpoint.memory.Buffer;
 import io.ubswitch.endpoint.memory.Region;
 import io.ubswitch.endpoint.transport.Operation;
 import java.lang.foreign.MemorySegment;
@@ -17,7 +18,7 @@ abstract class Outgoing extends Operation {
     /** An atomic's operands or result, or a Write's byte enables. */
     final byte[] inline = new byte[Work.INLINE_BYTES];
 
-    private @Nullable Region region = Region.NONE;
+    private @Nullable Buffer region = Region.NONE;
     private long offset;
     private long length;
     private boolean isPoisoned;
@@ -25,7 +26,11 @@ abstract class Outgoing extends Operation {
     protected abstract void writeHeaders(
             MemorySegment buffer, long at, long position, boolean isLast);
 
-    final void setPayload(Region source, long sourceOffset, long bytes) {
+    boolean mayReadPayload() {
+        return true;
+    }
+
+    final void setPayload(Buffer source, long sourceOffset, long bytes) {
         region = source;
         offset = sourceOffset;
         length = bytes;
@@ -58,7 +63,9 @@ abstract class Outgoing extends Operation {
         long payloadAt = at + headerLength(isLast);
         if (region == null) {
             MemorySegment.copy(inline, 0, buffer, JAVA_BYTE, payloadAt, bytes);
-        } else if (isPoisoned || !region.load(offset + position, buffer, payloadAt, bytes)) {
+        } else if (isPoisoned
+                || !mayReadPayload()
+                || !region.load(offset + position, buffer, payloadAt, bytes)) {
             isPoisoned = true;
             buffer.asSlice(payloadAt, bytes).fill((byte) 0);
         }

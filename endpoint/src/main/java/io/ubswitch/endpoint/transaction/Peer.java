@@ -27,9 +27,9 @@ public final class Peer implements ConduitUser {
         initiator.post(work);
     }
 
-    public void onJettyClosed(int jettyId) {
-        initiator.onJettyClosed(jettyId);
-        target.onJettyClosed(jettyId);
+    public void onJettyFlushed(int jettyId, Syndrome cause) {
+        initiator.onJettyFlushed(jettyId, cause);
+        target.onJettyFlushed(jettyId, cause);
     }
 
     /** Responses go first, but Read data takes turns with requests so that neither starves. */
@@ -74,7 +74,7 @@ public final class Peer implements ConduitUser {
 
     @Override
     public long tick() {
-        return initiator.tick();
+        return initiator.tick(target);
     }
 
     @Override

@@ -34,6 +34,7 @@ final class Reception {
     private final Conduit<Peer> conduit;
     private final Target target;
     private final Incoming request = new Incoming();
+    private final Delivery delivery;
     private final Execution execution;
     private State state = State.BETWEEN_REQUESTS;
     private int channel;
@@ -47,7 +48,8 @@ final class Reception {
         this.entity = entity;
         this.conduit = conduit;
         this.target = target;
-        execution = new Execution(entity, conduit, request);
+        delivery = new Delivery(entity, conduit, request);
+        execution = new Execution(entity, request, delivery);
     }
 
     boolean isInRequest() {
@@ -55,7 +57,7 @@ final class Reception {
     }
 
     boolean holdsBuffer() {
-        return execution.receive() != null;
+        return delivery.receive() != null;
     }
 
     /** The sequence context of the latest request. */
@@ -89,18 +91,18 @@ final class Reception {
     }
 
     /** Returns whether that ended a message in progress. */
-    boolean onJettyClosed(int jettyId) {
-        Work receive = execution.receive();
-        if (receive == null || receive.owner.id() != jettyId) {
+    boolean onJettyFlushed(int jettyId, Syndrome cause) {
+        Work receive = delivery.receive();
+        if (receive == null || (receive.localId != jettyId && receive.owner.id() != jettyId)) {
             return false;
         }
-        execution.finish(Syndrome.JETTY_CLOSED);
+        delivery.finish(cause);
         finish(Syndrome.JETTY_UNKNOWN);
         return true;
     }
 
     void onFailure() {
-        execution.finish(Syndrome.MESSAGE_ABANDONED);
+        delivery.finish(Syndrome.MESSAGE_ABANDONED);
         dropHeld();
         state = State.BETWEEN_REQUESTS;
     }
@@ -182,7 +184,7 @@ final class Reception {
     private void finish(Syndrome result) {
         state = State.DISCARDING;
         dropHeld();
-        execution.finish(result);
+        delivery.finish(result);
         if (result.behaviour() == Syndrome.Behaviour.RETRY) {
             askAgain(result);
             return;
@@ -192,6 +194,8 @@ final class Reception {
         }
         if (result == Syndrome.NONE) {
             confirm();
+        } else if (result.behaviour() == Syndrome.Behaviour.DROP) {
+            drop(result);
         } else {
             refuse(result);
         }
@@ -206,15 +210,24 @@ final class Reception {
                         ? target.contexts().open(request.rcId, request.tassn + 1)
                         : Flow.NO_CONTEXT;
         boolean hasData = TaOpcode.fetches(request.opcode);
-        if (!hasData && scid == Flow.NO_CONTEXT && target.tryMerge(request, channel)) {
+        int rspst = execution.isOnlyAccepted() ? Atah.RSPST_ACCEPTED : Atah.RSPST_SUCCESS;
+        if (!hasData && scid == Flow.NO_CONTEXT && target.tryMerge(request, channel, rspst)) {
             return;
         }
-        Response response = target.respond(request, channel, Atah.RSPST_SUCCESS, 0);
+        Response response = target.respond(request, channel, rspst, 0);
         if (hasData) {
             execution.fill(response);
         }
         if (scid != Flow.NO_CONTEXT) {
             response.grant(scid);
+        }
+    }
+
+    /** Where the transport's acknowledgement is the answer, silence would pass for success. */
+    private void drop(Syndrome cause) {
+        entity.tally.count(cause);
+        if (!isSilent() && isAnsweredByTransport()) {
+            answer(Atah.RSPST_ERROR, Atah.RSPINFO_REMOTE_ABORT);
         }
     }
 
@@ -236,7 +249,7 @@ final class Reception {
         if (cause == Syndrome.PAGE_NOT_PRESENT) {
             answer(Atah.RSPST_PAGE_FAULT, PAGE_FAULT_TIMER);
         } else {
-            answer(Atah.RSPST_RNR, execution.notReadyTimer());
+            answer(Atah.RSPST_RNR, delivery.notReadyTimer());
         }
     }
 

@@ -65,7 +65,7 @@ final class Request extends Outgoing {
         } else {
             boolean hasData =
                     slice.opcode != TaOpcode.READ && slice.opcode != TaOpcode.PREFETCH_TGT;
-            setPayload(work.region, work.offset + slice.start, hasData ? slice.length : 0);
+            setPayload(work.data(), work.offset + slice.start, hasData ? slice.length : 0);
         }
         if (work.isPoisoned) {
             poison();
@@ -75,6 +75,10 @@ final class Request extends Outgoing {
 
     void renumber(CompactNumbers numbers) {
         headers.renumber(numbers.add(rcId, tassn, !endsOnDelivery));
+    }
+
+    Slice slice() {
+        return requireNonNull(source);
     }
 
     boolean hasLeft() {

@@ -3,6 +3,7 @@ package io.ubswitch.endpoint.transaction;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.ubswitch.endpoint.jetty.Work;
+import io.ubswitch.wire.layout.BigEndian;
 import io.ubswitch.wire.transaction.Beetah;
 import io.ubswitch.wire.transaction.Btah;
 import io.ubswitch.wire.transaction.CompactMaetah;
@@ -40,6 +41,7 @@ final class RequestHeaders {
     private long immediate;
     private int wholeLength;
     private int lastLength;
+    private int userData;
 
     RequestHeaders(byte[] byteEnables) {
         this.byteEnables = byteEnables;
@@ -60,10 +62,16 @@ final class RequestHeaders {
         flags =
                 (slice.retries > 0 ? Btah.FLAG_RETRY : 0)
                         | (flow.isAllocating() ? Btah.FLAG_ALLOC : 0)
-                        | (wantsNoTaack ? Btah.FLAG_NO_TAACK : 0);
+                        | (wantsNoTaack ? Btah.FLAG_NO_TAACK : 0)
+                        | (hasSubOperation(opcode) ? Btah.FLAG_UD : 0);
     }
 
     void describe(Work work, Slice slice) {
+        flags |=
+                (work.isExclusive ? Btah.FLAG_EXCLUSIVE : 0)
+                        | (work.isSolicited && TaOpcode.isMessage(opcode) ? Btah.FLAG_FCE : 0)
+                        | (work.hasUserHeader && TaOpcode.isMessage(opcode) ? Btah.FLAG_UD : 0);
+        userData = work.hasUserHeader ? work.userHeader : 0;
         token = work.remoteToken;
         address = work.remoteAddress + slice.start;
         sliceStart = slice.start;
@@ -88,6 +96,7 @@ final class RequestHeaders {
         sliceLength = 0;
         secondToken = 0;
         immediate = 0;
+        userData = 0;
         lastLength = lengthOf(opcode);
     }
 
@@ -115,9 +124,11 @@ final class RequestHeaders {
                 Btah.setIniRcType(buffer, start, Btah.RC_TYPE_SCID);
             }
         }
-        if (hasSubOperation(shown)) {
-            Udetah.setUd(buffer, at, 0);
-            Udetah.setSubOp(buffer, at, (int) immediate);
+        if (hasUserHeader()) {
+            Udetah.setUd(buffer, at, userData);
+            if (hasSubOperation(shown)) {
+                Udetah.setSubOp(buffer, at, (int) immediate);
+            }
             at += Udetah.LENGTH;
         }
         at =
@@ -147,7 +158,7 @@ final class RequestHeaders {
     private long writeExtensions(MemorySegment buffer, long start, int shown, long position) {
         long at = start;
         if (TaOpcode.isMessage(shown)) {
-            Mtetah.write(buffer, at, 0, Mtetah.TC_TYPE_QUEUE, isSend(shown) ? remoteId : secondId);
+            buffer.set(BigEndian.INT, at, isSend(shown) ? remoteId : secondId);
             at += Mtetah.LENGTH;
         } else if (TaOpcode.fetches(shown)) {
             Taidetah.write(buffer, at, 0);
@@ -174,7 +185,7 @@ final class RequestHeaders {
     /** The MGMTETAH is not counted, since it comes with the payload. */
     private int lengthOf(int shown) {
         int common =
-                (hasSubOperation(shown) ? Udetah.LENGTH : 0)
+                (hasUserHeader() ? Udetah.LENGTH : 0)
                         + (hasToken(shown) ? Tvetah.LENGTH : 0)
                         + (TaOpcode.hasByteEnables(shown) ? Beetah.lengthFor(sliceLength) : 0);
         if (isCompact) {
@@ -191,8 +202,11 @@ final class RequestHeaders {
 
     private static long flagsOf(int shown) {
         return (hasToken(shown) ? Btah.FLAG_TV_EN : 0)
-                | (TaOpcode.isMessage(shown) ? Btah.FLAG_MT_EN : 0)
-                | (hasSubOperation(shown) ? Btah.FLAG_UD : 0);
+                | (TaOpcode.isMessage(shown) ? Btah.FLAG_MT_EN : 0);
+    }
+
+    private boolean hasUserHeader() {
+        return (flags & Btah.FLAG_UD) != 0;
     }
 
     private static int effectLength(int shown) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.ubswitch.endpoint.memory.Region;
 import io.ubswitch.endpoint.network.Route;
+import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.transaction.Atah;
 import io.ubswitch.wire.transaction.Ofstetah;
 import io.ubswitch.wire.transaction.TaOpcode;
@@ -27,6 +28,8 @@ final class Response extends Outgoing {
     private int rspinfo;
     private int taid;
     private int offsetKib;
+    private Region readRegion = Region.NONE;
+    private long credentials;
 
     // The way back, where no channel gives one.
     private int source;
@@ -57,6 +60,12 @@ final class Response extends Outgoing {
         return this;
     }
 
+    void read(Region region, Incoming request) {
+        readRegion = region;
+        credentials = request.credentials;
+        setPayload(region, request.address - region.address(), request.length);
+    }
+
     void grant(int scid) {
         isGrant = true;
         tassn = scid;
@@ -67,12 +76,12 @@ final class Response extends Outgoing {
     }
 
     /** Makes this TAACK cover another success as well, if section 7.3.1.1 allows it. */
-    boolean tryMerge(Incoming request) {
+    boolean tryMerge(Incoming request, int status) {
         boolean follows =
                 opcode == TaOpcode.TAACK
                         && !isCompact
                         && !isGrant
-                        && rspst == Atah.RSPST_SUCCESS
+                        && rspst == status
                         && rspinfo < MAX_FURTHER_TASSNS
                         && rcId == request.rcId
                         && rcType == request.rcType
@@ -81,6 +90,12 @@ final class Response extends Outgoing {
             rspinfo++;
         }
         return follows;
+    }
+
+    /** Data is read as each packet leaves, which may be after a revocation. */
+    @Override
+    boolean mayReadPayload() {
+        return !carriesData() || readRegion.authorize(Region.READ, credentials) == Syndrome.NONE;
     }
 
     @Override
@@ -102,7 +117,9 @@ final class Response extends Outgoing {
                     buffer,
                     at,
                     opcode,
-                    rspst == Atah.RSPST_SUCCESS ? Atah.STATUS_DONE : Atah.STATUS_DENIED,
+                    rspst == Atah.RSPST_SUCCESS || rspst == Atah.RSPST_ACCEPTED
+                            ? Atah.STATUS_DONE
+                            : Atah.STATUS_DENIED,
                     tassn);
         } else {
             writeFullHeaders(buffer, at, position);
@@ -125,6 +142,7 @@ final class Response extends Outgoing {
     @Override
     protected void recycle() {
         setPayload(Region.NONE, 0, 0);
+        readRegion = Region.NONE;
         requireNonNull(target).onResponseRecycled();
         target = null;
         entity.responses.give(this);

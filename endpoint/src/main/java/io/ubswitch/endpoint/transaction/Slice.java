@@ -44,6 +44,10 @@ final class Slice {
     long length;
     int retries;
     int waitedPeriods;
+
+    /** The place of its latest attempt among all on its conduit. */
+    long serial;
+
     private long receivedBytes;
 
     /**
@@ -104,6 +108,11 @@ final class Slice {
         }
     }
 
+    /** Whether it is a message that the transport has delivered, and that has had no answer. */
+    boolean isUnansweredMessage() {
+        return awaitsResponse() && attempt == null && TaOpcode.isMessage(opcode);
+    }
+
     boolean isOrderedMessage() {
         return (order & Btah.ODR_COMPLETION_ORDER) != 0;
     }
@@ -113,10 +122,16 @@ final class Slice {
         begin(work == null || work.hasFailed() ? State.CANCELLED : State.SENT);
     }
 
+    void onAccepted(boolean isStored) {
+        if (work != null) {
+            work.isStored &= isStored;
+        }
+    }
+
     void fail(Syndrome cause) {
         if (work != null) {
             // The target cannot tell why data was poisoned, but this side can.
-            work.fail(work.region.isUsable() ? cause : Syndrome.SEGMENT_CLOSED);
+            work.fail(work.data().isUsable() ? cause : Syndrome.SEGMENT_CLOSED);
         }
     }
 
@@ -171,7 +186,7 @@ final class Slice {
         long at = packet.payloadOffset();
         int bytes = packet.payloadLength();
         if (opcode == TaOpcode.READ) {
-            return target.region.store(target.offset + position, buffer, at, bytes);
+            return target.data().store(target.offset + position, buffer, at, bytes);
         }
         byte[] result = target.inline();
         for (int i = 0; i < bytes; i++) {

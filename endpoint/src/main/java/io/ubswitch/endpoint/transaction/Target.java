@@ -2,6 +2,7 @@ package io.ubswitch.endpoint.transaction;
 
 import io.ubswitch.endpoint.network.Packet;
 import io.ubswitch.endpoint.transport.Conduit;
+import io.ubswitch.status.Syndrome;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
@@ -86,9 +87,9 @@ final class Target {
         liveResponses--;
     }
 
-    boolean tryMerge(Incoming request, int channel) {
+    boolean tryMerge(Incoming request, int channel, int rspst) {
         Response latest = responses.get(channel).peekLast();
-        return latest != null && latest.tryMerge(request);
+        return latest != null && latest.tryMerge(request, rspst);
     }
 
     @Nullable Response nextResponse(int channel) {
@@ -97,9 +98,9 @@ final class Target {
         return response;
     }
 
-    void onJettyClosed(int jettyId) {
+    void onJettyFlushed(int jettyId, Syndrome cause) {
         for (Reception reception : receptions) {
-            if (reception.onJettyClosed(jettyId)) {
+            if (reception.onJettyFlushed(jettyId, cause)) {
                 runReady(reception.context());
                 conduit.activate();
             }

@@ -54,6 +54,11 @@ public abstract sealed class Conduit<U extends ConduitUser> permits Connection, 
     /** Whether it is known to lead to some other life of the peer than this one. */
     public abstract boolean leadsPast(long incarnation);
 
+    /** The life of the peer that it leads to, or 0 if that is not known. */
+    public long peerIncarnation() {
+        return 0;
+    }
+
     /** Fails all its work, and tells the peer if there is a way to. */
     public abstract void close(Syndrome cause);
 

@@ -44,6 +44,11 @@ public final class Connection<U extends ConduitUser> extends Conduit<U> {
         return group != null && group.terms().remote().incarnation() != incarnation;
     }
 
+    @Override
+    public long peerIncarnation() {
+        return group == null ? 0 : group.terms().remote().incarnation();
+    }
+
     /** Calls the peer once, or if there are channels, makes sure that the peer still knows them. */
     public void call() {
         if (group == null) {

@@ -29,6 +29,11 @@ public final class Datagrams {
     /** Jetty ids below this are well known (section 8.2.5). */
     public static final int WELL_KNOWN_JETTIES = 1024;
 
+    /** The well-known Jetty of Socket over UB. */
+    private static final int SOCKET_JETTY = 2;
+
+    private static final int FIRST_USER_JETTY = 32;
+    private static final int PING_JETTY = 1023;
     private static final int VERSION = 1;
     private static final int PREFIX_BYTES = 4;
     private static final int MAX_WAITING = 4096;
@@ -93,7 +98,13 @@ public final class Datagrams {
                 && packet.result() == ParseResult.OK
                 && packet.has(Header.OFSTETAH)
                 && packet.has(Header.MTETAH)
-                && jettyOf(packet) < WELL_KNOWN_JETTIES;
+                && jettyOf(packet) < WELL_KNOWN_JETTIES
+                && !isForUsers(jettyOf(packet));
+    }
+
+    /** Whether an application's Jetty may have this well-known id. */
+    public static boolean isForUsers(int id) {
+        return id == SOCKET_JETTY || (id >= FIRST_USER_JETTY && id < PING_JETTY);
     }
 
     /** Returns false if no listener could use the packet. */

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ubswitch.endpoint.jetty.Service;
 import io.ubswitch.endpoint.memory.Region;
+import io.ubswitch.endpoint.service.EventKind;
 import io.ubswitch.endpoint.service.ServiceMode;
 import io.ubswitch.endpoint.service.TransportMode;
 import io.ubswitch.endpoint.support.Events;
@@ -197,7 +198,11 @@ class ErrorClassTest {
         peer.listener.onDown(reported);
         peer.listener.onUp();
         assertThat(peer.transactions()).isEqualTo(request);
-        assertThat(node.refusals()).containsExactly(cause);
+        Events events = node.engine.events();
+        assertThat(events.poll())
+                .isEqualTo(new Events.Entry(EventKind.PORT_DOWN, 0, cause, 0, 0, 0, 0, 0));
+        assertThat(events.poll().kind()).isEqualTo(EventKind.PORT_ACTIVE);
+        assertThat(events.poll()).isNull();
         assertThat(node.results()).isEmpty();
         assertIs(cause, ubClass, Syndrome.Behaviour.RESTART_LINK);
     }

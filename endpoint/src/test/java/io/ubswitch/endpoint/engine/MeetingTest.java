@@ -162,7 +162,7 @@ class MeetingTest {
         peer.tell(0, hello.replace("EF1000", "EF0FFF"));
         peer.tell(1, hex("01010000 00000000000000AA 01 05 64617461"));
         peer.tell(1, "");
-        peer.tell(2, hello);
+        peer.tell(3, hello);
         assertThat(peer.sent()).isEmpty();
         assertThat(peer.node.engine.tally().of(Syndrome.FRAME_UNSUPPORTED)).isEqualTo(6);
     }

@@ -22,11 +22,11 @@ public record WarmUp(OptionalLong fixedNs) {
     }
 
     private static final long SLICE_NS = MILLISECONDS.toNanos(200);
-    private static final long LIMIT_NS = SECONDS.toNanos(5);
+    private static final long LIMIT_NS = SECONDS.toNanos(15);
     private static final long RESTING_MS_PER_SLICE = 10;
 
     /** A compilation counts only when it ends, so one quiet slice proves little. */
-    private static final int QUIET_SLICES = 3;
+    private static final int QUIET_SLICES = 5;
 
     /** The time that this JVM has spent compiling. */
     public static long compilingMs() {

@@ -2,12 +2,12 @@ package io.ubswitch.perf.transfer;
 
 import io.ubswitch.endpoint.Access;
 import io.ubswitch.endpoint.Completion;
-import io.ubswitch.endpoint.CompletionQueue;
 import io.ubswitch.endpoint.Context;
 import io.ubswitch.endpoint.ContextBuilder;
 import io.ubswitch.endpoint.Counter;
 import io.ubswitch.endpoint.Jetty;
 import io.ubswitch.endpoint.JettyBuilder;
+import io.ubswitch.endpoint.Jfc;
 import io.ubswitch.endpoint.Opcode;
 import io.ubswitch.endpoint.RemoteJetty;
 import io.ubswitch.endpoint.RemoteSegment;
@@ -41,7 +41,7 @@ final class Session {
 
     private final Context context;
     private final boolean sleeps;
-    private final CompletionQueue completions;
+    private final Jfc completions;
     private final Completion completion = new Completion();
     private final Jetty control;
     private final Segment inbox;
@@ -64,7 +64,7 @@ final class Session {
         this.context = context;
         this.sleeps = sleeps;
         Arena arena = Arena.ofAuto();
-        completions = context.createCompletionQueue();
+        completions = context.createJfc();
         inbox = context.register(arena.allocate(Message.MAX_BYTES));
         outbox = context.register(arena.allocate(Message.MAX_BYTES));
         probed = context.register(arena.allocate(1), TOKEN, Access.READ).publish(NAME);
