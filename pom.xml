@@ -19,6 +19,8 @@
     <module>ports</module>
     <module>ports-aeron</module>
     <module>endpoint</module>
+    <module>testkit</module>
+    <module>examples</module>
     <module>config</module>
     <module>switch-daemon</module>
     <module>lab</module>
@@ -70,6 +72,16 @@
       <dependency>
         <groupId>io.ubswitch</groupId>
         <artifactId>ubswitch-endpoint</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.ubswitch</groupId>
+        <artifactId>ubswitch-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.ubswitch</groupId>
+        <artifactId>ubswitch-examples</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

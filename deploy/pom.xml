@@ -23,6 +23,10 @@
       <artifactId>ubswitch-perf</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.ubswitch</groupId>
+      <artifactId>ubswitch-examples</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <scope>test</scope>

@@ -41,6 +41,8 @@ final class ArchitectureRules {
                     Layer.of("ports", "ports"),
                     Layer.of("ports-aeron", "aeron"),
                     Layer.of("endpoint", "endpoint"),
+                    Layer.of("testkit", "testkit"),
+                    Layer.of("examples", "examples"),
                     Layer.of("config", "config"),
                     Layer.of("switch-daemon", "daemon"),
                     Layer.of("lab", "lab"),

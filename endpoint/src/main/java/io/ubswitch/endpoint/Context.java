@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.ubswitch.endpoint.engine.Directory;
 import io.ubswitch.endpoint.engine.Lookup;
+import io.ubswitch.endpoint.internal.Insides;
 import io.ubswitch.endpoint.jetty.Completions;
 import io.ubswitch.endpoint.jetty.Remote;
 import io.ubswitch.endpoint.jetty.WorkQueues;
@@ -43,6 +44,10 @@ import java.util.stream.IntStream;
 public final class Context implements AutoCloseable {
     /** A hint has 8 bits, so it could not reach more. */
     private static final int MAX_GROUP_MEMBERS = 256;
+
+    static {
+        Insides.install(new ContextInsides());
+    }
 
     private final int cna;
     private final Driver driver;
@@ -305,6 +310,10 @@ public final class Context implements AutoCloseable {
     @Override
     public void close() {
         driver.close();
+    }
+
+    Driver driver() {
+        return driver;
     }
 
     /** Makes the kernel back the pages, without changing what local work may have put there. */

@@ -228,8 +228,26 @@ public final class ContextBuilder {
             throw missing("cna");
         }
         LinkKey key = keyFile == null ? null : KeyFile.read(keyFile);
-        EngineSettings settings = settings();
-        var station = Station.open(settings, openCarriers(), key);
+        EngineSettings settings = settings(1 + furtherPorts.size());
+        return start(Station.open(settings, openCarriers(), key));
+    }
+
+    /** Opens the context on the carriers of a test's fabric. */
+    Context openOn(List<Carrier> carriers) throws IOException {
+        if (listen != null
+                || peer != null
+                || !furtherPorts.isEmpty()
+                || aeronStream != 0
+                || aeronDirectory != null
+                || keyFile != null) {
+            throw new IllegalArgumentException(
+                    "a test's fabric makes the links itself, so leave out listen, peer, addPort,"
+                            + " aeron and keyFile");
+        }
+        return start(Station.open(settings(carriers.size()), carriers, null));
+    }
+
+    private Context start(Station station) {
         var driver =
                 new Driver(
                         station,
@@ -252,9 +270,12 @@ public final class ContextBuilder {
         return this;
     }
 
-    private EngineSettings settings() {
+    private EngineSettings settings(int portCount) {
         List<Integer> portCnas = new ArrayList<>(List.of(firstPortCna));
         furtherPorts.forEach(port -> portCnas.add(port.portCna()));
+        while (portCnas.size() < portCount) {
+            portCnas.add(NetworkSettings.NO_PORT_CNA);
+        }
         List<Integer> npis =
                 npiById.isEmpty()
                         ? List.of(NetworkSettings.DEFAULT_NPI)
