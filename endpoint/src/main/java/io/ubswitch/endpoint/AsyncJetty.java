@@ -125,7 +125,10 @@ public final class AsyncJetty implements AutoCloseable {
                 : Optional.empty();
     }
 
-    /** Offers a buffer for one message. Cancelling takes it back. */
+    /**
+     * Offers a buffer for one message. Cancelling takes it back, and loses a message that is just
+     * arriving; the timeout of {@link #receive} loses none.
+     */
     public CompletableFuture<Completion> receiveAsync(MemorySegment into) {
         return calls.receive(shared(into)).toFuture(Function.identity());
     }

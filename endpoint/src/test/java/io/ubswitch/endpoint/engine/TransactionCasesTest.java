@@ -6,9 +6,11 @@ import static io.ubswitch.endpoint.engine.ScriptedPeer.SEGMENT;
 import static io.ubswitch.endpoint.engine.ScriptedPeer.hex;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ubswitch.endpoint.jetty.Remote;
 import io.ubswitch.endpoint.jetty.Service;
 import io.ubswitch.endpoint.jetty.Work;
 import io.ubswitch.endpoint.jetty.WorkQueues;
+import io.ubswitch.endpoint.service.GroupPolicy;
 import io.ubswitch.endpoint.service.ServiceMode;
 import io.ubswitch.endpoint.service.TransportMode;
 import io.ubswitch.status.Syndrome;
@@ -259,20 +261,26 @@ class TransactionCasesTest {
                 .containsExactly("12100007", "12000008" + "AB".repeat(256));
     }
 
-    /** The engine has no groups of Jetties, so it names a single queue and refuses a group. */
+    /** The engine always sends a token. Its own group has the id 0x400. */
     @Test
-    void case04AStronglyOrderedSend() {
+    void case04AStronglyOrderedSendToAGroup() {
         var jetty = new WorkQueues(5, node.jettySettings());
         jetty.nextTassn = 1;
-        Work send = jetty.newRequest(TaOpcode.SEND, 1, node.region, 0, 1).to(JETTY, 0);
+        Remote group = new Remote(0x202, 0x77, Remote.GROUP | 0x20, 0, 0, Node.TOKEN);
+        Work send =
+                jetty.newRequest(TaOpcode.SEND, 1, node.region, 0, 1).to(group.withHint(0x5A), 0);
         send.order = Btah.ODR_SO;
         peer.post(send);
         assertThat(peer.transactions())
-                .containsExactly(hex("00180001 68100005 00000020 00000000 DEADBEEF 00"));
+                .containsExactly(hex("00180001 68100005 5A200020 00000000 DEADBEEF 00"));
 
         node.receive(2, 0, 1);
+        node.engine
+                .entity()
+                .jetties()
+                .createGroup(Node.TOKEN, GroupPolicy.HASH, List.of(node.jetty));
         peer.operation("00100001 68100005 5A200020 00000000 11");
-        peer.operation("00180002 68100005 5A000400 00000000 DEADBEEF 22");
+        peer.operation("00180002 68100005 5A200400 00000000 DEADBEEF 22");
         assertThat(peer.transactions()).containsExactly("1100000162100005", "1100000200100005");
         assertThat(node.refusals()).containsExactly(Syndrome.JETTY_UNKNOWN);
         assertThat(peer.memory(0, 1)).isEqualTo("22");
