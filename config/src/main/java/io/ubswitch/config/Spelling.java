@@ -6,10 +6,10 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** Finds the word that a typing mistake was meant to be. */
-final class Spelling {
+public final class Spelling {
     private Spelling() {}
 
-    static Optional<String> closest(String typed, Collection<String> words) {
+    public static Optional<String> closest(String typed, Collection<String> words) {
         int allowed = typed.length() <= 4 ? 1 : 2;
         return words.stream()
                 .filter(word -> Math.abs(word.length() - typed.length()) <= allowed)

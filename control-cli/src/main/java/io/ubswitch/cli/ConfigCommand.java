@@ -5,8 +5,10 @@ import io.ubswitch.config.ConfigReader;
 import io.ubswitch.config.ConfigWriter;
 import io.ubswitch.config.Fault;
 import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.Syndromes;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
+import io.ubswitch.status.Syndrome;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -58,9 +60,16 @@ final class ConfigCommand {
                 return ExitCode.OK;
             } catch (ConfigException e) {
                 if (printer.isJson()) {
-                    printer.print(verdict(e.faults()), String::new);
+                    Map<String, Object> verdict = verdict(e.faults());
+                    verdict.putAll(Syndromes.toJson(Syndrome.CONFIG_INVALID));
+                    printer.print(verdict, String::new);
                 } else {
-                    command.commandLine().getErr().println(e.getMessage());
+                    command.commandLine()
+                            .getErr()
+                            .println(
+                                    e.getMessage()
+                                            + "\n"
+                                            + Failures.pointer(Syndrome.CONFIG_INVALID));
                 }
                 return ExitCode.SOFTWARE;
             }

@@ -1,8 +1,10 @@
 package io.ubswitch.cli;
 
 import io.ubswitch.config.DefaultDirectories;
+import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.NoDaemonException;
+import io.ubswitch.status.Syndrome;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
@@ -16,15 +18,6 @@ import java.util.stream.Collectors;
 final class DaemonFinder {
     private static final String VARIABLE = "UBSWITCH_RUN_DIR";
 
-    /** Guessing among several daemons could change the wrong switch. */
-    static final class AmbiguousException extends IOException {
-        private static final long serialVersionUID = 1;
-
-        AmbiguousException(List<Path> runDirs) {
-            super("several daemons are running; choose one with --run-dir: " + join(runDirs));
-        }
-    }
-
     private DaemonFinder() {}
 
     static Path find() throws IOException {
@@ -37,7 +30,8 @@ final class DaemonFinder {
             try {
                 return Path.of(chosen);
             } catch (InvalidPathException e) {
-                throw new IOException(
+                throw new CommandException(
+                        Syndrome.VALUE_INVALID,
                         VARIABLE + " is not a path in this locale; use ASCII, or set LANG=C.UTF-8",
                         e);
             }
@@ -56,7 +50,11 @@ final class DaemonFinder {
                     "no daemon is running under %s; start ubswitchd, or give its run-dir with --run-dir or %s"
                             .formatted(join(roots), VARIABLE));
         } else if (running.size() > 1) {
-            throw new AmbiguousException(running.stream().sorted().toList());
+            // Guessing could change the wrong switch.
+            throw new CommandException(
+                    Syndrome.DAEMON_AMBIGUOUS,
+                    "several daemons are running; choose one with --run-dir: "
+                            + join(running.stream().sorted().toList()));
         }
         return running.getFirst();
     }

@@ -6,7 +6,6 @@ import io.ubswitch.cli.decode.DecodeCommand;
 import io.ubswitch.cli.demo.DemoCommand;
 import io.ubswitch.daemon.Version;
 import io.ubswitch.daemon.control.ControlClient;
-import io.ubswitch.daemon.control.NoDaemonException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -16,9 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 
 /** The {@code ubswitch} command. */
@@ -38,11 +35,11 @@ public final class Main {
                     StatsCommand.class,
                     PingCommand.class,
                     TracerouteCommand.class,
+                    ExplainCommand.class,
                     DecodeCommand.class,
                     DemoCommand.class,
                     CommandLine.HelpCommand.class);
 
-    private static final int NO_DAEMON = 3;
     private static final String RUN_DIR = "--run-dir";
 
     @Option(
@@ -60,8 +57,10 @@ public final class Main {
         Thread.ofPlatform().daemon().start(ControlClient::loadClasses);
         // Config files and JSON are UTF-8 in any locale.
         var out = new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8);
-        int status = commandLine(subcommandsFor(args)).setOut(out).execute(args);
+        var err = new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+        int status = commandLine(subcommandsFor(args)).setOut(out).setErr(err).execute(args);
         out.flush();
+        err.flush();
         System.exit(status);
     }
 
@@ -75,7 +74,9 @@ public final class Main {
         for (Class<?> subcommand : subcommands) {
             root.addSubcommand(subcommand);
         }
-        return root.setExpandAtFiles(false).setExecutionExceptionHandler(Main::report);
+        return root.setExpandAtFiles(false)
+                .setParameterExceptionHandler(Failures::reportUsage)
+                .setExecutionExceptionHandler(Failures::report);
     }
 
     /** Reading every subcommand's annotations would take much of the time that a command has. */
@@ -90,20 +91,6 @@ public final class Main {
             }
         }
         return SUBCOMMANDS;
-    }
-
-    /** The message of an {@link IOException} is meant for the user. Anything else is a bug. */
-    private static int report(Exception error, CommandLine command, ParseResult parsed)
-            throws Exception {
-        if (!(error instanceof IOException)) {
-            throw error;
-        }
-        command.getErr().println("ubswitch: " + error.getMessage());
-        return switch (error) {
-            case NoDaemonException _ -> NO_DAEMON;
-            case DaemonFinder.AmbiguousException _ -> ExitCode.USAGE;
-            default -> ExitCode.SOFTWARE;
-        };
     }
 
     ControlClient connect() throws IOException {

@@ -1,8 +1,10 @@
 package io.ubswitch.cli;
 
 import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
+import io.ubswitch.status.Syndrome;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -75,7 +77,8 @@ final class PingCommand extends DaemonCommand {
         }
         JsonObject first = send(daemon);
         if (first.has("dropped") && first.text("dropped").equals("no_route")) {
-            throw new IOException(
+            throw new CommandException(
+                    Syndrome.DROP_NO_ROUTE,
                     "this switch has no route to %s; add one with 'ubswitch route add %1$s --via PORT'"
                             .formatted(first.text("to")));
         }
@@ -90,7 +93,8 @@ final class PingCommand extends DaemonCommand {
             forget(onInterrupt);
         }
         if (!report.hasReply()) {
-            throw new IOException(
+            throw new CommandException(
+                    Syndrome.PROBE_UNANSWERED,
                     "no reply from %s; try 'ubswitch traceroute %1$s', and see that each switch on the way has a route back to %s"
                             .formatted(first.text("to"), first.text("from")));
         }

@@ -1,6 +1,8 @@
 package io.ubswitch.cli;
 
 import io.ubswitch.daemon.PortStatus;
+import io.ubswitch.daemon.Syndromes;
+import io.ubswitch.status.Syndrome;
 import java.util.List;
 import java.util.Map;
 
@@ -22,7 +24,7 @@ public final class PortTables {
                         "MARKED",
                         "RESENT",
                         "QUEUED");
-        Table losses = new Table("PORT", "LOST", "REASON", "COUNT");
+        Table losses = new Table("PORT", "LOST", "REASON", "COUNT", "SYNDROME");
         for (PortStatus port : ports) {
             counters.row(
                     port.name(),
@@ -37,9 +39,15 @@ public final class PortTables {
                     port.queuedBytes());
             addLosses(losses, port, "frames", port.drops());
             addLosses(losses, port, "datagrams", port.refusedDatagrams());
-            addLosses(losses, port, "datagrams", Map.of("socket_drops", port.socketDrops()));
+            addLosses(
+                    losses, port, "datagrams", Map.of(Syndromes.SOCKET_DROPS, port.socketDrops()));
         }
-        return losses.isEmpty() ? counters.toString() : counters + "\n" + losses;
+        return losses.isEmpty()
+                ? counters.toString()
+                : counters
+                        + "\n"
+                        + losses
+                        + "'ubswitch explain SYNDROME' gives the cause and the remedy.\n";
     }
 
     private static void addLosses(
@@ -47,7 +55,8 @@ public final class PortTables {
         counts.forEach(
                 (reason, count) -> {
                     if (count != 0) {
-                        table.row(port.name(), what, reason, count);
+                        Syndrome entry = Syndromes.byReason().get(reason);
+                        table.row(port.name(), what, reason, count, entry == null ? "-" : entry);
                     }
                 });
     }

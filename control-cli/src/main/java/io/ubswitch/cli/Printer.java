@@ -3,6 +3,8 @@ package io.ubswitch.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.control.CommandException;
+import io.ubswitch.status.Syndrome;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -13,14 +15,14 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** The {@code --json} option, and the printing that depends on it. */
-final class Printer {
+public final class Printer {
     @Spec(Spec.Target.MIXEE)
     private CommandSpec command;
 
     @Option(names = "--json", description = "Prints JSON, for programs.")
     private boolean json;
 
-    boolean isJson() {
+    public boolean isJson() {
         return json;
     }
 
@@ -29,17 +31,18 @@ final class Printer {
         return !command.commandLine().getOut().checkError();
     }
 
-    void print(Object forPrograms, Supplier<String> forPeople) throws IOException {
+    public void print(Object forPrograms, Supplier<String> forPeople) throws IOException {
         PrintWriter out = command.commandLine().getOut();
         out.print(json ? new String(Json.toBytes(forPrograms), UTF_8) + "\n" : forPeople.get());
         // A saved config that was cut short must not look like success.
         if (out.checkError() && !isOutputAPipe()) {
-            throw new IOException("cannot write all of the output; is the disk full?");
+            throw new CommandException(
+                    Syndrome.OUTPUT_FAILED, "cannot write all of the output; is the disk full?");
         }
     }
 
     /** A reader such as {@code head} closes its pipe by design. */
-    private static boolean isOutputAPipe() throws IOException {
+    public static boolean isOutputAPipe() throws IOException {
         Path output = Path.of("/proc/self/fd/1");
         return Files.isSymbolicLink(output)
                 && Files.readSymbolicLink(output).toString().startsWith("pipe:");

@@ -2,7 +2,9 @@ package io.ubswitch.cli;
 
 import io.ubswitch.daemon.Json;
 import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.Syndromes;
 import io.ubswitch.management.Hop;
+import io.ubswitch.status.Syndrome;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,6 +60,17 @@ final class TracedPath {
             case SILENCE -> "no answer from beyond " + port;
             case "no_route" -> node + " has no route to " + begun.text("to");
             default -> node + " drops the flow as " + end();
+        };
+    }
+
+    /** Why a path that does not get through ends. */
+    Syndrome syndrome() {
+        return switch (end()) {
+            case Hop.LOOP -> Syndrome.ROUTING_LOOP;
+            case Hop.WRONG_DESTINATION -> Syndrome.WRONG_DESTINATION;
+            case Hop.TOO_MANY_HOPS -> Syndrome.TRACE_TOO_LONG;
+            case SILENCE -> Syndrome.PROBE_UNANSWERED;
+            default -> Syndromes.byReason().getOrDefault(end(), Syndrome.COMMAND_FAILED);
         };
     }
 

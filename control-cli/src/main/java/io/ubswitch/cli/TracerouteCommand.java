@@ -1,6 +1,7 @@
 package io.ubswitch.cli;
 
 import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
 import java.io.IOException;
@@ -105,7 +106,7 @@ final class TracerouteCommand extends DaemonCommand {
         } while (leftNs > 0 && !path.isComplete());
         printer.print(path.toJson(), path::toText);
         if (!path.getsThrough()) {
-            throw new IOException(path.outcome());
+            throw new CommandException(path.syndrome(), path.outcome());
         }
     }
 }

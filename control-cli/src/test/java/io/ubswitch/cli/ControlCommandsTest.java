@@ -1,5 +1,6 @@
 package io.ubswitch.cli;
 
+import static io.ubswitch.cli.Result.execute;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,10 +10,10 @@ import io.ubswitch.config.ConfigReader;
 import io.ubswitch.config.Medium;
 import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.daemon.Daemon;
+import io.ubswitch.daemon.Syndromes;
+import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.NoDaemonException;
 import io.ubswitch.daemon.pipeline.Pipeline;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
@@ -37,8 +38,6 @@ class ControlCommandsTest {
     private DatagramSocket peer;
     private SwitchConfig config;
     private Daemon daemon;
-
-    private record Result(int status, String out, String err) {}
 
     @BeforeEach
     void start() throws Exception {
@@ -69,17 +68,6 @@ class ControlCommandsTest {
     void stop() {
         daemon.close();
         peer.close();
-    }
-
-    private static Result execute(String... args) {
-        var out = new StringWriter();
-        var err = new StringWriter();
-        int status =
-                Main.commandLine()
-                        .setOut(new PrintWriter(out))
-                        .setErr(new PrintWriter(err))
-                        .execute(args);
-        return new Result(status, out.toString(), err.toString());
     }
 
     private Result run(String words) {
@@ -188,7 +176,16 @@ class ControlCommandsTest {
                         ((Medium.Socket) config.ports().getFirst().medium()).listen().port()));
 
         await().until(() -> output("stats --json").contains("\"malformed\":1"));
-        assertThat(output("stats")).containsPattern("\na +frames +malformed +1\n");
+        assertThat(output("stats")).containsPattern("\na +frames +malformed +1 +DROP_MALFORMED\n");
+        assertThat(output("stats --json"))
+                .endsWith(
+                        """
+                        "syndromes":{"malformed":{"status":"DROPPED","syndrome":"DROP_MALFORMED","code":"0x01000001"}}}
+                        """);
+        try (var client = ControlClient.connect(config.runDir())) {
+            assertThat(Syndromes.byReason().keySet())
+                    .containsAll(client.ports().getFirst().refusedDatagrams().keySet());
+        }
     }
 
     @ParameterizedTest
@@ -233,6 +230,33 @@ class ControlCommandsTest {
     }
 
     @Test
+    void aFailureCarriesItsStatusAndSyndrome() {
+        assertThat(run("route del 1"))
+                .isEqualTo(
+                        new Result(
+                                1,
+                                "",
+                                """
+                                ubswitch: there is no route to 0x000001; 'ubswitch route list' shows the routes
+                                  status NOT_FOUND, syndrome ROUTE_UNKNOWN; see 'ubswitch explain 0x05010007'
+                                """));
+        assertThat(run("traceroute 7 --json").err())
+                .isEqualTo(
+                        """
+                        {"error":"this switch has no CNA to be the flow's source; name one with --from, or set 'cna' in its config",\
+                        "status":"NOT_FOUND","syndrome":"SWITCH_CNA_MISSING","code":"0x0501000B"}
+                        """);
+        assertThat(run("traceroute 7 --from 8").err()).contains("syndrome DROP_NO_ROUTE");
+        assertThat(run("stats --fast").err()).contains("syndrome USAGE_INVALID");
+        assertThat(run("stats --fast --json").err())
+                .startsWith("{\"error\":\"Unknown option")
+                .contains("USAGE_INVALID");
+
+        daemon.close();
+        assertThat(run("stats --json").err()).contains("\"syndrome\":\"DAEMON_NOT_RUNNING\"");
+    }
+
+    @Test
     void withoutADaemonOnlyTheCheckWorks() throws Exception {
         daemon.close();
         Path wrong = Files.writeString(directory.resolve("wrong.yaml"), "name: a\nspin: 7\n");
@@ -241,14 +265,23 @@ class ControlCommandsTest {
         assertThat(execute("stats", "--run-dir", config.runDir().toString()).status()).isEqualTo(3);
         assertThat(execute("config", "check", directory + "/sw.yaml").status()).isZero();
         assertThat(execute("config", "check", wrong.toString()))
-                .isEqualTo(new Result(1, "", wrong + ":2: " + fault + "\n"));
+                .isEqualTo(
+                        new Result(
+                                1,
+                                "",
+                                wrong
+                                        + ":2: "
+                                        + fault
+                                        + "\n"
+                                        + "  status INVALID_ARGUMENT, syndrome CONFIG_INVALID; see"
+                                        + " 'ubswitch explain 0x05020008'\n"));
         assertThat(execute("config", "check", "--json", wrong.toString()))
                 .isEqualTo(
                         new Result(
                                 1,
                                 "{\"ok\":false,\"faults\":[{\"line\":2,\"message\":\""
                                         + fault
-                                        + "\"}]}\n",
+                                        + "\"}],\"status\":\"INVALID_ARGUMENT\",\"syndrome\":\"CONFIG_INVALID\",\"code\":\"0x05020008\"}\n",
                                 ""));
     }
 

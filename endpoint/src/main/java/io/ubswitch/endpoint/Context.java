@@ -13,6 +13,7 @@ import io.ubswitch.endpoint.service.GroupPolicy;
 import io.ubswitch.endpoint.support.Tally;
 import io.ubswitch.link.LinkCounter;
 import io.ubswitch.ports.LazyMemory;
+import io.ubswitch.status.Behaviour;
 import io.ubswitch.status.Syndrome;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -289,8 +290,8 @@ public final class Context implements AutoCloseable {
                 case RNR_RETRIES -> tally.sliceRetries;
                 case NOTIFICATIONS -> tally.notifications;
                 case ICRC_ERRORS -> tally.of(Syndrome.ICRC_MISMATCH);
-                case DROPPED_FRAMES -> tally.of(Syndrome.Behaviour.DROP);
-                case REFUSED_REQUESTS -> tally.of(Syndrome.Behaviour.REFUSE);
+                case DROPPED_FRAMES -> tally.of(Behaviour.DROP);
+                case REFUSED_REQUESTS -> tally.of(Behaviour.REFUSE);
                 case SOCKET_DROPS -> driver.socketDrops();
             };
         }

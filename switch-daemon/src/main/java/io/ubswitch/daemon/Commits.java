@@ -9,7 +9,9 @@ import io.ubswitch.config.Route;
 import io.ubswitch.config.RouteEdits;
 import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.config.Values;
+import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.journal.Journal;
+import io.ubswitch.status.Syndrome;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -72,15 +74,20 @@ final class Commits {
     synchronized void deleteRoute(Destination to, List<String> via) throws IOException {
         List<Route> entries = entriesOf(to);
         if (entries.isEmpty()) {
-            throw new InvalidValueException(
+            throw new CommandException(
+                    Syndrome.ROUTE_UNKNOWN,
                     "there is no route to " + to + "; 'ubswitch route list' shows the routes");
         }
         List<String> ports = existingPorts(via);
         for (String port : ports) {
             if (entries.stream().noneMatch(entry -> entry.via().contains(port))) {
-                throw new InvalidValueException(
-                        port,
-                        "does not lead to " + to + ", which goes " + RouteEdits.describe(entries));
+                throw new CommandException(
+                        Syndrome.ROUTE_UNKNOWN,
+                        Values.quote(port)
+                                + " does not lead to "
+                                + to
+                                + ", which goes "
+                                + RouteEdits.describe(entries));
             }
         }
         commit(
@@ -90,7 +97,7 @@ final class Commits {
 
     /** Replaces all of a port's faults. */
     synchronized void setFaults(String portName, Map<String, String> values) throws IOException {
-        int index = settings.portNames().indexOf(Values.portName(portName.strip(), portNames));
+        int index = settings.portNames().indexOf(existingPort(portName, portNames));
         PortConfig inFile = settings.ports().get(index);
         FaultConfig faults = FaultKeys.parse(values, inFile.type().hasLink());
         Optional<String> conflict = FaultKeys.conflict(faults, inFile.link());
@@ -110,17 +117,27 @@ final class Commits {
         return journal.routes().getOrDefault(to, List.of());
     }
 
-    private List<String> existingPorts(List<String> names) {
-        return names.stream()
-                .map(name -> Values.portName(name.strip(), portNames))
-                .distinct()
-                .toList();
+    private List<String> existingPorts(List<String> names) throws CommandException {
+        Set<String> ports = new LinkedHashSet<>();
+        for (String name : names) {
+            ports.add(existingPort(name, portNames));
+        }
+        return List.copyOf(ports);
+    }
+
+    static String existingPort(String name, Set<String> portNames) throws CommandException {
+        try {
+            return Values.portName(name.strip(), portNames);
+        } catch (InvalidValueException e) {
+            throw CommandException.of(e, Syndrome.PORT_UNKNOWN);
+        }
     }
 
     private void commit(Destination to, List<Route> entries) throws IOException {
         int newCount = routeCount + entries.size() - entriesOf(to).size();
         if (newCount > SwitchConfig.MAX_ROUTES) {
-            throw new InvalidValueException(
+            throw new CommandException(
+                    Syndrome.ROUTE_LIMIT_REACHED,
                     "the switch has its limit of %d routes; delete some, or use prefixes"
                             .formatted(SwitchConfig.MAX_ROUTES));
         }

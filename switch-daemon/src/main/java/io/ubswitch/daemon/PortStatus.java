@@ -52,6 +52,13 @@ public record PortStatus(
         return drops.values().stream().mapToLong(Long::longValue).sum();
     }
 
+    /** The frames or datagrams lost for one of {@link Syndromes#byReason}. */
+    public long lost(String reason) {
+        return reason.equals(Syndromes.SOCKET_DROPS)
+                ? socketDrops
+                : drops.getOrDefault(reason, 0L) + refusedDatagrams.getOrDefault(reason, 0L);
+    }
+
     public String state() {
         return up ? "up" : "down";
     }

@@ -5,6 +5,7 @@ import io.ubswitch.config.InvalidValueException;
 import io.ubswitch.config.Npi;
 import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.config.Values;
+import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.forwarding.policy.Partitions;
 import io.ubswitch.link.LinkSettings;
 import io.ubswitch.link.Neighbour;
@@ -14,6 +15,7 @@ import io.ubswitch.management.Hop;
 import io.ubswitch.management.Reply;
 import io.ubswitch.management.SwitchAgent;
 import io.ubswitch.management.SwitchNode;
+import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.link.Lph;
 import io.ubswitch.wire.network.Udp;
 import java.io.IOException;
@@ -79,7 +81,7 @@ final class ProbeCommands {
         int ingress =
                 arguments.has("in")
                         ? portNames.indexOf(
-                                Values.portName(
+                                Commits.existingPort(
                                         arguments.text("in"), new LinkedHashSet<>(portNames)))
                         : portOfEndpoint(from);
         long position = dataplane.replies().position();
@@ -99,7 +101,10 @@ final class ProbeCommands {
     }
 
     private int ownCna(String advice) throws IOException {
-        return cna.orElseThrow(() -> new IOException("this switch has no CNA " + advice));
+        return cna.orElseThrow(
+                () ->
+                        new CommandException(
+                                Syndrome.SWITCH_CNA_MISSING, "this switch has no CNA " + advice));
     }
 
     private Destination source(JsonObject arguments, Destination.Kind kind) throws IOException {

@@ -1,6 +1,8 @@
 package io.ubswitch.daemon;
 
+import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.management.Reply;
+import io.ubswitch.status.Syndrome;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -35,7 +37,8 @@ public final class ReplyLog {
     /** What is left of the replies from this position on, once there is one or the time is up. */
     synchronized Page read(long position, long waitNs) throws IOException {
         if (waiting == MAX_WAITING) {
-            throw new IOException(
+            throw new CommandException(
+                    Syndrome.DAEMON_BUSY,
                     "the daemon is serving its limit of %d pings and traceroutes; end one of them"
                             .formatted(MAX_WAITING));
         }

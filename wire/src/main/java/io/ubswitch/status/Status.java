@@ -33,6 +33,18 @@ public enum Status {
     CONNECTION_RESET("ECONNRESET", 104),
     /** The work was cancelled before it finished. */
     FLUSHED("ECANCELED", 125),
+    /** A command or one of its values is wrong. */
+    INVALID_ARGUMENT("EINVAL", 22),
+    /** A size or a count is over its limit. */
+    LIMIT_EXCEEDED("ENOMEM", 12),
+    /** There is no room just now. */
+    BUSY("EAGAIN", 11),
+    /** The user may not do this. */
+    PERMISSION_DENIED("EACCES", 13),
+    /** Nothing is there to ask. */
+    UNAVAILABLE("ECONNREFUSED", 111),
+    /** A file, a socket or the data failed. */
+    IO_ERROR("EIO", 5),
     /** Nothing has that name. */
     NOT_FOUND("ENOENT", 2),
     /** A frame was discarded. */

@@ -4,9 +4,9 @@ import java.util.Arrays;
 import java.util.Optional;
 
 /**
- * The exact cause of a failure. This is the one catalogue behind completions, events and drops. A
- * code is never reused; later versions may add entries. Each entry explains itself, in {@link
- * #cause} and {@link #remedy}.
+ * The exact cause of a failure. This is the one catalogue behind completions, events, commands and
+ * drops. A code is never reused; later versions may add entries. Each entry explains itself, in
+ * {@link #cause} and {@link #remedy}.
  */
 public enum Syndrome {
     NONE(
@@ -18,7 +18,189 @@ public enum Syndrome {
             "Nothing went wrong.",
             "None is needed."),
 
-    // 0x01xxxxxx: frames that a switch dropped.
+    // 0x01xxxxxx: frames and datagrams that a switch dropped.
+
+    DROP_MALFORMED(
+            0x01000001,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE,
+            "The frame is empty, disagrees with its PLENGTH, or has a broken network header.",
+            "Give the sender's bytes to 'ubswitch decode', which names the fault."),
+    DROP_RESERVED_CFG(
+            0x01000002,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE,
+            "The frame has a CFG that the specification reserves.",
+            "Correct the sender's LPH."),
+    DROP_NO_ROUTE(
+            0x01000003,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE,
+            "The frame's destination matches no route.",
+            "Correct the destination, or add a route with 'ubswitch route add'."),
+    DROP_TTL_EXPIRED(
+            0x01000004,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE,
+            "The frame is an IP packet with no hops left.",
+            "Look for a routing loop with 'ubswitch traceroute', or raise the sender's TTL."),
+    DROP_DETOUR_LIMIT(
+            0x01000005,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE,
+            "The frame needed a sixteenth detour over a costlier port.",
+            "Look for a loop among the costlier routes, or send by shortest paths only."),
+    DROP_NPI_DENIED(
+            0x01000006,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE,
+            "The frame is of a network partition that the port's 'npi' does not allow.",
+            "Add the partition to the port's 'npi', or send in one that it has."),
+    DROP_MGMT_DENIED(
+            0x01000007,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE,
+            "The frame has the Mgmt bit, and the port is not trusted.",
+            "Set 'trusted' on the port if its neighbour may manage the fabric."),
+    DROP_NOT_IP(
+            0x01000008,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE,
+            "The frame is not a whole IP packet, as a CNA frame is not, and would leave by a tun or"
+                    + " uboe port.",
+            "Route only IP prefixes to such a port."),
+    DROP_NOT_UB(
+            0x01000009,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE,
+            "An IP packet other than UB transport came to, or would leave by, a uboe port.",
+            "Carry other IP traffic over a tun port."),
+    DROP_TOO_LARGE(
+            0x0100000A,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE,
+            "The frame is an IP packet of more than 10,136 bytes, or exceeds the 'mtu' of the uboe"
+                    + " port that it would leave by.",
+            "Lower the sender's MTU, or raise the port's."),
+    DROP_LINK_DOWN(
+            0x0100000B,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE_RETRY_SAFE,
+            "All ports of the frame's route are down, or it was queued on one that went down and"
+                    + " has no other.",
+            "Find the port with 'ubswitch port list', and check that its neighbour runs."),
+    DROP_QUEUE_FULL(
+            0x0100000C,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE_RETRY_SAFE,
+            "The frame found its VL at the port's 'queue-limit'.",
+            "Slow the senders, raise the limit, or use links with credits."),
+    DROP_QUEUE_TIMEOUT(
+            0x0100000D,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE_RETRY_SAFE,
+            "The frame was in a VL queue that went unserved for 'queue-timeout'.",
+            "Look for a neighbour that has stopped reading, or for a credit loop in the routes."),
+    DROP_SEND_FAILED(
+            0x0100000E,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE_RETRY_SAFE,
+            "The kernel refused to send the frame.",
+            "Check the host's network and firewall on the way to the port's 'peer'."),
+    DROP_INJECTED(
+            0x0100000F,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE_RETRY_SAFE,
+            "The frame was lost on purpose, by the port's 'faults'.",
+            "End that with 'ubswitch fault clear'."),
+
+    DATAGRAM_STRANGER(
+            0x01010001,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE,
+            "The datagram did not come from the port's 'peer'.",
+            "Make 'peer' the address that the neighbour listens on."),
+    DATAGRAM_WRONG_VERSION(
+            0x01010002,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE,
+            "The datagram is of another version of the link protocol.",
+            "Run compatible versions at both ends, and give both the same port type."),
+    DATAGRAM_WRONG_SESSION(
+            0x01010003,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE_RETRY_SAFE,
+            "The datagram belongs to no current session, as is usual just after a restart.",
+            "None is needed unless the count keeps rising."),
+    DATAGRAM_WRONG_KEY(
+            0x01010004,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE,
+            "The datagram is sealed with another key or was altered, or only one end has a key.",
+            "Give both ends the same key file."),
+    DATAGRAM_REPLAYED(
+            0x01010005,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE,
+            "The datagram is genuine, but has been seen before.",
+            "Look for something between the two ends that repeats datagrams."),
+    DATAGRAM_UNUSABLE_OFFER(
+            0x01010006,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE,
+            "The datagram is a hello whose offer gives no workable link.",
+            "Compare the link settings of the two ends."),
+    DATAGRAM_OVERRUN(
+            0x01010007,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE_RETRY_SAFE,
+            "The kernel dropped the datagram for want of socket buffer, or of room in a TUN"
+                    + " device's queue.",
+            "Raise net.core.rmem_max, slow the sender, or give the switch a CPU of its own."),
 
     // 0x02xxxxxx: failures that the requester reports.
 
@@ -578,48 +760,279 @@ public enum Syndrome {
             Behaviour.DROP,
             Effect.NONE_RETRY_SAFE,
             "A new peer called while 4,096 others were busy.",
-            "Spread the peers over more endpoints.");
+            "Spread the peers over more endpoints."),
 
-    /** Who notices a fault. */
-    public enum Detector {
-        /** The endpoint that posted the request. */
-        REQUESTER,
-        /** The endpoint that a request was sent to. */
-        RESPONDER,
-        /** The endpoint that a frame arrived at. */
-        RECEIVER,
-        /** A switch on the way. */
-        SWITCH
-    }
+    // 0x05xxxxxx: failures of commands. First the daemon's, then any command's, then a host's.
 
-    /** What the side that notices a fault does about it. */
-    public enum Behaviour {
-        /** Nothing. */
-        NONE,
-        /** The request fails, and the Jetty follows its exception mode. */
-        FAIL_REQUEST,
-        /** An event is raised, and the Jetty enters the Error state. */
-        STOP_JETTY,
-        /** All work outstanding to the peer fails; the next request sets up a new channel. */
-        FAIL_CHANNEL,
-        /** The request is refused and an event is raised; a receive that it took fails. */
-        REFUSE,
-        /** The frame is dropped and counted. */
-        DROP,
+    COMMAND_MALFORMED(
+            0x05010001,
+            Status.INVALID_ARGUMENT,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "The request is not one JSON object, or a member is missing or of the wrong type.",
+            "Correct it as the message says."),
+    COMMAND_UNKNOWN(
+            0x05010002,
+            Status.INVALID_ARGUMENT,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "The daemon has no such command, or the command takes no such key.",
+            "Check the spelling, and use the ubswitch that came with the daemon."),
+    COMMAND_VERSION_MISMATCH(
+            0x05010003,
+            Status.INVALID_ARGUMENT,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "The request is of another version of the control protocol.",
+            "Use the ubswitch that came with the daemon."),
+    COMMAND_TOO_LONG(
+            0x05010004,
+            Status.LIMIT_EXCEEDED,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "The request is longer than 1 MiB.",
+            "Split it into several."),
+    VALUE_INVALID(
+            0x05010005,
+            Status.INVALID_ARGUMENT,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "A value is out of range, is of the wrong form, or conflicts with another.",
+            "Correct it as the message says."),
+    PORT_UNKNOWN(
+            0x05010006,
+            Status.NOT_FOUND,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "The switch has no port of this name.",
+            "Take a name from 'ubswitch port list'."),
+    ROUTE_UNKNOWN(
+            0x05010007,
+            Status.NOT_FOUND,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "There is no such route to delete, or it does not use this port.",
+            "Take the destination and its ports from 'ubswitch route list'."),
+    ROUTE_LIMIT_REACHED(
+            0x05010008,
+            Status.LIMIT_EXCEEDED,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "The switch has as many routes as it can hold.",
+            "Delete some, or use prefixes."),
+    JOURNAL_FAILED(
+            0x05010009,
+            Status.IO_ERROR,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.POSSIBLE_RETRY_SAFE,
+            "The change could not be made durable. It is not in force, but a restart may find it"
+                    + " stored.",
+            "Make room in the 'state-dir', or repair its disk, and repeat the command."),
+    DAEMON_BUSY(
+            0x0501000A,
+            Status.BUSY,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE_RETRY_SAFE,
+            "The daemon is serving its limit of clients, or of pings and traceroutes.",
+            "End one of them, or try again."),
+    SWITCH_CNA_MISSING(
+            0x0501000B,
+            Status.NOT_FOUND,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "The switch has no CNA to send from.",
+            "Set 'cna' in its config, or give a traceroute --from."),
 
-        /** The request is counted, and its sender is told to send it again after a wait. */
-        RETRY,
+    COMMAND_FAILED(
+            0x05020001,
+            Status.IO_ERROR,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.POSSIBLE,
+            "The command failed for a reason that has no entry of its own.",
+            "Read its message."),
+    USAGE_INVALID(
+            0x05020002,
+            Status.INVALID_ARGUMENT,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "The command line has an unknown word or a wrong value, or lacks something.",
+            "Read the command's --help."),
+    DAEMON_NOT_RUNNING(
+            0x05020003,
+            Status.UNAVAILABLE,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE_RETRY_SAFE,
+            "No daemon listens in the run-dir.",
+            "Start ubswitchd, or give its run-dir with --run-dir."),
+    DAEMON_AMBIGUOUS(
+            0x05020004,
+            Status.INVALID_ARGUMENT,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "Several daemons run, and the command names none.",
+            "Choose one with --run-dir."),
+    DAEMON_DENIED(
+            0x05020005,
+            Status.PERMISSION_DENIED,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "This user cannot open the control socket.",
+            "Run as the daemon's user, or join the group of its run-dir."),
+    DAEMON_SILENT(
+            0x05020006,
+            Status.ACK_TIMEOUT,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.POSSIBLE,
+            "The daemon closed the connection, or did not answer in time.",
+            "Read its log, and see whether the change was made before you repeat it."),
+    DAEMON_NOT_UNDERSTOOD(
+            0x05020007,
+            Status.REMOTE_OPERATION_ERROR,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.POSSIBLE,
+            "The daemon's reply is not of the form that this command knows.",
+            "Use the ubswitch that came with the daemon."),
+    CONFIG_INVALID(
+            0x05020008,
+            Status.INVALID_ARGUMENT,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "The config file cannot be read, or has faults.",
+            "Correct the lines that are listed."),
+    OUTPUT_FAILED(
+            0x05020009,
+            Status.IO_ERROR,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.POSSIBLE,
+            "The command's output could not be written in full.",
+            "Check the path and its permissions, and make room on the disk."),
+    PROBE_UNANSWERED(
+            0x0502000A,
+            Status.ACK_TIMEOUT,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE_RETRY_SAFE,
+            "A ping or a traceroute got no answer.",
+            "Check that the destination runs, and that each switch on the way has routes both"
+                    + " ways."),
+    ROUTING_LOOP(
+            0x0502000B,
+            Status.DROPPED,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "A traced flow leaves by the same port twice.",
+            "Correct the routes of the switches in the loop."),
+    TRACE_TOO_LONG(
+            0x0502000C,
+            Status.LIMIT_EXCEEDED,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "The path has more hops than a trace follows.",
+            "Trace the rest from a switch further on."),
+    SYNDROME_UNKNOWN(
+            0x0502000D,
+            Status.NOT_FOUND,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "The catalogue has no such code or name.",
+            "List it with 'ubswitch explain'; a later version may know the code."),
 
-        /** An event is raised and the link starts anew. RTP repairs what was lost. */
-        RESTART_LINK
-    }
-
-    private enum Effect {
-        NONE,
-        NONE_RETRY_SAFE,
-        POSSIBLE,
-        POSSIBLE_RETRY_SAFE
-    }
+    ATTACH_FAILED(
+            0x05030001,
+            Status.IO_ERROR,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "The command's endpoint could not open its socket or its key file.",
+            "Check the addresses and the file. Commands that run at once need a switch port each."),
+    INPUT_FAILED(
+            0x05030002,
+            Status.IO_ERROR,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.POSSIBLE,
+            "A local file or standard input could not be read, or changed while it was being sent.",
+            "Check the path and its permissions, and leave the file alone meanwhile."),
+    STORAGE_UNAVAILABLE(
+            0x05030003,
+            Status.IO_ERROR,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "The host could not open the file to serve, or get the room for its segment.",
+            "Check the path and its permissions, make room, or ask for a smaller --size."),
+    SEGMENT_TOO_SMALL(
+            0x05030004,
+            Status.LIMIT_EXCEEDED,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "The range goes past the end of the host's segment.",
+            "Lower the offset or the length, or start the host with a larger --size."),
+    DATA_TOO_LONG(
+            0x05030005,
+            Status.LIMIT_EXCEEDED,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "A message is longer than a host echoes, or a read is too long to print as JSON.",
+            "Move large data with 'ubswitch copy', or 'ubswitch read --output'."),
+    VERIFICATION_FAILED(
+            0x05030006,
+            Status.IO_ERROR,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.POSSIBLE,
+            "What came back differs from what was sent.",
+            "See that nobody else writes to the range or the file, and repeat the command."),
+    ECHO_MISSING(
+            0x05030007,
+            Status.ACK_TIMEOUT,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.POSSIBLE,
+            "The host took the message, but no echo came in time.",
+            "Read the host's log, or raise --timeout."),
+    ECHO_BACKLOG(
+            0x05030008,
+            Status.BUSY,
+            "",
+            Behaviour.DROP,
+            Effect.NONE_RETRY_SAFE,
+            "The host dropped an echo, since that peer has not taken 256 earlier ones.",
+            "Post a receive before each message."),
+    HOST_NOT_FOUND(
+            0x05030009,
+            Status.UNAVAILABLE,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE_RETRY_SAFE,
+            "The command's link did not come up, or no host answered at that CNA.",
+            "Check that the switch and the host run, that --listen and --via mirror a port, that"
+                    + " the keys agree, and that there are routes both ways.");
 
     private final int code;
     private final Status status;
@@ -641,21 +1054,11 @@ public enum Syndrome {
         this.code = code;
         this.status = status;
         this.ubClass = ubClass;
-        this.detector = detectorOf(code);
+        this.detector = Detector.of(code);
         this.behaviour = behaviour;
         this.effect = effect;
         this.cause = cause;
         this.remedy = remedy;
-    }
-
-    private static Detector detectorOf(int code) {
-        return switch (code >>> 24) {
-            case 0x00, 0x02 -> Detector.REQUESTER;
-            case 0x01 -> Detector.SWITCH;
-            case 0x03 -> Detector.RESPONDER;
-            case 0x04 -> Detector.RECEIVER;
-            default -> throw new AssertionError("no detector for " + Integer.toHexString(code));
-        };
     }
 
     /** The entry with this code, if there is one. */
@@ -666,6 +1069,11 @@ public enum Syndrome {
     /** The 32-bit code, whose top byte tells where it arises. */
     public int code() {
         return code;
+    }
+
+    /** The code as people see it, such as {@code 0x03010004}. */
+    public String codeText() {
+        return "0x%08X".formatted(code);
     }
 
     /** The status that goes with it, which also gives the errno. */
@@ -710,6 +1118,6 @@ public enum Syndrome {
 
     /** The name, code, cause and remedy on one line, for people. */
     public String describe() {
-        return "%s (0x%08X): %s %s".formatted(name(), code, cause, remedy);
+        return "%s (%s): %s %s".formatted(name(), codeText(), cause, remedy);
     }
 }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Locale;
 import org.junit.jupiter.api.Test;
 
@@ -52,13 +53,18 @@ class SyndromeTest {
             text.append(
                     "| `%s` | %s (%d) |\n".formatted(status, status.errnoName(), status.errno()));
         }
-        for (Syndrome.Detector detector : Syndrome.Detector.values()) {
+        text.append("\n## Behaviours\n\n| Behaviour | What happens |\n|---|---|\n");
+        for (Behaviour behaviour : Behaviour.values()) {
+            text.append("| %s | %s |\n".formatted(words(behaviour), behaviour.description()));
+        }
+        for (Detector detector : Detector.values()) {
             var rows =
                     Arrays.stream(Syndrome.values())
                             .filter(
                                     entry ->
                                             entry != Syndrome.NONE
                                                     && entry.detectedBy() == detector)
+                            .sorted(Comparator.comparingInt(Syndrome::code))
                             .map(SyndromeTest::row)
                             .toList();
             if (!rows.isEmpty()) {

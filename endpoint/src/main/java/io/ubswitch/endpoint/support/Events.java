@@ -1,6 +1,7 @@
 package io.ubswitch.endpoint.support;
 
 import io.ubswitch.endpoint.service.EventKind;
+import io.ubswitch.status.Behaviour;
 import io.ubswitch.status.Syndrome;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,7 @@ public final class Events {
         public Entry(
                 Syndrome cause, int peerCna, int peerJetty, int tassn, long address, long length) {
             this(
-                    cause.behaviour() == Syndrome.Behaviour.REFUSE
+                    cause.behaviour() == Behaviour.REFUSE
                             ? EventKind.REQUEST_REFUSED
                             : EventKind.PEER_FAULT,
                     0,

@@ -1,5 +1,6 @@
 package io.ubswitch.endpoint.support;
 
+import io.ubswitch.status.Behaviour;
 import io.ubswitch.status.Syndrome;
 import java.util.Arrays;
 
@@ -22,7 +23,7 @@ public final class Tally {
         return bySyndrome[syndrome.ordinal()];
     }
 
-    public long of(Syndrome.Behaviour behaviour) {
+    public long of(Behaviour behaviour) {
         return Arrays.stream(Syndrome.values())
                 .filter(syndrome -> syndrome.behaviour() == behaviour)
                 .mapToLong(this::of)

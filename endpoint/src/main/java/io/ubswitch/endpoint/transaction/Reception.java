@@ -9,6 +9,7 @@ import io.ubswitch.endpoint.support.Events;
 import io.ubswitch.endpoint.transport.Conduit;
 import io.ubswitch.endpoint.transport.ConduitUser;
 import io.ubswitch.endpoint.transport.Profile;
+import io.ubswitch.status.Behaviour;
 import io.ubswitch.status.Status;
 import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.transaction.Atah;
@@ -185,7 +186,7 @@ final class Reception {
         state = State.DISCARDING;
         dropHeld();
         delivery.finish(result);
-        if (result.behaviour() == Syndrome.Behaviour.RETRY) {
+        if (result.behaviour() == Behaviour.RETRY) {
             askAgain(result);
             return;
         }
@@ -194,7 +195,7 @@ final class Reception {
         }
         if (result == Syndrome.NONE) {
             confirm();
-        } else if (result.behaviour() == Syndrome.Behaviour.DROP) {
+        } else if (result.behaviour() == Behaviour.DROP) {
             drop(result);
         } else {
             refuse(result);

@@ -4,6 +4,7 @@ import static io.ubswitch.endpoint.engine.ScriptedPeer.MTU;
 import static io.ubswitch.endpoint.engine.ScriptedPeer.hex;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ubswitch.status.Behaviour;
 import io.ubswitch.status.Syndrome;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -114,7 +115,7 @@ class BadFrameTest {
     private void assertDropped(Syndrome cause) {
         assertThat(peer.transactions()).isEmpty();
         assertThat(node.engine.tally().of(cause)).isEqualTo(1);
-        assertThat(node.engine.tally().of(Syndrome.Behaviour.DROP)).isEqualTo(1);
+        assertThat(node.engine.tally().of(Behaviour.DROP)).isEqualTo(1);
         assertMemoryIsUntouched();
     }
 

@@ -15,6 +15,7 @@ import io.ubswitch.endpoint.service.ServiceMode;
 import io.ubswitch.endpoint.service.TransportMode;
 import io.ubswitch.endpoint.support.Events;
 import io.ubswitch.link.DownCause;
+import io.ubswitch.status.Behaviour;
 import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.transaction.TaOpcode;
 import java.lang.foreign.MemorySegment;
@@ -74,7 +75,7 @@ class ErrorClassTest {
                 .containsExactly("11000000" + status + "100005", "1100000000100005");
         assertThat(node.refusals()).containsExactly(cause);
         assertThat(node.results()).isEqualTo(List.of(cause).subList(0, receives));
-        assertIs(cause, ubClass, Syndrome.Behaviour.REFUSE);
+        assertIs(cause, ubClass, Behaviour.REFUSE);
     }
 
     @ParameterizedTest(name = "{0}")
@@ -97,7 +98,7 @@ class ErrorClassTest {
         peer.operation("11000001 00100400");
         assertThat(peer.transactions()).as("no retry").isEmpty();
         assertThat(node.results()).containsExactly(cause, Syndrome.NONE);
-        assertIs(cause, ubClass, Syndrome.Behaviour.FAIL_REQUEST);
+        assertIs(cause, ubClass, Behaviour.FAIL_REQUEST);
     }
 
     /** One more attempt goes as poison, so that the target stops holding later requests back. */
@@ -118,7 +119,7 @@ class ErrorClassTest {
         assertThat(busy.transactions()).singleElement().asString().startsWith("001C0000");
         busy.operation("11000000 62100400");
         assertThat(busy.results()).containsExactly(Syndrome.RECEIVER_NOT_READY);
-        assertIs(Syndrome.RECEIVER_NOT_READY, "A.4", Syndrome.Behaviour.FAIL_REQUEST);
+        assertIs(Syndrome.RECEIVER_NOT_READY, "A.4", Behaviour.FAIL_REQUEST);
     }
 
     @ParameterizedTest(name = "{0} over {2}")
@@ -144,7 +145,7 @@ class ErrorClassTest {
         assertThat(silent.node.engine.events().poll())
                 .isEqualTo(new Events.Entry(cause, 0x202, 0, 0, 0, 0));
         silent.node.assertAtRest();
-        assertIs(cause, ubClass, Syndrome.Behaviour.FAIL_CHANNEL);
+        assertIs(cause, ubClass, Behaviour.FAIL_CHANNEL);
     }
 
     /** Work keeps its place until its completion is polled, so that queue has no limit to pass. */
@@ -204,7 +205,7 @@ class ErrorClassTest {
         assertThat(events.poll().kind()).isEqualTo(EventKind.PORT_ACTIVE);
         assertThat(events.poll()).isNull();
         assertThat(node.results()).isEmpty();
-        assertIs(cause, ubClass, Syndrome.Behaviour.RESTART_LINK);
+        assertIs(cause, ubClass, Behaviour.RESTART_LINK);
     }
 
     private void assertDroppedAndTheChannelGoesOn(Syndrome cause, String ubClass) {
@@ -213,10 +214,10 @@ class ErrorClassTest {
         assertThat(node.engine.tally().of(cause)).isOne();
         peer.operation(WRITE);
         assertThat(peer.transactions()).containsExactly("1100000000100005");
-        assertIs(cause, ubClass, Syndrome.Behaviour.DROP);
+        assertIs(cause, ubClass, Behaviour.DROP);
     }
 
-    private static void assertIs(Syndrome cause, String ubClass, Syndrome.Behaviour behaviour) {
+    private static void assertIs(Syndrome cause, String ubClass, Behaviour behaviour) {
         assertThat(cause.ubClass()).contains(ubClass);
         assertThat(cause.behaviour()).isEqualTo(behaviour);
     }

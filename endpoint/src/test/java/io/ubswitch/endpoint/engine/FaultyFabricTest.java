@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ubswitch.endpoint.jetty.Remote;
 import io.ubswitch.link.LinkCounter;
+import io.ubswitch.status.Behaviour;
 import io.ubswitch.status.Syndrome;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,7 +34,7 @@ class FaultyFabricTest {
         List<Node> nodes = runWorkload(Fabric.ofUdpLinks(seed, 3));
         for (Node node : nodes) {
             assertThat(node.engine.link(0).counters().get(LinkCounter.RETRANSMITS)).isPositive();
-            assertThat(node.engine.tally().of(Syndrome.Behaviour.DROP)).isZero();
+            assertThat(node.engine.tally().of(Behaviour.DROP)).isZero();
         }
     }
 

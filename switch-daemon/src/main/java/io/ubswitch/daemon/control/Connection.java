@@ -3,6 +3,7 @@ package io.ubswitch.daemon.control;
 import io.ubswitch.config.InvalidValueException;
 import io.ubswitch.daemon.Json;
 import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.status.Syndrome;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
@@ -18,8 +19,6 @@ import org.slf4j.LoggerFactory;
 /** The daemon's side of one control client: a line in, a line out. */
 final class Connection {
     static final int MAX_REQUEST_BYTES = 1 << 20;
-    static final String TOO_LONG =
-            "the request is too long; the limit is " + MAX_REQUEST_BYTES + " bytes";
 
     private final SocketChannel channel;
     private final InputStream in;
@@ -33,6 +32,12 @@ final class Connection {
         this.in = new BufferedInputStream(Channels.newInputStream(channel));
         this.out = new BufferedOutputStream(Channels.newOutputStream(channel));
         this.handler = handler;
+    }
+
+    static CommandException tooLong() {
+        return new CommandException(
+                Syndrome.COMMAND_TOO_LONG,
+                "the request is too long; the limit is " + MAX_REQUEST_BYTES + " bytes");
     }
 
     boolean isHandling() {
@@ -51,7 +56,7 @@ final class Connection {
                 if (next == '\n') {
                     answer(line);
                 } else if (line.size() == MAX_REQUEST_BYTES) {
-                    refuse(TOO_LONG);
+                    refuse(tooLong());
                     return;
                 } else if (line.size() > 0 || !Character.isWhitespace(next)) {
                     line.write(next);
@@ -78,17 +83,21 @@ final class Connection {
         try {
             JsonObject request = Json.parse(line);
             return Map.of("result", handler.handle(Request.of(request), request));
-        } catch (Json.MalformedException | InvalidValueException | IOException e) {
-            return Map.of("error", String.valueOf(e.getMessage()));
+        } catch (Json.MalformedException e) {
+            return CommandException.of(e, Syndrome.COMMAND_MALFORMED).toJson();
+        } catch (InvalidValueException e) {
+            return CommandException.of(e, Syndrome.VALUE_INVALID).toJson();
+        } catch (IOException e) {
+            return CommandException.of(e, Syndrome.COMMAND_FAILED).toJson();
         } finally {
             lastActiveNs = System.nanoTime();
             handling = false;
         }
     }
 
-    void refuse(String reason) {
+    void refuse(CommandException reason) {
         try (channel) {
-            Json.writeLine(Map.of("error", reason), out);
+            Json.writeLine(reason.toJson(), out);
         } catch (IOException e) {
             LoggerFactory.getLogger(Connection.class).debug("a refused client has gone", e);
         }

@@ -4,6 +4,7 @@ import io.ubswitch.config.FileErrors;
 import io.ubswitch.daemon.Json;
 import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.daemon.PortStatus;
+import io.ubswitch.status.Syndrome;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -22,8 +23,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Talks to a running daemon, and loads none of its libraries. For one thread at a time. The message
- * of every {@link IOException}, a refusal included, is fit for the user.
+ * Talks to a running daemon, and loads none of its libraries. For one thread at a time. A failure,
+ * a refusal included, is a {@link CommandException}.
  */
 public final class ControlClient implements Closeable {
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(30);
@@ -70,7 +71,8 @@ public final class ControlClient implements Closeable {
                                 + runDir
                                 + "; start ubswitchd, or give its run-dir with --run-dir");
             }
-            throw new IOException(
+            throw new CommandException(
+                    Syndrome.DAEMON_DENIED,
                     "cannot connect to %s: %s; only the daemon's user and group may"
                             .formatted(SocketFile.in(runDir), FileErrors.reason(e)),
                     e);
@@ -113,12 +115,12 @@ public final class ControlClient implements Closeable {
         var line = new ByteArrayOutputStream();
         Json.writeLine(request.toJson(arguments), line);
         if (line.size() > Connection.MAX_REQUEST_BYTES) {
-            throw new IOException(Connection.TOO_LONG);
+            throw Connection.tooLong();
         }
         try {
             JsonObject reply = Json.parse(exchange(ByteBuffer.wrap(line.toByteArray())));
             if (reply.has("error")) {
-                throw new IOException(reply.text("error"));
+                throw CommandException.fromJson(reply);
             }
             return reply.object("result");
         } catch (Json.MalformedException e) {
@@ -136,7 +138,8 @@ public final class ControlClient implements Closeable {
         } catch (IOException e) {
             // A late reply must not be taken for the next request's.
             channel.close();
-            throw new IOException(
+            throw new CommandException(
+                    Syndrome.DAEMON_SILENT,
                     "no answer from the daemon in %s: %s; a change may or may not have been made"
                             .formatted(runDir, FileErrors.reason(e)),
                     e);
@@ -167,7 +170,8 @@ public final class ControlClient implements Closeable {
     }
 
     private IOException notUnderstood(Json.MalformedException cause) {
-        return new IOException(
+        return new CommandException(
+                Syndrome.DAEMON_NOT_UNDERSTOOD,
                 "cannot understand the daemon in %s (%s); use the ubswitch that came with it"
                         .formatted(runDir, cause.getMessage()),
                 cause);

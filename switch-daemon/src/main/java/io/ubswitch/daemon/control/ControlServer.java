@@ -2,6 +2,7 @@ package io.ubswitch.daemon.control;
 
 import io.ubswitch.config.FileErrors;
 import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.status.Syndrome;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
@@ -34,7 +35,7 @@ public final class ControlServer implements Closeable {
     /** Carries out requests, on many threads at once. */
     public interface Handler {
         /**
-         * Refuses by throwing an {@link IOException} or an {@link
+         * Refuses by throwing a {@link CommandException} or an {@link
          * io.ubswitch.config.InvalidValueException}, whose message goes to the client.
          */
         Map<String, Object> handle(Request request, JsonObject arguments) throws IOException;
@@ -106,7 +107,11 @@ public final class ControlServer implements Closeable {
             connection.close();
         } else if (connections.size() >= MAX_CLIENTS && !evictOne()) {
             connection.refuse(
-                    "the daemon is serving its limit of " + MAX_CLIENTS + " clients; try again");
+                    new CommandException(
+                            Syndrome.DAEMON_BUSY,
+                            "the daemon is serving its limit of "
+                                    + MAX_CLIENTS
+                                    + " clients; try again"));
         } else {
             connections.add(connection);
             Thread.ofPlatform()

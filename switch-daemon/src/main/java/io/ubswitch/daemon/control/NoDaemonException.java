@@ -1,12 +1,12 @@
 package io.ubswitch.daemon.control;
 
-import java.io.IOException;
+import io.ubswitch.status.Syndrome;
 
 /** No daemon listens where one was looked for. Nothing was sent. */
-public final class NoDaemonException extends IOException {
+public final class NoDaemonException extends CommandException {
     private static final long serialVersionUID = 1;
 
     public NoDaemonException(String message) {
-        super(message);
+        super(Syndrome.DAEMON_NOT_RUNNING, message);
     }
 }

@@ -3,6 +3,7 @@ package io.ubswitch.daemon.control;
 import io.ubswitch.config.Values;
 import io.ubswitch.daemon.Json;
 import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.status.Syndrome;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +11,7 @@ import java.util.Map;
 /**
  * The requests of the control protocol. Each is one line, {@code {"version":1,"command":"route
  * del","to":"0x000202"}}, and is answered by one, {@code {"result":{...}}} or {@code
- * {"error":"..."}}.
+ * {"error":"...","status":"...","syndrome":"...","code":"..."}}.
  */
 public enum Request {
     PORT_LIST("port list"),
@@ -56,9 +57,10 @@ public enum Request {
     }
 
     /** An unknown key is refused: ignoring a newer client's option could do what it forbids. */
-    static Request of(JsonObject line) {
+    static Request of(JsonObject line) throws CommandException {
         if (line.has("version") && line.number("version") != VERSION) {
-            throw new Json.MalformedException(
+            throw new CommandException(
+                    Syndrome.COMMAND_VERSION_MISMATCH,
                     "this daemon speaks version %d of the control protocol, not %d; use the ubswitch that came with it"
                             .formatted(VERSION, line.number("version")));
         }
@@ -67,7 +69,8 @@ public enum Request {
             if (!key.equals("version")
                     && !key.equals("command")
                     && !request.argumentKeys.contains(key)) {
-                throw new Json.MalformedException(
+                throw new CommandException(
+                        Syndrome.COMMAND_UNKNOWN,
                         "'"
                                 + request.command
                                 + "' takes no "
@@ -78,14 +81,15 @@ public enum Request {
         return request;
     }
 
-    private static Request named(String command) {
+    private static Request named(String command) throws CommandException {
         for (Request request : values()) {
             if (request.command.equals(command)) {
                 return request;
             }
         }
         List<String> known = Arrays.stream(values()).map(request -> request.command).toList();
-        throw new Json.MalformedException(
+        throw new CommandException(
+                Syndrome.COMMAND_UNKNOWN,
                 Values.quote(command) + " is not a command; use " + String.join(", ", known));
     }
 }

@@ -5,6 +5,7 @@ import io.ubswitch.daemon.Json;
 import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.daemon.LinkStatus;
 import io.ubswitch.daemon.PortStatus;
+import io.ubswitch.daemon.Syndromes;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +21,21 @@ public record Stats(List<PortStatus> ports, long forwardingAllocatedBytes) {
                 "ports",
                 ports.stream().map(Stats::portToJson).toList(),
                 "forwarding_allocated_bytes",
-                forwardingAllocatedBytes);
+                forwardingAllocatedBytes,
+                "syndromes",
+                syndromesOfLosses());
+    }
+
+    private Map<String, Object> syndromesOfLosses() {
+        Map<String, Object> json = Json.object();
+        Syndromes.byReason()
+                .forEach(
+                        (reason, entry) -> {
+                            if (ports.stream().anyMatch(port -> port.lost(reason) != 0)) {
+                                json.put(reason, Syndromes.toJson(entry));
+                            }
+                        });
+        return json;
     }
 
     static Stats fromJson(JsonObject json) {

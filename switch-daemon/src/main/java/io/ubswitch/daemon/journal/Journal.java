@@ -10,6 +10,8 @@ import io.ubswitch.config.RouteEdits;
 import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.daemon.Json;
 import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.control.CommandException;
+import io.ubswitch.status.Syndrome;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -146,7 +148,8 @@ public final class Journal implements Closeable {
             }
         } catch (IOException e) {
             closeGeneration();
-            throw new IOException(
+            throw new CommandException(
+                    Syndrome.JOURNAL_FAILED,
                     "cannot write the journal %s: %s".formatted(directory, FileErrors.reason(e)),
                     e);
         }

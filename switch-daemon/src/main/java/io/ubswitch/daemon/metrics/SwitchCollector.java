@@ -76,7 +76,7 @@ final class SwitchCollector extends Collector {
                 ports.by(
                         "reason",
                         "ubswitch_dropped_frames_total",
-                        "Frames dropped.",
+                        "Frames dropped; 'ubswitch explain REASON' gives the cause.",
                         PortStatus::drops),
                 ports.by(
                         "kind",
@@ -90,7 +90,8 @@ final class SwitchCollector extends Collector {
                 ports.by(
                         "reason",
                         "ubswitch_port_refused_datagrams_total",
-                        "Datagrams that were not the link's.",
+                        "Datagrams that were not the link's; 'ubswitch explain REASON' gives the"
+                                + " cause.",
                         PortStatus::refusedDatagrams),
                 ports.counter(
                         "ubswitch_port_retransmits_total",

@@ -9,6 +9,8 @@ import io.ubswitch.config.Destination;
 import io.ubswitch.daemon.Daemon;
 import io.ubswitch.daemon.FakeDataplane;
 import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.status.Syndrome;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
@@ -94,38 +96,60 @@ class ControlProtocolTest {
             quoteCharacter = '`',
             textBlock =
                     """
-                    hello | not JSON
-                    [] | expected a JSON object
-                    {"command":"stats"} {} | more text
-                    {"command":"stats" | not JSON
-                    {"a":[[[[[[[[[[[[[[[[[[[[[[[[1]]]]]]]]]]]]]]]]]]]]]]]]} | depth
-                    {"version":99999999999999999999} | out of range
-                    {} | 'command' is missing
-                    {"command":"reboot"} | 'reboot' is not a command
-                    {"version":2,"command":"stats"} | speaks version 1
-                    {"command":"route add","to":1,"via":["a"],"dry_run":true} | takes no 'dry_run'
-                    {"command":"route add","to":1,"via":"a"} | 'via' must hold a list
-                    {"command":"route add","to":1,"via":[null]} | null
-                    {"command":"route add","to":1,"via":[]} | names no port
-                    {"command":"route add","to":1,"via":["a","zz"]} | 'zz' is not a port
-                    {"command":"route add","to":"x","via":["a"]} | 'x' is not a destination
-                    {"command":"route add","to":1,"via":["a"],"cost":65536} | the cost '65536'
-                    {"command":"route del","to":1} | no route to 0x000001
-                    {"command":"route del","to":1,"via":[]} | names no port
+                    hello | not JSON | COMMAND_MALFORMED
+                    [] | expected a JSON object | COMMAND_MALFORMED
+                    {"command":"stats"} {} | more text | COMMAND_MALFORMED
+                    {"command":"stats" | not JSON | COMMAND_MALFORMED
+                    {"a":[[[[[[[[[[[[[[[[[[[[[[[[1]]]]]]]]]]]]]]]]]]]]]]]]} | depth | COMMAND_MALFORMED
+                    {"version":99999999999999999999} | out of range | COMMAND_MALFORMED
+                    {} | 'command' is missing | COMMAND_MALFORMED
+                    {"command":"reboot"} | 'reboot' is not a command | COMMAND_UNKNOWN
+                    {"version":2,"command":"stats"} | speaks version 1 | COMMAND_VERSION_MISMATCH
+                    {"command":"route add","to":1,"via":["a"],"dry_run":true} | takes no 'dry_run' | COMMAND_UNKNOWN
+                    {"command":"route add","to":1,"via":"a"} | 'via' must hold a list | COMMAND_MALFORMED
+                    {"command":"route add","to":1,"via":[null]} | null | COMMAND_MALFORMED
+                    {"command":"route add","to":1,"via":[]} | names no port | VALUE_INVALID
+                    {"command":"route add","to":1,"via":["a","zz"]} | 'zz' is not a port | PORT_UNKNOWN
+                    {"command":"route add","to":"x","via":["a"]} | 'x' is not a destination | VALUE_INVALID
+                    {"command":"route add","to":1,"via":["a"],"cost":65536} | the cost '65536' | VALUE_INVALID
+                    {"command":"route del","to":1} | no route to 0x000001 | ROUTE_UNKNOWN
+                    {"command":"route del","to":1,"via":[]} | names no port | VALUE_INVALID
                     """)
-    void aBadRequestIsRefusedAndChangesNothing(String request, String reason) throws Exception {
+    void aBadRequestIsRefusedAndChangesNothing(String request, String reason, Syndrome syndrome)
+            throws Exception {
         List<String> replies = converse(request + "\n{\"command\":\"route list\"}\n");
 
-        assertThat(Json.parse(replies.get(0).getBytes(UTF_8)).text("error")).contains(reason);
+        JsonObject refusal = Json.parse(replies.get(0).getBytes(UTF_8));
+        assertThat(refusal.text("error")).contains(reason);
+        assertThat(refusal.members())
+                .containsEntry("syndrome", syndrome.name())
+                .containsEntry("status", syndrome.status().name());
         assertThat(replies.get(1)).isEqualTo("{\"result\":{\"routes\":[]}}");
         assertThat(dataplane.routes).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
+                    {"error":"no","code":"0x05010006"} | PORT_UNKNOWN
+                    {"error":"no","code":"0x05FF0001"} | COMMAND_FAILED
+                    {"error":"no"} | COMMAND_FAILED
+                    """)
+    void aClientReadsTheRefusalsOfOtherVersions(String reply, Syndrome syndrome) {
+        var refusal = CommandException.fromJson(Json.parse(reply.getBytes(UTF_8)));
+
+        assertThat(refusal).hasMessage("no");
+        assertThat(refusal.syndrome()).isEqualTo(syndrome);
     }
 
     @Test
     void anEndlessLineIsRefused() throws Exception {
         assertThat(converse("x".repeat(Connection.MAX_REQUEST_BYTES + 1)))
                 .containsExactly(
-                        "{\"error\":\"the request is too long; the limit is 1048576 bytes\"}");
+                        "{\"error\":\"the request is too long; the limit is 1048576"
+                            + " bytes\",\"status\":\"LIMIT_EXCEEDED\",\"syndrome\":\"COMMAND_TOO_LONG\",\"code\":\"0x05010004\"}");
     }
 
     @Test

@@ -1,0 +1,82 @@
+package io.ubswitch.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.control.CommandException;
+import io.ubswitch.status.Syndrome;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Tells of a failed command on standard error, and chooses its exit code. */
+final class Failures {
+    private static final int NOBODY_THERE = 3;
+
+    private Failures() {}
+
+    /** The message of an {@link IOException} is meant for the user. Anything else is a bug. */
+    static int report(Exception error, CommandLine command, ParseResult parsed) throws Exception {
+        if (!(error instanceof IOException)) {
+            throw error;
+        }
+        var failure = CommandException.of(error, Syndrome.COMMAND_FAILED);
+        command.getErr()
+                .println(
+                        wantsJson(parsed.originalArgs())
+                                ? json(failure)
+                                : "ubswitch: "
+                                        + failure.getMessage()
+                                        + "\n"
+                                        + pointer(failure.syndrome()));
+        return switch (failure.syndrome()) {
+            case DAEMON_NOT_RUNNING, HOST_NOT_FOUND -> NOBODY_THERE;
+            case DAEMON_AMBIGUOUS -> ExitCode.USAGE;
+            default -> ExitCode.SOFTWARE;
+        };
+    }
+
+    static int reportUsage(ParameterException error, String[] args) {
+        CommandLine command = error.getCommandLine();
+        PrintWriter err = command.getErr();
+        if (wantsJson(List.of(args))) {
+            err.println(json(CommandException.of(error, Syndrome.USAGE_INVALID)));
+            return ExitCode.USAGE;
+        }
+        err.println(error.getMessage());
+        if (!UnmatchedArgumentException.printSuggestions(error, err)) {
+            CommandLine.Help help = command.getHelp();
+            err.print(help.fullSynopsis() + help.commandList());
+        }
+        err.println(
+                "  "
+                        + names(Syndrome.USAGE_INVALID)
+                        + "; see '"
+                        + command.getCommandSpec().qualifiedName()
+                        + " --help'");
+        return ExitCode.USAGE;
+    }
+
+    /** The line that leads from a message to the catalogue. */
+    static String pointer(Syndrome syndrome) {
+        return "  " + names(syndrome) + "; see 'ubswitch explain " + syndrome.codeText() + "'";
+    }
+
+    private static String names(Syndrome syndrome) {
+        return "status " + syndrome.status() + ", syndrome " + syndrome;
+    }
+
+    /** Read from the words themselves, since a usage error can stop the parser before the flag. */
+    private static boolean wantsJson(List<String> args) {
+        return args.stream().takeWhile(word -> !word.equals("--")).anyMatch("--json"::equals);
+    }
+
+    private static String json(CommandException failure) {
+        return new String(Json.toBytes(failure.toJson()), UTF_8);
+    }
+}

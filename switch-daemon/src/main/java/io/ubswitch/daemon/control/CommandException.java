@@ -1,0 +1,56 @@
+package io.ubswitch.daemon.control;
+
+import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.Syndromes;
+import io.ubswitch.status.Syndrome;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A command was refused or failed. The message names the value and the fix, for the user. */
+public class CommandException extends IOException {
+    private static final long serialVersionUID = 1;
+
+    private final Syndrome syndrome;
+
+    public CommandException(Syndrome syndrome, String message) {
+        this(syndrome, message, null);
+    }
+
+    public CommandException(
+            Syndrome syndrome, @Nullable String message, @Nullable Throwable cause) {
+        super(message, cause);
+        this.syndrome = syndrome;
+    }
+
+    /** The failure itself if it has a syndrome, and otherwise its message under this one. */
+    public static CommandException of(Exception failure, Syndrome otherwise) {
+        return failure instanceof CommandException known
+                ? known
+                : new CommandException(otherwise, failure.getMessage(), failure);
+    }
+
+    /** A daemon of another version may give no syndrome, or one that this version lacks. */
+    static CommandException fromJson(JsonObject reply) {
+        String code = reply.has("code") ? reply.text("code") : "";
+        return new CommandException(
+                Arrays.stream(Syndrome.values())
+                        .filter(entry -> entry.codeText().equals(code))
+                        .findFirst()
+                        .orElse(Syndrome.COMMAND_FAILED),
+                reply.text("error"));
+    }
+
+    public Syndrome syndrome() {
+        return syndrome;
+    }
+
+    /** As the control socket and {@code --json} give it. */
+    public Map<String, Object> toJson() {
+        Map<String, Object> json = Json.object("error", String.valueOf(getMessage()));
+        json.putAll(Syndromes.toJson(syndrome));
+        return json;
+    }
+}
