@@ -9,7 +9,7 @@ import io.ubswitch.forwarding.route.RouteTable;
 import java.util.List;
 
 /** An endpoint on its cables. */
-record Attachment(Context context, NetworkSettings network, List<Cable> cables) {
+record Attachment(Context context, NetworkSettings network, List<Cable> cables, Mischief mischief) {
     private static final int CNA_BITS = 24;
 
     boolean isGone() {

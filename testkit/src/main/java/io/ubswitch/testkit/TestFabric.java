@@ -2,6 +2,7 @@ package io.ubswitch.testkit;
 
 import io.ubswitch.endpoint.Context;
 import io.ubswitch.endpoint.ContextBuilder;
+import io.ubswitch.endpoint.Jfs;
 import io.ubswitch.endpoint.internal.Insides;
 import io.ubswitch.endpoint.network.NetworkSettings;
 import io.ubswitch.forwarding.route.RouteTable;
@@ -12,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -31,11 +33,14 @@ import java.util.stream.IntStream;
  */
 public final class TestFabric implements AutoCloseable {
     private static final Duration LONGEST_LINK_START = Duration.ofMinutes(1);
+    private static final Duration USUAL_STEP = Duration.ofMillis(2);
+    private static final Duration LONGEST_STEP = Duration.ofSeconds(1);
     private static final long NAP_NS = 200_000;
 
     private final EmbeddedSwitch hub;
     private final SplittableRandom seeds;
     private final List<Attachment> attachments = new ArrayList<>();
+    private final AtomicLong stepNs = new AtomicLong(Shuffler.OFF);
     private int lastChosenCna;
     private boolean isClosed;
 
@@ -116,6 +121,34 @@ public final class TestFabric implements AutoCloseable {
                     "the endpoint has ports 0 to %d, not %d".formatted(cables.size() - 1, port));
         }
         return cables.get(port);
+    }
+
+    /** The faults that can be forced on an endpoint's operations. */
+    public Faults faults(Context endpoint) {
+        return new Faults(endpoint, attachmentOf(endpoint).mischief());
+    }
+
+    /** As {@link #reorder(Duration)}, with steps of 2 ms. */
+    public TestFabric reorder() {
+        return reorder(USUAL_STEP);
+    }
+
+    /**
+     * From now on every endpoint, present or future, holds each request back for one to four steps,
+     * and starts them in any order that their flags allow. A program that lacks a {@link
+     * Jfs#STRONG_ORDER} or a {@link Jfs#FENCE} then goes wrong with about every second seed. A seed
+     * gives the same order again to requests that are posted as one list, or within one step.
+     *
+     * @param step above zero, and up to a second
+     * @return this fabric
+     */
+    public synchronized TestFabric reorder(Duration step) {
+        if (!step.isPositive() || step.compareTo(LONGEST_STEP) > 0) {
+            throw new IllegalArgumentException("a step is above 0 and up to a second, not " + step);
+        }
+        requireOpen();
+        stepNs.set(step.toNanos());
+        return this;
     }
 
     /**
@@ -199,10 +232,16 @@ public final class TestFabric implements AutoCloseable {
             List<Carrier> plugs = cables.stream().<Carrier>map(cable -> cable.plug).toList();
             Context context = Insides.get().open(builder, plugs);
             isOpened = true;
-            return new Attachment(
-                    context,
-                    Insides.get().withEngine(context, engine -> engine.settings().network()),
-                    List.copyOf(cables));
+            var mischief = new Mischief(new Shuffler(seeds.split(), stepNs::get));
+            NetworkSettings network =
+                    Insides.get()
+                            .withEngine(
+                                    context,
+                                    engine -> {
+                                        engine.entity().setMeddler(mischief);
+                                        return engine.settings().network();
+                                    });
+            return new Attachment(context, network, List.copyOf(cables), mischief);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         } finally {

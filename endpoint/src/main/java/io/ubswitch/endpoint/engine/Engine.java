@@ -11,6 +11,7 @@ import io.ubswitch.endpoint.service.JettyState;
 import io.ubswitch.endpoint.support.Events;
 import io.ubswitch.endpoint.support.Tally;
 import io.ubswitch.endpoint.transaction.Entity;
+import io.ubswitch.endpoint.transaction.Meddler;
 import io.ubswitch.endpoint.transaction.Peer;
 import io.ubswitch.endpoint.transport.Conduit;
 import io.ubswitch.endpoint.transport.Environment;
@@ -209,6 +210,10 @@ public final class Engine {
         deadlineNs = directory.poll(nowNs);
         transport.poll();
         flushStopped();
+        Meddler meddler = entity.meddler();
+        if (meddler != null) {
+            deadlineNs = Math.min(deadlineNs, meddler.poll(nowNs));
+        }
         deadlineNs = Math.min(deadlineNs, Math.min(transport.deadlineNs(), alarms.poll(nowNs)));
         for (int port = 0; port < links.size(); port++) {
             links.get(port).flush(nowNs);

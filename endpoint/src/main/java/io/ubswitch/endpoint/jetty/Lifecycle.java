@@ -33,6 +33,10 @@ public final class Lifecycle {
         return state;
     }
 
+    public ExceptionMode mode() {
+        return mode;
+    }
+
     public void setMode(ExceptionMode value) {
         mode = value;
     }

@@ -70,7 +70,7 @@ public final class ReceiveQueue {
         }
     }
 
-    int size() {
+    public int size() {
         return posted.size();
     }
 

@@ -145,6 +145,11 @@ final class Delivery {
             return Syndrome.JETTY_NOT_READY;
         }
         notReadyTimer = jetty.service().notReadyTimer();
+        if (entity.meddler != null
+                && jetty.receives().size() > 0
+                && entity.meddler.hidesReceive()) {
+            return Syndrome.NO_RECEIVE_BUFFER;
+        }
         Work taken = jetty.receives().take();
         receive = taken;
         if (taken == null) {

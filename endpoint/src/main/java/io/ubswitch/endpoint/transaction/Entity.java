@@ -8,6 +8,7 @@ import io.ubswitch.endpoint.network.Packet;
 import io.ubswitch.endpoint.support.Pool;
 import io.ubswitch.endpoint.support.Tally;
 import io.ubswitch.endpoint.transport.Environment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the transactions with all peers share: segments, Jetties and pools. Ids, addresses and
@@ -39,6 +40,8 @@ public final class Entity {
     /** The flows that have no work, and are kept for their sequence context. */
     int restingFlows;
 
+    @Nullable Meddler meddler;
+
     private int sequenceContexts;
 
     public Entity(Environment environment, long incarnation, long receiverTimeoutNs) {
@@ -59,6 +62,14 @@ public final class Entity {
 
     public JettyTable jetties() {
         return jetties;
+    }
+
+    public @Nullable Meddler meddler() {
+        return meddler;
+    }
+
+    public void setMeddler(Meddler value) {
+        meddler = value;
     }
 
     public WorkQueues createJetty(int wellKnownId, WorkQueues.Settings settings) {

@@ -62,6 +62,9 @@ final class Execution {
     void fill(Response response) {
         if (request.opcode == TaOpcode.READ) {
             response.read(region, request);
+            if (entity.meddler != null && response.carriesData() && entity.meddler.poisonsRead()) {
+                response.poison();
+            }
         } else if (request.opcode != TaOpcode.ATOMIC_STORE) {
             int size = (int) request.length;
             for (int i = 0; i < size; i++) {
@@ -202,6 +205,9 @@ final class Execution {
             return Syndrome.TOKEN_ID_UNKNOWN;
         }
         region = found;
-        return found.check(right, request.credentials, request.address, request.length);
+        Syndrome fault = found.check(right, request.credentials, request.address, request.length);
+        return entity.meddler == null || fault != Syndrome.NONE
+                ? fault
+                : entity.meddler.onAccess(found);
     }
 }

@@ -132,6 +132,9 @@ final class Flow implements Work.Outlet {
 
     @Override
     public void onReleased(Work work) {
+        if (entity.meddler != null && entity.meddler.holds(work, this)) {
+            return;
+        }
         unsliced.addLast(work);
         requireNonNull(initiator).onReleased(this);
     }
@@ -142,6 +145,9 @@ final class Flow implements Work.Outlet {
                 work.peerIncarnation == Remote.ANY_LIFE ? peerIncarnation : work.peerIncarnation;
         work.waitedAtPostNs = stall.waitedNs();
         posted.add(work.inFlow);
+        if (entity.meddler != null) {
+            entity.meddler.onPosted(work);
+        }
         work.owner.order().post(work, this);
     }
 
@@ -266,6 +272,9 @@ final class Flow implements Work.Outlet {
             finish(work);
         }
         unsliced.clear();
+        if (entity.meddler != null) {
+            entity.meddler.onFlushed(this);
+        }
     }
 
     /** Where neither the target nor the path keeps order, the initiator does, by waiting. */
