@@ -32,7 +32,7 @@ public final class RunOptions {
             converter = Arguments.Seconds.class,
             description =
                     "How long to run before measuring. Default: until the JIT compiler rests, at"
-                            + " most 5.")
+                            + " most 15.")
     private @Nullable Long warmUpNs;
 
     @Option(names = "--json", description = "Print each result as one JSON object on a line.")
