@@ -42,7 +42,8 @@ public final class Values {
                 .toString();
     }
 
-    static boolean isInvisible(int codePoint) {
+    /** Whether a terminal would act on it, or show it as nothing or as a blank. */
+    public static boolean isInvisible(int codePoint) {
         return switch (Character.getType(codePoint)) {
             case Character.CONTROL,
                     Character.FORMAT,

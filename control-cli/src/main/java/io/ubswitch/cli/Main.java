@@ -4,6 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ubswitch.cli.decode.DecodeCommand;
 import io.ubswitch.cli.demo.DemoCommand;
+import io.ubswitch.cli.host.CopyCommand;
+import io.ubswitch.cli.host.HostCommand;
+import io.ubswitch.cli.host.ReadCommand;
+import io.ubswitch.cli.host.SendCommand;
+import io.ubswitch.cli.host.WriteCommand;
 import io.ubswitch.daemon.Version;
 import io.ubswitch.daemon.control.ControlClient;
 import java.io.FileDescriptor;
@@ -35,6 +40,11 @@ public final class Main {
                     StatsCommand.class,
                     PingCommand.class,
                     TracerouteCommand.class,
+                    HostCommand.class,
+                    ReadCommand.class,
+                    WriteCommand.class,
+                    CopyCommand.class,
+                    SendCommand.class,
                     ExplainCommand.class,
                     DecodeCommand.class,
                     DemoCommand.class,

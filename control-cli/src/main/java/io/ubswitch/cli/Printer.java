@@ -36,9 +36,13 @@ public final class Printer {
         out.print(json ? new String(Json.toBytes(forPrograms), UTF_8) + "\n" : forPeople.get());
         // A saved config that was cut short must not look like success.
         if (out.checkError() && !isOutputAPipe()) {
-            throw new CommandException(
-                    Syndrome.OUTPUT_FAILED, "cannot write all of the output; is the disk full?");
+            throw outputFailed();
         }
+    }
+
+    public static CommandException outputFailed() {
+        return new CommandException(
+                Syndrome.OUTPUT_FAILED, "cannot write all of the output; is the disk full?");
     }
 
     /** A reader such as {@code head} closes its pipe by design. */

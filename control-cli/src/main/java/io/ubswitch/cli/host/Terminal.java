@@ -1,0 +1,28 @@
+package io.ubswitch.cli.host;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Tells whether a person is reading. {@link System#console} cannot ask about one stream. */
+final class Terminal {
+    private Terminal() {}
+
+    static boolean isOutput() {
+        return isTerminal(1);
+    }
+
+    static boolean isError() {
+        return isTerminal(2);
+    }
+
+    private static boolean isTerminal(int descriptor) {
+        try {
+            return Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor))
+                    .toString()
+                    .matches("/dev/(pts/.*|tty.*|console)");
+        } catch (IOException _) {
+            return false;
+        }
+    }
+}
