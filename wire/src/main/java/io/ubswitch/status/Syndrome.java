@@ -368,6 +368,30 @@ public enum Syndrome {
             Effect.NONE_RETRY_SAFE,
             "The peer answered, but has published nothing of this kind under this name.",
             "Check the name, or wait longer for the peer to publish it."),
+    LEASE_EXPIRED(
+            0x02080001,
+            Status.ACK_TIMEOUT,
+            "",
+            Behaviour.FAIL_REQUEST,
+            Effect.POSSIBLE,
+            "The lease on shared or borrowed memory ended, and stores not written back are lost.",
+            "Check the Home and the path to it, then join or borrow again."),
+    MEMORY_RECALLED(
+            0x02080002,
+            Status.CONNECTION_RESET,
+            "",
+            Behaviour.FAIL_REQUEST,
+            Effect.POSSIBLE,
+            "The Home took its memory back. Earlier stores are written back to it.",
+            "Join or borrow again once the Home offers the memory."),
+    MEMORY_UNAVAILABLE(
+            0x02080003,
+            Status.REMOTE_ACCESS_ABORT,
+            "",
+            Behaviour.FAIL_REQUEST,
+            Effect.NONE_RETRY_SAFE,
+            "The memory is lent to another, is recalled, or has all the holders it can have.",
+            "Wait longer for it."),
 
     // 0x03xxxxxx: why a responder refused a request.
 
