@@ -33,4 +33,16 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <!-- The test of memory use looks into the JDK's collections. -->
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>"@${ubswitch.home}/bin/lib/common.args" --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

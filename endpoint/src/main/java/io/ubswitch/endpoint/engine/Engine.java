@@ -249,7 +249,8 @@ public final class Engine {
     }
 
     private void flush(WorkQueues jetty, Syndrome cause) {
-        transport.conduits().forEach(conduit -> conduit.user().onJettyFlushed(jetty.id(), cause));
+        transport.forEachActive(peer -> peer.onJettyFlushed(jetty.id(), cause));
+        entity.flushOrderedFlows(jetty.id(), cause);
         jetty.flushReceives(cause);
     }
 

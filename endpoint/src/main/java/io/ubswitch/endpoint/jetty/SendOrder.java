@@ -2,6 +2,7 @@ package io.ubswitch.endpoint.jetty;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ubswitch.endpoint.support.Chain;
 import io.ubswitch.wire.transaction.Btah;
 import io.ubswitch.wire.transaction.TaOpcode;
 import java.util.ArrayDeque;
@@ -23,7 +24,7 @@ public final class SendOrder {
     private final ArrayDeque<Work> waiting = new ArrayDeque<>(0);
 
     /** The unfinished RO and SO requests that are past any fence. */
-    private final WorkList ordered = new WorkList();
+    private final Chain<Work> ordered = new Chain<>();
 
     /** What the first waiting request waits for. */
     private @Nullable Work blocker;

@@ -4,6 +4,7 @@ import io.ubswitch.endpoint.memory.Buffer;
 import io.ubswitch.endpoint.memory.Gather;
 import io.ubswitch.endpoint.memory.Region;
 import io.ubswitch.endpoint.service.ServiceMode;
+import io.ubswitch.endpoint.support.Chain;
 import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.transaction.Btah;
 import io.ubswitch.wire.transaction.TaOpcode;
@@ -84,7 +85,7 @@ public final class Work {
     public Syndrome syndrome = Syndrome.NONE;
 
     // The initiator's progress.
-    public final WorkList.Node inFlow = new WorkList.Node(this);
+    public final Chain.Node<Work> inFlow = new Chain.Node<>(this);
     public long slicedBytes;
     public int openSlices;
     public boolean isSliced;
@@ -93,7 +94,7 @@ public final class Work {
 
     // The send queue's.
     long serial;
-    final WorkList.Node inOrder = new WorkList.Node(this);
+    final Chain.Node<Work> inOrder = new Chain.Node<>(this);
     SendOrder.Stage stage = SendOrder.Stage.RELEASED;
     @Nullable Outlet outlet;
 

@@ -8,6 +8,7 @@ import io.ubswitch.endpoint.network.Packet;
 import io.ubswitch.endpoint.support.Pool;
 import io.ubswitch.endpoint.support.Tally;
 import io.ubswitch.endpoint.transport.Environment;
+import io.ubswitch.status.Syndrome;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,7 @@ public final class Entity {
     final Pool<Flow> flows = new Pool<>(() -> new Flow(this));
     final Pool<HeldRequest> heldRequests = new Pool<>(HeldRequest::new);
     final Pool<RefusalGate.Entry> refusals = new Pool<>(RefusalGate.Entry::new);
+    final FlowTable openFlows = new FlowTable();
     final Atomics atomics = new Atomics();
     final Environment environment;
     final Packet heldView;
@@ -76,6 +78,13 @@ public final class Entity {
         WorkQueues jetty = jetties.create(wellKnownId, settings);
         jetty.nextTassn = firstNumber;
         return jetty;
+    }
+
+    /** Flushes a Jetty's flows that have a sequence context, which idle conduits can hold too. */
+    public void flushOrderedFlows(int jettyId, Syndrome cause) {
+        openFlows
+                .withContext(jettyId)
+                .forEach(flow -> flow.initiator().onJettyFlushed(jettyId, cause));
     }
 
     /**

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.ubswitch.endpoint.jetty.Remote;
 import io.ubswitch.endpoint.jetty.Work;
-import io.ubswitch.endpoint.jetty.WorkList;
 import io.ubswitch.endpoint.jetty.WorkQueues;
 import io.ubswitch.endpoint.service.ServiceMode;
 import io.ubswitch.endpoint.service.TransportMode;
+import io.ubswitch.endpoint.support.Chain;
 import io.ubswitch.endpoint.transport.Conduit;
 import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.transaction.TaOpcode;
@@ -29,6 +29,12 @@ final class Flow implements Work.Outlet {
     private static final int CONTEXT_DENIED = -2;
     private static final int MAX_SLICES = 512;
 
+    final Chain.Node<Flow> inConduit = new Chain.Node<>(this);
+    final Chain.Node<Flow> inLine = new Chain.Node<>(this);
+    final Chain.Node<Flow> amongStalled = new Chain.Node<>(this);
+    final Chain.Node<Flow> amongContexts = new Chain.Node<>(this);
+    @Nullable Flow nextInBucket;
+
     /** Whether it is in its initiator's line of flows that may have something to send. */
     boolean isInLine;
 
@@ -39,10 +45,13 @@ final class Flow implements Work.Outlet {
     long peerIncarnation;
 
     private final Entity entity;
-    private final WorkList posted = new WorkList();
-    private final ArrayDeque<Work> unsliced = new ArrayDeque<>();
-    private final @Nullable Slice[] slices = new Slice[MAX_SLICES];
+    private final Chain<Work> posted = new Chain<>();
+    private final ArrayDeque<Work> unsliced = new ArrayDeque<>(1);
     private final Stall stall = new Stall();
+
+    /** A ring by TASSN, which doubles when it is full. */
+    private @Nullable Slice[] slices = new Slice[1];
+
     private @Nullable Initiator initiator;
     private @Nullable WorkQueues jetty;
     private int rcId;
@@ -94,6 +103,10 @@ final class Flow implements Work.Outlet {
         return rcId;
     }
 
+    Initiator initiator() {
+        return requireNonNull(initiator);
+    }
+
     WorkQueues jetty() {
         return requireNonNull(jetty);
     }
@@ -136,7 +149,7 @@ final class Flow implements Work.Outlet {
             return;
         }
         unsliced.addLast(work);
-        requireNonNull(initiator).onReleased(this);
+        initiator().onReleased(this);
     }
 
     void post(Work work) {
@@ -295,6 +308,9 @@ final class Flow implements Work.Outlet {
 
     private Request nextSlice(Work work, Conduit<Peer> conduit) {
         boolean isOnePacket = isAllocating() || conduit.profile().transport() != TransportMode.RTP;
+        if (next - oldest == slices.length) {
+            growRing();
+        }
         Slice slice = slice(next);
         slice.cutFrom(work, isOnePacket ? conduit.mtu() : Slice.MAX_BYTES, conduit.mtu());
         openMessages += slice.isOrderedMessage() ? 1 : 0;
@@ -323,9 +339,7 @@ final class Flow implements Work.Outlet {
 
     private Request send(int tassn, Slice slice) {
         inFlight++;
-        return entity.requests
-                .take()
-                .of(requireNonNull(initiator), this, tassn & TASSN_MASK, slice);
+        return entity.requests.take().of(initiator(), this, tassn & TASSN_MASK, slice);
     }
 
     private void finishIfAnswered(Work work) {
@@ -350,8 +364,16 @@ final class Flow implements Work.Outlet {
         }
     }
 
+    private void growRing() {
+        @Nullable Slice[] larger = new Slice[2 * slices.length];
+        for (int tassn = oldest; tassn != next; tassn++) {
+            larger[tassn & (larger.length - 1)] = slice(tassn);
+        }
+        slices = larger;
+    }
+
     private Slice slice(int tassn) {
-        int index = tassn & (MAX_SLICES - 1);
+        int index = tassn & (slices.length - 1);
         Slice slice = slices[index];
         if (slice == null) {
             slice = new Slice();

@@ -4,7 +4,7 @@ import io.ubswitch.endpoint.jetty.Remote;
 import io.ubswitch.endpoint.jetty.Work;
 import io.ubswitch.endpoint.network.Packet;
 import io.ubswitch.endpoint.service.TransportMode;
-import io.ubswitch.endpoint.support.IntMap;
+import io.ubswitch.endpoint.support.Chain;
 import io.ubswitch.endpoint.transport.Conduit;
 import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.Header;
@@ -13,7 +13,6 @@ import io.ubswitch.wire.transaction.Atah;
 import io.ubswitch.wire.transaction.Btah;
 import io.ubswitch.wire.transaction.TaOpcode;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayDeque;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -26,11 +25,13 @@ final class Initiator {
     private static final long RETRY_TIMER_UNIT_NS = 2_000;
     private static final int LONGEST_RETRY_TIMER = 19;
 
+    final int salt;
+
     private final Entity entity;
     private final Conduit<Peer> conduit;
-    private final IntMap<Flow> flows = new IntMap<>();
-    private final ArrayDeque<Flow> line = new ArrayDeque<>(0);
-    private final ArrayDeque<Flow> stalled = new ArrayDeque<>(0);
+    private final Chain<Flow> flows = new Chain<>();
+    private final Chain<Flow> line = new Chain<>();
+    private final Chain<Flow> stalled = new Chain<>();
     private @Nullable CompactNumbers compactNumbers;
     private final AnswerWatch watch;
     private final ToIntFunction<Flow> periodCounter;
@@ -40,6 +41,7 @@ final class Initiator {
     Initiator(Entity entity, Conduit<Peer> conduit) {
         this.entity = entity;
         this.conduit = conduit;
+        salt = entity.openFlows.nextSalt();
         watch = new AnswerWatch(entity.environment.settings.timeouts().peerNs());
         periodCounter = flow -> flow.countUnansweredPeriod(watch);
     }
@@ -58,17 +60,17 @@ final class Initiator {
 
     void post(Work work) {
         int rcId = work.owner.id() ^ (work.isWriteback() ? Flow.WRITEBACK_BIT : 0);
-        Flow flow = flows.get(rcId);
+        Flow flow = flowOf(rcId);
         if (flow != null
                 && flow.isResting
                 && !Remote.areOneLife(flow.peerIncarnation, work.peerIncarnation)) {
-            line.remove(flow);
             close(flow); // Its sequence context is with another life of the peer.
             flow = null;
         }
         if (flow == null) {
             flow = entity.flows.take().open(this, work.owner, rcId);
-            flows.put(rcId, flow);
+            flows.add(flow.inConduit);
+            entity.openFlows.add(flow);
         }
         if (compactNumbers == null && work.owner.service().isCompact()) {
             compactNumbers = new CompactNumbers(entity.firstNumber);
@@ -84,14 +86,14 @@ final class Initiator {
 
     @Nullable Request nextRequest() {
         while (inFlight < MAX_IN_FLIGHT
-                && !line.isEmpty()
+                && line.size() > 0
                 && (compactNumbers == null || compactNumbers.hasRoom())) {
             Flow flow = line.removeFirst();
             Request request = flow.nextRequest(conduit);
             if (request != null) {
                 inFlight++;
                 watch.onSent(request.slice());
-                line.addLast(flow);
+                line.add(flow.inLine);
                 if (compactNumbers != null) {
                     request.renumber(compactNumbers);
                 }
@@ -108,7 +110,7 @@ final class Initiator {
         long at = packet.at(Header.ATAH);
         int rspst = Atah.rspst(buffer, at);
         boolean isSuccess = rspst == Atah.RSPST_SUCCESS || rspst == Atah.RSPST_ACCEPTED;
-        Flow flow = flows.get(Atah.iniRcId(buffer, at));
+        Flow flow = flowOf(Atah.iniRcId(buffer, at));
         // A reply that grants a context has its SCID where the TASSN would be.
         boolean isGrant = Atah.sv(buffer, at);
         if (flow == null || (isGrant && !flow.isAllocating())) {
@@ -134,7 +136,7 @@ final class Initiator {
         MemorySegment buffer = packet.buffer();
         long at = packet.at(Header.ATAH_COMPACT);
         int number = Atah.iniTassn(buffer, at);
-        Flow flow = compactNumbers == null ? null : flows.get(compactNumbers.take(number));
+        Flow flow = compactNumbers == null ? null : flowOf(compactNumbers.take(number));
         if (flow == null || compactNumbers == null) {
             entity.tally.count(Syndrome.RESPONSE_UNEXPECTED);
             return;
@@ -157,7 +159,7 @@ final class Initiator {
 
     /** The transport has a slice's result, so no response will come. */
     void onStatus(int rcId, int tassn, int rspst, int rspinfo, boolean wasPoisoned) {
-        Flow flow = flows.get(rcId);
+        Flow flow = flowOf(rcId);
         Slice slice = flow == null ? null : flow.find(tassn);
         if (flow == null || slice == null) {
             return;
@@ -177,8 +179,8 @@ final class Initiator {
         long nowNs = entity.environment.nowNs;
         if (watch.hasPeriodEnded(nowNs)
                 && !target.holdsBuffer()
-                && flows.max(periodCounter) >= AnswerWatch.MOST_PERIODS) {
-            flows.values().forEach(this::failOverdueMessages);
+                && most(periodCounter) >= AnswerWatch.MOST_PERIODS) {
+            flows.items().forEach(this::failOverdueMessages);
         }
         long deadlineNs =
                 watch.run(
@@ -187,7 +189,7 @@ final class Initiator {
             Flow flow = stalled.removeFirst();
             deadlineNs = Math.min(deadlineNs, flow.tick(nowNs));
             if (flow.isStalled()) {
-                stalled.addLast(flow);
+                stalled.add(flow.amongStalled);
             } else {
                 enterLine(flow);
             }
@@ -196,7 +198,7 @@ final class Initiator {
     }
 
     int countWaitingPeriod() {
-        return flows.max(Flow::countWaitingPeriod);
+        return most(Flow::countWaitingPeriod);
     }
 
     void onJettyFlushed(int jettyId, Syndrome cause) {
@@ -205,15 +207,26 @@ final class Initiator {
     }
 
     void onFailure(Syndrome cause) {
-        List<Flow> ended = flows.values();
+        List<Flow> ended = flows.items();
         ended.forEach(flow -> flow.flush(cause));
         ended.forEach(this::close);
-        line.clear();
-        stalled.clear();
         inFlight = 0;
         if (compactNumbers != null) {
             compactNumbers.clear();
         }
+    }
+
+    private @Nullable Flow flowOf(int rcId) {
+        return entity.openFlows.find(this, rcId);
+    }
+
+    /** The most that the function gives for a flow, or 0. It is called once for each. */
+    private int most(ToIntFunction<Flow> function) {
+        int most = 0;
+        for (Flow flow = flows.first(); flow != null; flow = flow.inConduit.next()) {
+            most = Math.max(most, function.applyAsInt(flow));
+        }
+        return most;
     }
 
     private void failOverdueMessages(Flow flow) {
@@ -224,13 +237,13 @@ final class Initiator {
     }
 
     private void flush(int rcId, Syndrome cause) {
-        Flow flow = flows.get(rcId);
+        Flow flow = flowOf(rcId);
         if (flow == null) {
             return;
         }
         flow.flush(cause);
         if (flow.isFinished()) {
-            line.remove(flow);
+            line.remove(flow.inLine);
             flow.isInLine = false;
             closeIfFinished(flow);
         }
@@ -241,7 +254,7 @@ final class Initiator {
         entity.tally.count(Syndrome.RESPONSE_UNEXPECTED);
         if (rcType == Btah.RC_TYPE_SCID
                 && conduit.profile().transport() != TransportMode.RTP
-                && flows.max(flow -> flow.scid() == id ? 1 : 0) > 0) {
+                && most(flow -> flow.scid() == id ? 1 : 0) > 0) {
             conduit.close(Syndrome.CHANNEL_RESET);
         }
     }
@@ -273,6 +286,9 @@ final class Initiator {
         }
         if (flow.isAllocating()) {
             flow.onAllocated(scid);
+            if (scid != Flow.NO_CONTEXT) {
+                entity.openFlows.onContextGranted(flow);
+            }
         }
         finish(flow, slice);
     }
@@ -284,7 +300,7 @@ final class Initiator {
             return;
         }
         if (!flow.isStalled()) {
-            stalled.addLast(flow);
+            stalled.add(flow.amongStalled);
         }
         inFlight--;
         flow.onRefused(slice, RETRY_TIMER_UNIT_NS << Math.min(rspinfo, LONGEST_RETRY_TIMER));
@@ -333,7 +349,10 @@ final class Initiator {
 
     private void close(Flow flow) {
         setResting(flow, false);
-        flows.remove(flow.rcId());
+        line.remove(flow.inLine);
+        stalled.remove(flow.amongStalled);
+        flows.remove(flow.inConduit);
+        entity.openFlows.remove(flow);
         flow.close();
     }
 
@@ -347,7 +366,7 @@ final class Initiator {
     private void enterLine(Flow flow) {
         if (!flow.isInLine) {
             flow.isInLine = true;
-            line.addLast(flow);
+            line.add(flow.inLine);
         }
     }
 }

@@ -90,8 +90,10 @@ public final class Transport<U extends ConduitUser> {
         return conduit;
     }
 
-    public List<Conduit<U>> conduits() {
-        return conduits.all();
+    /** Visits the users of the conduits that are not idle, which include all that have work. */
+    @SuppressWarnings("unchecked") // Only this transport's conduits are in its rota.
+    public void forEachActive(Consumer<U> action) {
+        rota.forEach(conduit -> action.accept((U) conduit.user()));
     }
 
     /** A peer has shown which life it is in, so channels to any other are of no more use. */
@@ -145,7 +147,7 @@ public final class Transport<U extends ConduitUser> {
     }
 
     public void close() {
-        for (Conduit<U> conduit : conduits()) {
+        for (Conduit<U> conduit : conduits.all()) {
             conduit.close(Syndrome.JETTY_CLOSED);
             conduit.dispose();
         }
