@@ -28,5 +28,27 @@
     <module name="TodoComment">
       <property name="format" value="TODO|FIXME"/>
     </module>
+    <module name="MissingJavadocType">
+      <property name="id" value="apiJavadoc"/>
+      <property name="scope" value="protected"/>
+    </module>
+    <module name="MissingJavadocMethod">
+      <property name="id" value="apiJavadoc"/>
+      <property name="scope" value="protected"/>
+    </module>
+    <module name="JavadocVariable">
+      <property name="id" value="apiJavadoc"/>
+      <property name="accessModifiers" value="public,protected"/>
+    </module>
+  </module>
+  <!-- Only the packages that users program against need Javadoc throughout. -->
+  <module name="SuppressionSingleFilter">
+    <property name="id" value="apiJavadoc"/>
+    <property name="files" value="^(?!.*/src/main/java/io/ubswitch/(status|testkit|endpoint(/(service|congestion|rpc|socket|channel|loadstore))?)/[^/]+$)"/>
+  </module>
+  <!-- A syndrome's description is its cause and remedy, which the manual's table is made from. -->
+  <module name="SuppressionSingleFilter">
+    <property name="checks" value="JavadocVariable"/>
+    <property name="files" value="/status/Syndrome\.java$"/>
   </module>
 </module>
