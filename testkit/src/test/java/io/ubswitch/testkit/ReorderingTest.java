@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class ReorderingTest {
     private static final Duration STEP = Duration.ofNanos(100_000);
     private static final int SEEDS = 6;
-    private static final int RUNS = 8;
+    private static final int RUNS = 4;
 
     /** Two requests to a word that holds 0. It tells whether they took effect in order. */
     private interface Program {

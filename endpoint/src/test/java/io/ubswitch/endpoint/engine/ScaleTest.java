@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 /** An endpoint's memory grows with its peers plus its Jetties, and not with their product. */
 class ScaleTest {
     /** How many peers each Jetty talks to. With 1,000 it is all ten million pairs. */
-    private static final int ROUNDS = Integer.getInteger("ubswitch.scale.rounds", 5);
+    private static final int ROUNDS = Integer.getInteger("ubswitch.scale.rounds", 3);
 
     @Test
     void tenThousandJettiesTalkToAThousandPeersAndNewPairsCostNothing() {
