@@ -14,6 +14,7 @@ public final class Jfce {
 
     private final ArrayDeque<Jfc> signalled = new ArrayDeque<>();
     private final BooleanSupplier hasEvent = this::hasEvent;
+    private boolean isWoken;
 
     Jfce(Driver driver) {
         this.driver = driver;
@@ -23,7 +24,7 @@ public final class Jfce {
      * Takes the oldest event, sleeping until there is one or the timeout passes. It allocates
      * nothing.
      *
-     * @return the JFC that has completions, or null after the timeout
+     * @return the JFC that has completions, or null after the timeout or a {@link #wake}
      * @throws IllegalStateException if the context is or becomes closed and no event is left
      */
     public @Nullable Jfc await(Duration timeout) throws InterruptedException {
@@ -35,13 +36,24 @@ public final class Jfce {
                     jfc.isSignalled = false;
                     return jfc;
                 }
+                if (isWoken) {
+                    isWoken = false;
+                    return null;
+                }
             }
         }
         return null;
     }
 
+    /** Ends one {@link #await} that finds no event: one in progress, or else the next. */
+    public void wake() {
+        try (var _ = driver.hold()) {
+            isWoken = true;
+        }
+    }
+
     private boolean hasEvent() {
-        return !signalled.isEmpty();
+        return isWoken || !signalled.isEmpty();
     }
 
     /** The caller holds the driver. */

@@ -22,6 +22,16 @@ public final class RemoteJetty {
                 new Remote(Checks.cna(cna), Remote.ANY_LIFE, Checks.wellKnownId(id), 0, 0, token));
     }
 
+    /**
+     * Names a Jetty, a JFR or a group by its {@link Receiver#descriptor}, without asking the peer.
+     * If that has restarted since, work for it fails.
+     *
+     * @throws IllegalArgumentException if the text is no such descriptor
+     */
+    public static RemoteJetty described(String descriptor, int token) {
+        return new RemoteJetty(Descriptor.JETTY.decode(descriptor, token));
+    }
+
     /** The CNA of the peer. */
     public int cna() {
         return remote.cna();
