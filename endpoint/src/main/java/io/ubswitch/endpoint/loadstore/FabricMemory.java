@@ -15,7 +15,8 @@ import java.util.Objects;
  * <p>Every access throws {@link IndexOutOfBoundsException} if it leaves the memory, {@link
  * IllegalArgumentException} if it is misaligned, and {@link IllegalStateException} after closing.
  */
-public abstract sealed class FabricMemory implements AutoCloseable permits MappedSegment {
+public abstract sealed class FabricMemory implements AutoCloseable
+        permits MappedSegment, OwnedMemory {
     private final long length;
 
     /** The address that alignment is counted from. */

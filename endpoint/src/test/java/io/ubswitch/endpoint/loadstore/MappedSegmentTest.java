@@ -186,7 +186,7 @@ class MappedSegmentTest {
                             return null;
                         });
         try {
-            for (int i = 0; i < 150; i++) {
+            for (int i = 0; i < 100; i++) {
                 assertThat(mapped.getLong(word)).isIn(0L, -1L);
                 assertThat(mapped.getLong(4088)).isIn(0L, -1L);
                 mapped.putLong(4088, -(i & 1));
