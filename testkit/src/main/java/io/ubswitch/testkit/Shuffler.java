@@ -16,27 +16,27 @@ import java.util.random.RandomGenerator;
  * enforced fences and the order that the sender must keep, so it need keep only what is left to the
  * path or the target: strong order, and the order of messages (section 7.3.2).
  *
- * <p>Time is counted in steps that were taken, so a pause of the machine changes no order, and
- * closes no gap in which a peer could see that order.
+ * <p>Requests of one step keep their order, so one that overtakes is a whole step ahead, and a peer
+ * has time to see that. Only steps that were taken count, so a pause of the machine closes no gap.
  */
 final class Shuffler {
     static final long OFF = 0;
 
     private static final int MOST_STEPS = 4;
 
-    private record Held(double dueStep, long serial, Work work, Work.Outlet outlet) {}
+    private record Held(long dueStep, long serial, Work work, Work.Outlet outlet) {}
 
     /** When the last of an outlet's requests that others may have to follow are due. */
     private static final class Latest {
-        double orderedStep;
-        double messageStep;
+        long orderedStep;
+        long messageStep;
     }
 
     private final RandomGenerator random;
     private final LongSupplier stepNs;
     private final PriorityQueue<Held> held =
             new PriorityQueue<>(
-                    Comparator.comparingDouble(Held::dueStep).thenComparingLong(Held::serial));
+                    Comparator.comparingLong(Held::dueStep).thenComparingLong(Held::serial));
     private final Map<Work.Outlet, Latest> latestByOutlet = new HashMap<>();
     private long serial;
     private long step;
@@ -53,7 +53,7 @@ final class Shuffler {
             return false;
         }
         Latest latest = latestByOutlet.computeIfAbsent(outlet, _ -> new Latest());
-        double dueStep = step + random.nextDouble(MOST_STEPS);
+        long dueStep = step + 1 + random.nextInt(MOST_STEPS);
         if (work.order == Btah.ODR_SO) {
             dueStep = Math.max(dueStep, latest.orderedStep);
         }

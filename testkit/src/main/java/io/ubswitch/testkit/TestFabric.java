@@ -136,7 +136,7 @@ public final class TestFabric implements AutoCloseable {
     /**
      * From now on every endpoint, present or future, holds each request back for one to four steps,
      * and starts them in any order that their flags allow. A program that lacks a {@link
-     * Jfs#STRONG_ORDER} or a {@link Jfs#FENCE} then goes wrong with about every second seed. A seed
+     * Jfs#STRONG_ORDER} or a {@link Jfs#FENCE} then goes wrong with about one seed in three. A seed
      * gives the same order again to requests that are posted as one list, or within one step.
      *
      * @param step above zero, and up to a second
