@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.ubswitch.endpoint.service.ServiceMode;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** An endpoint's memory grows with its peers plus its Jetties, and not with their product. */
 class ScaleTest {
@@ -12,6 +14,7 @@ class ScaleTest {
     private static final int ROUNDS = Integer.getInteger("ubswitch.scale.rounds", 3);
 
     @Test
+    @Timeout(value = 30, unit = TimeUnit.MINUTES)
     void tenThousandJettiesTalkToAThousandPeersAndNewPairsCostNothing() {
         var crowd = new Crowd(1000, 10_000, ServiceMode.ROI);
         crowd.write(jetty -> jetty);
