@@ -1,10 +1,8 @@
 package io.ubswitch.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.ubswitch.daemon.Json;
 import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.daemon.PortStatus;
 import io.ubswitch.endpoint.Context;
@@ -15,8 +13,6 @@ import io.ubswitch.lab.Lab;
 import io.ubswitch.lab.LabSwitch;
 import io.ubswitch.lab.Program;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -41,18 +37,6 @@ class PingCommandsTest {
     private static LabSwitch bare;
     private static LabSwitch far;
     private static Context endpoint;
-
-    private record Result(int status, String out, String err) {
-        List<JsonObject> objects() {
-            return out.lines().map(line -> Json.parse(line.getBytes(UTF_8))).toList();
-        }
-
-        String withoutTimes() {
-            return out.replaceAll("[0-9]+\\.[0-9]{3}", "T")
-                    .replaceAll("time [0-9]+ms", "time T")
-                    .replaceAll(" +", " ");
-        }
-    }
 
     @BeforeAll
     static void start() throws IOException {
@@ -259,13 +243,6 @@ class PingCommandsTest {
     private static Result run(LabSwitch daemon, String words) {
         var args = new ArrayList<>(List.of("--run-dir", daemon.runDir().toString()));
         args.addAll(List.of(words.split(" ")));
-        var out = new StringWriter();
-        var err = new StringWriter();
-        int status =
-                Main.commandLine()
-                        .setOut(new PrintWriter(out))
-                        .setErr(new PrintWriter(err))
-                        .execute(args.toArray(String[]::new));
-        return new Result(status, out.toString(), err.toString());
+        return Result.execute(args.toArray(String[]::new));
     }
 }

@@ -449,7 +449,8 @@ public enum Syndrome {
             "A.2.2",
             Behaviour.REFUSE,
             Effect.POSSIBLE,
-            "The segment or its arena was closed while a peer was using it.",
+            "The segment or its arena was closed, or its file was cut short or ran out of disk,"
+                    + " while a peer was using it.",
             "Keep it open until the peers have finished and its receives have completed."),
     ATOMIC_NOT_PERMITTED(
             0x03010008,

@@ -14,8 +14,7 @@ import picocli.CommandLine.Spec;
 abstract class ClientCommand implements Callable<Integer> {
     static final String HOST_HELP = "The CNA of the host.";
     static final String EXAMPLES =
-            "%nExamples, after 'export UBSWITCH_CNA=0x201 UBSWITCH_LISTEN=9001"
-                    + " UBSWITCH_VIA=9000':%n";
+            "%nExamples:%n  export UBSWITCH_CNA=0x201 UBSWITCH_LISTEN=9001 UBSWITCH_VIA=9000%n";
 
     @Spec CommandSpec command;
     @Mixin Attachment attachment;

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,6 +34,10 @@ import picocli.CommandLine.Parameters;
 public final class ReadCommand extends ClientCommand {
     private static final long TERMINAL_BYTES = 256;
     private static final long MAX_JSON_BYTES = 1 << 20;
+
+    /** Taken for files, these would get the summary after the data. */
+    private static final Set<String> STANDARD_OUTPUT =
+            Set.of("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1");
 
     /** The reader of standard output has left, as {@code head} does by design. */
     private static final class ReaderLeftException extends IOException {
@@ -72,7 +77,7 @@ public final class ReadCommand extends ClientCommand {
 
     @Override
     void run() throws IOException, InterruptedException {
-        Path file = output == null || output.toString().equals("-") ? null : output;
+        Path file = output == null || STANDARD_OUTPUT.contains(output.toString()) ? null : output;
         if (isHex && (file != null || printer.isJson())) {
             throw attachment.usageError("--hex goes with neither --output nor --json");
         }

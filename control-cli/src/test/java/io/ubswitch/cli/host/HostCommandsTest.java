@@ -192,7 +192,7 @@ class HostCommandsTest {
         }
         serve("--file @served --segment big");
 
-        output("read 0x202 --offset 5G --segment big");
+        assertThat(output("read 0x202 --offset 5G --segment big -o /dev/stdout")).isEmpty();
         assertThat(data.toString(UTF_8)).isEqualTo("far");
         assertFails("write 0x202 x --segment big", 1, Syndrome.REMOTE_ABORT, "--writable");
         assertFails("read 0x202 --json --segment big", 1, Syndrome.DATA_TOO_LONG, "5368709123");

@@ -200,7 +200,9 @@ class ControlProtocolTest {
 
         try (var client = ControlClient.connect(runDir)) {
             assertThatThrownBy(() -> client.addRoute("1", List.of("a"), 1))
-                    .hasMessageStartingWith("cannot write the journal");
+                    .hasMessageStartingWith("cannot write the journal")
+                    .extracting(failure -> ((CommandException) failure).syndrome())
+                    .isEqualTo(Syndrome.JOURNAL_FAILED);
         }
         assertThat(dataplane.routes).isEmpty();
     }
