@@ -41,7 +41,7 @@ final class Caller implements Messenger.Listener {
     private int undelivered;
     private long copiedBytes;
     private long sweepAtNs = Long.MIN_VALUE;
-    private long heardAtNs;
+    private boolean hasNewCalls;
     private boolean isProbing;
     private boolean isClosed;
 
@@ -70,9 +70,7 @@ final class Caller implements Messenger.Listener {
             throw new IllegalStateException(
                     "a client has up to 65,536 unfinished calls, with 1 GiB of copied arguments");
         }
-        if (waiting.isEmpty() && sent.isEmpty()) {
-            heardAtNs = System.nanoTime(); // Silence counts only while an answer is due.
-        }
+        hasNewCalls = true;
         copiedBytes += call.copiedBytes;
         waiting.add(call);
         if (call.deadlineNs < sweepAtNs) {
@@ -93,7 +91,6 @@ final class Caller implements Messenger.Listener {
         if (!arrival.sender(0).isSameAs(server)) {
             return;
         }
-        heardAtNs = System.nanoTime();
         ByteBuffer message = Wire.view(received);
         if (arrival.hasImmediate()) {
             ClientCall call = sent.get(Immediates.id(arrival.immediate()));
@@ -149,15 +146,14 @@ final class Caller implements Messenger.Listener {
         }
         undelivered++;
         call.isSent = true;
+        call.askedAtNs = System.nanoTime();
         waiting.remove(call);
         sent.put(call.id, call);
     }
 
     private synchronized void onDelivered(ClientCall call, Syndrome result) {
         undelivered--;
-        if (result == Syndrome.NONE) {
-            heardAtNs = System.nanoTime();
-        } else {
+        if (result != Syndrome.NONE) {
             fail(call, Messenger.failure("cannot call the server at", server.cna(), result));
         }
         sendWaiting();
@@ -252,8 +248,8 @@ final class Caller implements Messenger.Listener {
     }
 
     private void sweep(long nowNs) {
-        boolean isBusy = nowNs - heardAtNs < PROBE_INTERVAL_NS;
-        long nextNs = isBusy ? nowNs + PROBE_INTERVAL_NS : Long.MAX_VALUE;
+        long nextNs = hasNewCalls ? nowNs + PROBE_INTERVAL_NS : Long.MAX_VALUE;
+        hasNewCalls = false;
         for (ClientCall call : unfinished()) {
             if (call.deadlineNs <= nowNs) {
                 fail(call, call.timeout());
@@ -262,17 +258,29 @@ final class Caller implements Messenger.Listener {
             }
         }
         sweepAtNs = Math.max(nextNs, nowNs + SWEEP_INTERVAL_NS);
-        if (!isBusy && !isProbing && !sent.isEmpty()) {
-            probe();
+        if (!isProbing) {
+            probe(nowNs);
         }
         sendWaiting();
     }
 
-    /** Once its Requests are delivered, only a Send can show that the server has gone. */
-    private void probe() {
-        List<ClientCall> asked = List.copyOf(sent.values());
+    /** Once its Requests are delivered, only a Send can show that the server has lost them. */
+    private void probe(long nowNs) {
+        List<ClientCall> asked =
+                sent.values().stream()
+                        .filter(call -> nowNs - call.askedAtNs >= PROBE_INTERVAL_NS)
+                        .toList();
+        if (asked.isEmpty()) {
+            return;
+        }
+        asked.forEach(call -> call.askedAtNs = nowNs);
+        var probe = new Probe(channel, asked.stream().map(call -> call.id).toList());
         try {
-            messenger.send(server, 0, result -> onProbed(asked, result));
+            messenger.send(
+                    server,
+                    Immediates.ofRequest(0, token),
+                    result -> onProbed(asked, result),
+                    probe.encode());
             isProbing = true;
         } catch (IllegalStateException refusal) {
             failAll(refusal);

@@ -26,6 +26,9 @@ final class ClientCall {
     int id;
     boolean isSent;
 
+    /** When its Request, or the latest probe for it, was sent. */
+    long askedAtNs;
+
     private final FunctionId function;
     private final boolean wantsAck;
     private final long length;

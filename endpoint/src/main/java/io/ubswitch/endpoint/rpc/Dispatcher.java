@@ -1,5 +1,7 @@
 package io.ubswitch.endpoint.rpc;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ubswitch.endpoint.AsyncJetty;
 import io.ubswitch.endpoint.Completion;
 import io.ubswitch.endpoint.RemoteSegment;
@@ -7,8 +9,11 @@ import io.ubswitch.endpoint.messaging.Limits;
 import io.ubswitch.endpoint.messaging.Messenger;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executor;
 
@@ -16,6 +21,8 @@ import java.util.concurrent.Executor;
 final class Dispatcher implements Messenger.Listener {
     private static final Duration LINGER = Duration.ofSeconds(1);
     private static final String CLOSED = "the server is closing";
+    private static final String LOST =
+            "the server has restarted, or could not deliver the Response";
 
     record Settings(
             int token, Executor workers, int maxCalls, int maxArgumentBytes, int memoryBytes) {}
@@ -30,7 +37,7 @@ final class Dispatcher implements Messenger.Listener {
     private final MethodTable methods;
     private final Budget callSlots;
     private final long plainRequest;
-    private final Set<ServerCall> calls = new HashSet<>();
+    private final Map<Long, Set<ServerCall>> callsByClient = new HashMap<>();
     private boolean isClosed;
 
     Dispatcher(Messenger messenger, AsyncJetty reader, MethodTable methods, Settings settings) {
@@ -48,19 +55,41 @@ final class Dispatcher implements Messenger.Listener {
     @Override
     public void onMessage(Completion arrival, ByteBuffer received) {
         ByteBuffer message = Wire.view(received);
-        if (!RequestHead.canBeAnswered(message)) {
-            return; // Among these are the empty messages that ask whether the server is alive.
-        }
         long terms =
                 Immediates.isOfRequest(arrival.immediate()) ? arrival.immediate() : plainRequest;
         int token = Immediates.token(terms);
         var client = new Client(arrival.sender(token), token);
+        Probe probe = Probe.get(message);
+        if (probe != null) {
+            onProbe(client, probe);
+        } else if (RequestHead.canBeAnswered(message)) {
+            onRequest(client, message, Immediates.leftNs(terms));
+        }
+    }
+
+    private void onProbe(Client client, Probe probe) {
+        Set<Integer> lost = new LinkedHashSet<>(probe.ids());
+        synchronized (this) {
+            for (ServerCall call : callsByClient.getOrDefault(client.key(), Set.of())) {
+                if (call.head.channel() == probe.channel()) {
+                    lost.remove(call.head.id());
+                }
+            }
+        }
+        // The client ignores this for a call whose Response has reached it meanwhile.
+        for (int id : lost) {
+            replies.refuse(
+                    client, id, probe.channel(), new RpcException(RpcStatus.REFUSED, LOST, true));
+        }
+    }
+
+    private void onRequest(Client client, ByteBuffer message, long leftNs) {
         try {
             RequestHead head = RequestHead.get(message);
             byte[] inline = Wire.take(message, message.remaining());
             List<RemoteSegment> remote = head.table().stream().map(client::memoryOf).toList();
             var arguments = new Arguments(reader, inline, remote, head.argumentBytes());
-            var call = new ServerCall(this, client, head, arguments, Immediates.leftNs(terms));
+            var call = new ServerCall(this, client, head, arguments, leftNs);
             admit(call);
             serve(call, inline);
         } catch (RpcException refusal) {
@@ -75,11 +104,15 @@ final class Dispatcher implements Messenger.Listener {
     }
 
     synchronized int callCount() {
-        return calls.size();
+        return callsByClient.values().stream().mapToInt(Set::size).sum();
     }
 
     synchronized void onEnd(ServerCall call) {
+        Set<ServerCall> calls = requireNonNull(callsByClient.get(call.client.key()));
         calls.remove(call);
+        if (calls.isEmpty()) {
+            callsByClient.remove(call.client.key());
+        }
         callSlots.give(call.client.key(), 1);
     }
 
@@ -87,7 +120,7 @@ final class Dispatcher implements Messenger.Listener {
         List<ServerCall> unfinished;
         synchronized (this) {
             isClosed = true;
-            unfinished = List.copyOf(calls);
+            unfinished = callsByClient.values().stream().flatMap(Set::stream).toList();
         }
         unfinished.forEach(call -> call.fail(RpcStatus.REFUSED, CLOSED));
         argumentMemory.close();
@@ -103,7 +136,7 @@ final class Dispatcher implements Messenger.Listener {
             throw new RpcException(
                     RpcStatus.REFUSED, "the client has used up its share of the server", false);
         }
-        calls.add(call);
+        callsByClient.computeIfAbsent(call.client.key(), _ -> new HashSet<>()).add(call);
     }
 
     private void serve(ServerCall call, byte[] inline) {

@@ -24,10 +24,13 @@ final class Replies {
         send(client, 0, _ -> {}, ReplyHead.ack(request.id(), request.channel()).encode());
     }
 
-    /** Answers a Request that was not admitted, unless the client leaves too many such unread. */
+    /**
+     * Answers for a call that the server does not have, unless the client leaves too many such
+     * unread.
+     */
     void refuse(Client client, int id, int channel, RpcException cause) {
         if (refusals.tryTake(client.key(), 1)) {
-            byte[] data = Payloads.ofFailure(cause.reason(), false);
+            byte[] data = Payloads.ofFailure(cause.reason(), cause.mayHaveRun());
             send(
                     client,
                     0,

@@ -33,12 +33,9 @@ public final class RawPeer implements AutoCloseable {
         jetty.submit(request.inline(MemorySegment.ofArray(bytes), 0, bytes.length)).get();
     }
 
-    /** The next message that is not an empty probe. */
     public byte[] receive() throws Exception {
         byte[] buffer = new byte[Messenger.MAX_BYTES];
-        do {
-            arrival = jetty.receive(MemorySegment.ofArray(buffer), PATIENCE).orElseThrow();
-        } while (arrival.length() == 0);
+        arrival = jetty.receive(MemorySegment.ofArray(buffer), PATIENCE).orElseThrow();
         return Arrays.copyOf(buffer, (int) arrival.length());
     }
 

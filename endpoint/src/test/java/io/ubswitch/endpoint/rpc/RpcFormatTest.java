@@ -218,7 +218,7 @@ class RpcFormatTest {
         String channel = "";
         for (int i = 0; i < 5; i++) {
             calls.add(client.start(ECHO, MemorySegment.ofArray(new byte[5]), PATIENCE));
-            channel = channelOf(raw.receive());
+            channel = channelOf(nextRequest());
         }
 
         reply("1100 0200 02000000" + channel + "00");
@@ -256,7 +256,7 @@ class RpcFormatTest {
     void theClientFailsACall(RpcStatus status, String start, String end) throws Exception {
         var result = client.callAsync(ECHO, new byte[0]);
 
-        reply(start + "01000000" + channelOf(raw.receive()) + end);
+        reply(start + "01000000" + channelOf(nextRequest()) + end);
 
         assertThat(statusOf(result)).isEqualTo(status);
     }
@@ -264,7 +264,7 @@ class RpcFormatTest {
     @Test
     void theClientIgnoresOtherChannelsAndSendersAndRefusesAPieceOutOfPlace() throws Exception {
         var result = client.callAsync(ECHO, new byte[0]);
-        String channel = channelOf(raw.receive());
+        String channel = channelOf(nextRequest());
         String other = "%06x".formatted(Integer.parseInt(channel, 16) ^ 1);
 
         reply("1200 0100 01000000" + other + "00 10000000");
@@ -275,6 +275,34 @@ class RpcFormatTest {
         raw.send(replyTo(), 0x00000001_00000002L, "bbcc");
 
         assertThat(statusOf(result)).isEqualTo(RpcStatus.BAD_HEADER);
+    }
+
+    @Test
+    void theClientProbesForASlowCall() throws Exception {
+        var _ = client.callAsync(ECHO, new byte[0]);
+        String channel = channelOf(nextRequest());
+
+        assertThat(raw.receive()).isEqualTo(hex("1f" + channel + "01000000"));
+    }
+
+    @Test
+    void theServerAnswersAProbeOnlyForCallsThatItDoesNotHave() throws Exception {
+        // The server has this call until its Response is taken, and hears of that after the probe.
+        raw.send(SERVER, "1080 8a67c523c1ab 14000000 01020304 0a0b0c 00");
+        raw.send(SERVER, "1f 0a0b0c 01020304 05060708");
+        raw.send(SERVER, "2080 8a67c523c1ab 14000000 09090909 0a0b0c 00");
+
+        assertThat(raw.receive()).startsWith(hex("1202 0100 01020304"));
+        assertThat(raw.receive())
+                .startsWith(hex("1201 0100 05060708 0a0b0c 00"))
+                .containsSequence(1, 1, 't', 'h', 'e');
+        assertThat(raw.receive()).startsWith(hex("1205 0100 09090909"));
+    }
+
+    /** A pause can bring a probe at any point. */
+    private byte[] nextRequest() throws Exception {
+        byte[] message = raw.receive();
+        return message[0] == 0x1F ? nextRequest() : message;
     }
 
     private RemoteJetty replyTo() {
