@@ -28,7 +28,9 @@ public final class RpcCall {
      * they are inline, and otherwise at the server's Ack or the end of the call.
      */
     public CompletableFuture<Void> argumentsFree() {
-        return call.argumentsFree.thenRunAsync(() -> {}, CALLBACKS);
+        return call.argumentsFree.isDone()
+                ? call.argumentsFree.thenRun(() -> {})
+                : call.argumentsFree.thenRunAsync(() -> {}, CALLBACKS);
     }
 
     /**

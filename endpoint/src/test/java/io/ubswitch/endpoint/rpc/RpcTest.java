@@ -100,6 +100,20 @@ class RpcTest {
     }
 
     @Test
+    void inlineArgumentsAreFreeAtOnce() throws Exception {
+        serve(server(this::echoAfterGate));
+        RpcClient client = connect(RpcClient.builder(contexts.near));
+        byte[] bytes = randomBytes(40_960);
+
+        RpcCall call = client.start(METHOD, MemorySegment.ofArray(bytes), PATIENCE);
+        assertThat(call.argumentsFree()).isDone();
+        Arrays.fill(bytes, (byte) 0);
+        gate.countDown();
+
+        assertThat(call.result().get()).isEqualTo(randomBytes(40_960));
+    }
+
+    @Test
     void aWorkerReadsReferencedArgumentsWhenItChooses() throws Exception {
         var end = new CountDownLatch(1);
         RpcHandler handler =
