@@ -19,7 +19,8 @@ final class Slots {
     private int freeCount;
 
     Slots(SegmentAllocator allocator) {
-        memory = allocator.allocate(at(COUNT), Long.BYTES);
+        // A short put is read as a whole word, which can reach past its slot.
+        memory = allocator.allocate(at(COUNT) + Long.BYTES, Long.BYTES);
         for (int slot = COUNT - 1; slot >= Outbox.BATCHES; slot--) {
             free[freeCount++] = slot;
         }
