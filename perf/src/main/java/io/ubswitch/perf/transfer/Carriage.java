@@ -15,8 +15,10 @@ import org.jspecify.annotations.Nullable;
 record Carriage(TransportMode transport, ServiceMode mode, int channels, boolean swaps) {
     static final int MAX_CHANNELS = 16;
 
+    static final int BYPASS_UNIT = 64;
+
     private static final int MTU = 8192;
-    private static final int BYPASS_UNIT = 64;
+    private static final long MAX_LIBRARY_BYTES = 8 << 20;
 
     JettyBuilder applyTo(JettyBuilder jetty) {
         return jetty.transport(transport).serviceMode(mode).channels(channels);
@@ -24,6 +26,11 @@ record Carriage(TransportMode transport, ServiceMode mode, int channels, boolean
 
     /** Why it cannot carry the test, or null if it can. */
     @Nullable String objectionTo(Benchmark benchmark) {
+        if (benchmark.subject() == Benchmark.Subject.LOAD_STORE
+                && transport != TransportMode.BYPASS
+                && transport != TransportMode.RTP) {
+            return "loads and stores go over bypass or rtp";
+        }
         if (transport == TransportMode.UTP && mode != ServiceMode.UNO) {
             return "UTP has only --mode uno";
         }
@@ -42,6 +49,12 @@ record Carriage(TransportMode transport, ServiceMode mode, int channels, boolean
 
     /** Why a message of the test cannot have this size, or null if it can. */
     @Nullable String objectionTo(Benchmark benchmark, long bytes) {
+        if (benchmark.subject() != Benchmark.Subject.JETTY) {
+            int least = benchmark == Benchmark.CHANNEL_LAT ? ChannelRig.FLAG_BYTES : 1;
+            return bytes < least || bytes > MAX_LIBRARY_BYTES
+                    ? "%s has %d to 8M bytes".formatted(benchmark.label(), least)
+                    : null;
+        }
         if (benchmark.opcode() == Opcode.ATOMIC && bytes != Long.BYTES) {
             return "the atomic tests have 8 bytes";
         }

@@ -11,19 +11,17 @@ import java.util.List;
 /** The side that names its peer. It decides on the rounds, and reports them. */
 final class Client {
     private final Session session;
-    private final Plan plan;
-    private final Workbench bench;
+    private final Rig rig;
     private int pass;
     private long errorsAtSize;
 
     Client(Session session, int serverCna, Plan plan) throws IOException {
         this.session = session;
-        this.plan = plan;
         session.connect(serverCna);
         session.send(Kind.HELLO, plan.benchmark().ordinal());
         plan.benchmark().requireAtPeer(session.receive().require(Kind.HELLO));
         session.send(Kind.PLAN, plan.toWords());
-        bench = new Workbench(session, plan);
+        rig = Rig.of(session, plan, true);
     }
 
     /** Returns the errors that either side found, warm-ups included. */
@@ -35,19 +33,20 @@ final class Client {
             measure(nextRound(bytes, schedule.iterations(), schedule.durationNs()), report);
             errors += errorsAtSize;
         }
+        rig.close();
         session.send(Kind.END);
         return errors;
     }
 
     private long warmUp(long bytes, long durationNs) throws IOException {
         Round round = nextRound(bytes, Round.NO_LIMIT, durationNs);
-        Outcome server = play(round, Meter.of(session, bench, plan, round));
+        Outcome server = play(round, rig.meter(round));
         return server.compilingMs() + WarmUp.compilingMs();
     }
 
     /** A round that breaks off is reported as far as it went. */
     private void measure(Round round, Report report) throws IOException {
-        Meter meter = Meter.of(session, bench, plan, round);
+        Meter meter = rig.meter(round);
         try {
             report.print(row(round, meter, play(round, meter).throughput()));
         } catch (IOException failure) {
@@ -62,9 +61,9 @@ final class Client {
         session.send(Kind.ROUND, round.toWords());
         session.receive().require(Kind.ROUND);
         meter.lead();
-        session.send(Kind.RESULT, bench.posted());
+        session.send(Kind.RESULT, rig.posted());
         Outcome server = Outcome.read(session.receive().require(Kind.RESULT));
-        errorsAtSize += server.errors() + bench.countErrors(server.requests());
+        errorsAtSize += server.errors() + rig.countErrors(server.requests());
         return server;
     }
 

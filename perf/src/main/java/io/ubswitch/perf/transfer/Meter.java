@@ -6,14 +6,6 @@ import java.util.List;
 
 /** One side's part in one round, and what it measured. */
 interface Meter {
-    /** Both sides make theirs before either starts. */
-    static Meter of(Session session, Workbench bench, Plan plan, Round round) {
-        bench.prepare(round);
-        return plan.benchmark().isLatency()
-                ? new PingPong(session, bench, plan.benchmark(), round)
-                : new Streamer(session, bench, plan, round);
-    }
-
     /** The client's part. Returns once all its requests have completed. */
     void lead() throws IOException;
 

@@ -4,10 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.ubswitch.perf.cli.Figure;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
-import org.HdrHistogram.Histogram;
 
 /**
  * Measures latency: one request at a time, timed from before its post until its answer is seen. A
@@ -17,14 +14,12 @@ final class PingPong implements Meter {
     /** A Write tells its target nothing, so its last byte counts the messages and is watched. */
     static final int FLAG_BYTES = 1;
 
-    private static final long MAX_ROUND_TRIP_NS = TimeUnit.HOURS.toNanos(1);
-
     private final Session session;
     private final Workbench bench;
     private final Benchmark benchmark;
     private final Round round;
     private final long flagOffset;
-    private final Histogram roundTripsNs = new Histogram(MAX_ROUND_TRIP_NS, 3);
+    private final Latencies latencies;
     private long elapsedNs;
 
     PingPong(Session session, Workbench bench, Benchmark benchmark, Round round) {
@@ -32,6 +27,7 @@ final class PingPong implements Meter {
         this.bench = bench;
         this.benchmark = benchmark;
         this.round = round;
+        latencies = new Latencies(benchmark);
         flagOffset = round.bytes() - FLAG_BYTES;
         bench.sinkMemory().set(JAVA_BYTE, flagOffset, (byte) 0);
     }
@@ -55,22 +51,12 @@ final class PingPong implements Meter {
 
     @Override
     public Throughput throughput() {
-        return new Throughput(roundTripsNs.getTotalCount() * legs(), elapsedNs, 0);
+        return latencies.throughput(elapsedNs);
     }
 
     @Override
     public List<Figure> figures(Throughput server) {
-        List<Figure> figures = new ArrayList<>();
-        figures.add(Figure.count("iterations", roundTripsNs.getTotalCount()));
-        figures.add(latency("min_us", (double) roundTripsNs.getMinValue()));
-        figures.add(latency("max_us", (double) roundTripsNs.getMaxValue()));
-        figures.add(percentile("p50_us", 50));
-        figures.add(latency("mean_us", roundTripsNs.getMean()));
-        figures.add(latency("stdev_us", roundTripsNs.getStdDeviation()));
-        figures.add(percentile("p99_us", 99));
-        figures.add(percentile("p999_us", 99.9));
-        figures.addAll(throughput().means(round.bytes()));
-        return figures;
+        return latencies.figures(round.bytes(), elapsedNs);
     }
 
     /** Returns when the answer was seen. */
@@ -81,7 +67,7 @@ final class PingPong implements Meter {
             session.step();
         }
         long afterNs = System.nanoTime();
-        roundTripsNs.recordValue(Math.min(afterNs - beforeNs, MAX_ROUND_TRIP_NS));
+        latencies.record(afterNs - beforeNs);
         return afterNs;
     }
 
@@ -115,18 +101,5 @@ final class PingPong implements Meter {
         while (bench.completed() < bench.posted()) {
             session.step();
         }
-    }
-
-    /** The messages in a round trip. */
-    private int legs() {
-        return benchmark.isPingPong() ? 2 : 1;
-    }
-
-    private Figure percentile(String key, double percent) {
-        return latency(key, (double) roundTripsNs.getValueAtPercentile(percent));
-    }
-
-    private Figure latency(String key, double roundTripNs) {
-        return Figure.micros(key, roundTripNs / legs());
     }
 }

@@ -55,8 +55,12 @@ record Plan(
         return depthFor(1);
     }
 
+    int mostDepth() {
+        return benchmark.subject() == Benchmark.Subject.RPC ? RpcRig.MAX_DEPTH : MAX_DEPTH;
+    }
+
     boolean areQueuesWithinLimits() {
-        return maxDepth() <= MAX_DEPTH && (long) maxDepth() * jetties <= MAX_OUTSTANDING;
+        return maxDepth() <= mostDepth() && (long) maxDepth() * jetties <= MAX_OUTSTANDING;
     }
 
     long[] toWords() {
@@ -80,7 +84,8 @@ record Plan(
                         Carriage.read(message));
         if (plan.maxDepth() < plan.minDepth()
                 || !plan.areQueuesWithinLimits()
-                || plan.carriage.objectionTo(benchmark) != null) {
+                || plan.carriage.objectionTo(benchmark) != null
+                || plan.carriage.objectionTo(benchmark, plan.maxBytes) != null) {
             throw Message.notUnderstood();
         }
         return plan;

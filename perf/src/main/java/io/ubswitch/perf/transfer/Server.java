@@ -21,20 +21,21 @@ final class Server {
         session.send(Kind.HELLO, benchmark.ordinal());
         benchmark.requireAtPeer(hello);
         Plan plan = Plan.read(benchmark, session.receive().require(Kind.PLAN));
-        var bench = new Workbench(session, plan);
+        Rig rig = Rig.of(session, plan, false);
         long errors = 0;
         for (Message next = session.receive(); !next.is(Kind.END); next = session.receive()) {
-            errors += serveRound(bench, plan, Round.read(plan, next.require(Kind.ROUND)));
+            errors += serveRound(rig, Round.read(plan, next.require(Kind.ROUND)));
         }
+        rig.close();
         return errors;
     }
 
-    private long serveRound(Workbench bench, Plan plan, Round round) throws IOException {
-        Meter meter = Meter.of(session, bench, plan, round);
+    private long serveRound(Rig rig, Round round) throws IOException {
+        Meter meter = rig.meter(round);
         session.send(Kind.ROUND);
         meter.follow();
-        long errors = bench.countErrors(session.receive().require(Kind.RESULT).nextCount());
-        var outcome = new Outcome(meter.throughput(), bench.posted(), errors, WarmUp.compilingMs());
+        long errors = rig.countErrors(session.receive().require(Kind.RESULT).nextCount());
+        var outcome = new Outcome(meter.throughput(), rig.posted(), errors, WarmUp.compilingMs());
         session.send(Kind.RESULT, outcome.toWords());
         return errors;
     }

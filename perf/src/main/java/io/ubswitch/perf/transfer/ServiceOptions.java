@@ -4,6 +4,7 @@ import static io.ubswitch.perf.cli.Arguments.forbid;
 import static io.ubswitch.perf.cli.Arguments.inRange;
 import static io.ubswitch.perf.cli.Arguments.refusal;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.ubswitch.config.Values;
 import io.ubswitch.endpoint.ContextBuilder;
@@ -38,8 +39,8 @@ final class ServiceOptions {
     @Option(
             names = "--transport",
             paramLabel = "NAME",
-            description = "rtp, ctp, utp or bypass. Default: rtp.")
-    private String transport = "rtp";
+            description = "rtp, ctp, utp or bypass. Default: rtp, or bypass for loads and stores.")
+    private @Nullable String transport;
 
     @Option(names = "--ctp", description = "The same as --transport ctp.")
     private boolean isCtp;
@@ -75,6 +76,17 @@ final class ServiceOptions {
         if (benchmark.opcode() != Opcode.ATOMIC) {
             forbid(command, "is for atomic_bw and atomic_lat", "-A");
         }
+        boolean isLoadStore = benchmark.subject() == Benchmark.Subject.LOAD_STORE;
+        if (benchmark.subject() != Benchmark.Subject.JETTY) {
+            forbid(command, "is for the tests of Jetties", "--mode", "--channels", "--ctp");
+            if (!isLoadStore) {
+                forbid(
+                        command,
+                        "is not for " + benchmark.label() + ", which uses RTP",
+                        "--transport");
+            }
+        }
+        String typed = requireNonNullElse(transport, isLoadStore ? "bypass" : "rtp");
         if (isCtp) {
             forbid(command, "and --ctp both choose the transport; give one of them", "--transport");
         }
@@ -82,7 +94,7 @@ final class ServiceOptions {
                 isCtp
                         ? TransportMode.CTP
                         : TransportMode.valueOf(
-                                name("--transport", transport, "rtp", "ctp", "utp", "bypass")
+                                name("--transport", typed, "rtp", "ctp", "utp", "bypass")
                                         .toUpperCase(Locale.ROOT));
         String usualMode = chosen == TransportMode.UTP ? "uno" : "roi";
         var carriage =

@@ -18,6 +18,7 @@ import java.lang.foreign.Arena;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,12 @@ import org.jspecify.annotations.Nullable;
  * which probes the peer, so that no wait outlives it. The context is caller-driven.
  */
 final class Session {
+    /** Something else that needs turns. */
+    interface Background {
+        /** Returns whether it had anything to do. */
+        boolean poll() throws IOException;
+    }
+
     /** The benchmark guards nothing: whoever can reach it may use it. */
     static final int TOKEN = 0;
 
@@ -36,6 +43,7 @@ final class Session {
     private static final Duration PEER_TIMEOUT = Duration.ofSeconds(6);
     private static final Duration PROBE_INTERVAL = Duration.ofMillis(250);
     private static final long PROBE_INTERVAL_NS = PROBE_INTERVAL.toNanos();
+    private static final long DOZE_NS = 5_000_000;
     private static final int PROBE = 1;
     private static final int MESSAGE = 2;
 
@@ -50,6 +58,7 @@ final class Session {
     private final Queue<Message> messages = new ArrayDeque<>();
 
     private Consumer<Completion> onData = _ -> {};
+    private Background background = () -> false;
     private int peerCna;
     private @Nullable RemoteJetty peerControl;
     private @Nullable RemoteSegment peerProbed;
@@ -88,6 +97,14 @@ final class Session {
 
     void listen(Consumer<Completion> listener) {
         onData = listener;
+    }
+
+    void whileWaiting(Background other) {
+        background = other;
+    }
+
+    int peerCna() {
+        return peerCna;
     }
 
     void connect(int cna) throws IOException {
@@ -154,11 +171,23 @@ final class Session {
         step(sleeps, longestSleepNs);
     }
 
+    /** As {@link #step()}, but leaves the context to other threads for most of the time. */
+    void doze() throws IOException {
+        if (completions.poll(completion)) {
+            dispatch();
+        } else if (!probe()) {
+            LockSupport.parkNanos(DOZE_NS);
+        }
+    }
+
     long failedCompletions() {
         return failedCompletions;
     }
 
     private void step(boolean maySleep, long longestSleepNs) throws IOException {
+        if (background.poll()) {
+            return;
+        }
         if (completions.poll(completion)) {
             dispatch();
             return;
@@ -233,7 +262,7 @@ final class Session {
         }
     }
 
-    private static IOException interrupted() {
+    static IOException interrupted() {
         Thread.currentThread().interrupt();
         return new InterruptedIOException("interrupted");
     }

@@ -20,7 +20,7 @@ import java.util.Arrays;
  * One side's memory and Jetties. As in perftest, every message of a round goes from the start of
  * one side's source to the start of the other's sink. Requests take the Jetties in turn.
  */
-final class Workbench {
+final class Workbench implements Rig {
     /** The context gets a turn after this much filling or checking, or it would seem dead. */
     private static final long CHUNK_BYTES = 1 << 20;
 
@@ -29,6 +29,7 @@ final class Workbench {
     private static final String SOURCE = "source";
     private static final String SINK = "sink";
 
+    private final Session session;
     private final Context context;
     private final Plan plan;
     private final Opcode opcode;
@@ -49,6 +50,7 @@ final class Workbench {
 
     /** Returns once the peer has made its own. */
     Workbench(Session session, Plan plan) throws IOException {
+        this.session = session;
         this.plan = plan;
         context = session.context();
         opcode = plan.benchmark().opcode();
@@ -65,6 +67,14 @@ final class Workbench {
         for (int index = 0; index < jetties.length; index++) {
             peerJetties[index] = session.importJetty(jettyName(index));
         }
+    }
+
+    @Override
+    public Meter meter(Round round) {
+        prepare(round);
+        return plan.benchmark().isLatency()
+                ? new PingPong(session, this, plan.benchmark(), round)
+                : new Streamer(session, this, plan, round);
     }
 
     /** Fills the source with the round's data, and starts counting again. */
@@ -110,7 +120,8 @@ final class Workbench {
         return true;
     }
 
-    long posted() {
+    @Override
+    public long posted() {
         return posted;
     }
 
@@ -130,11 +141,9 @@ final class Workbench {
         return sink.memory();
     }
 
-    /**
-     * Checks the round once both sides are done. An error is a message that is missing or has the
-     * wrong length, or wrong data in the sink.
-     */
-    long countErrors(long peerRequests) {
+    /** An error is a message that is missing or has the wrong length, or wrong data in the sink. */
+    @Override
+    public long countErrors(long peerRequests) {
         if (opcode == Opcode.ATOMIC) {
             return wrongLengths + (isCountRight(peerRequests) ? 0 : 1);
         }

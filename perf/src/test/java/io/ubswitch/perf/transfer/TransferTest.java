@@ -35,7 +35,9 @@ class TransferTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = "ATOMIC.*", mode = EnumSource.Mode.MATCH_NONE)
+    @EnumSource(
+            names = {"ATOMIC.*", "CHANNEL_LAT"},
+            mode = EnumSource.Mode.MATCH_NONE)
     void measuresEachSize(Benchmark benchmark) {
         Invocation client = run(benchmark.label(), "-s 1,9,70001 -n 300 --json");
 
@@ -50,6 +52,29 @@ class TransferTest {
                             withinPercentage(1));
             assertThat(row.has("p999_us")).isEqualTo(benchmark.isLatency());
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"channel_lat, ''", "channel_lat, -e", "store_lat, --transport rtp", "rpc_bw, -T 3"})
+    void theProgrammingModelsTestsTakeTheirFlags(String test, String flags) {
+        assertThat(run(test, ("-s 8,20K -n 50 --json " + flags).strip()).rows())
+                .map(row -> row.get("iterations") + " " + row.get("errors"))
+                .containsExactly("50 0", "50 0");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "channel_lat, -s 7, 8 to 8M bytes",
+        "rpc_lat, -s 9M, 1 to 8M bytes",
+        "rpc_bw, -T 4097, the most is 4096",
+        "rpc_bw, --transport ctp, uses RTP",
+        "channel_bw, -B, tests of Jetties",
+        "load_lat, --transport ctp, bypass or rtp"
+    })
+    void andRefuseOthers(String test, String flags, String reason) {
+        Invocation client = client(test, flags);
+        assertThat(client.status()).isEqualTo(2);
+        assertThat(client.err()).contains(reason);
     }
 
     /** Time is spent on nothing but the messages, so their rate bounds their mean latency. */
