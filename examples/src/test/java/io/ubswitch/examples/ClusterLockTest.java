@@ -24,12 +24,15 @@ class ClusterLockTest {
     }
 
     @Test
-    void theLockPassesOnWhenItsHolderTheSequencerIsGone() throws Exception {
+    void theLockPassesOnWhenItsHolderTheSequencerDies() throws Exception {
         try (var fabric = TestFabric.start()) {
             List<Context> contexts = Stream.generate(fabric::endpoint).limit(3).toList();
             List<ClusterLock> locks = new ArrayList<>();
             for (Context context : contexts) {
-                ChannelBuilder builder = MemoryChannel.builder(context, "locks").totalOrder(true);
+                ChannelBuilder builder =
+                        MemoryChannel.builder(context, "locks")
+                                .totalOrder(true)
+                                .timeout(Duration.ofMillis(1500));
                 MemoryChannel channel =
                         locks.isEmpty() ? builder.create() : builder.join(1, PATIENCE);
                 locks.add(new ClusterLock(channel, 0, context.cna(), locks.size()));
@@ -45,7 +48,7 @@ class ClusterLockTest {
             Thread.sleep(50);
             assertThat(next).isNotDone();
 
-            contexts.get(0).close();
+            fabric.kill(contexts.get(0));
 
             assertThat(next.get()).isTrue();
         }

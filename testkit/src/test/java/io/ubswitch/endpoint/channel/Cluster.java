@@ -23,6 +23,9 @@ final class Cluster {
     /** How many sequencers were killed with batches that had no place yet. */
     int interruptedSequencers;
 
+    /** If so, the first sequencer dies, and otherwise all messages arrive within a tick. */
+    boolean isGentle;
+
     private final SplittableRandom random;
     private final Terms terms;
     private final List<Pipe> pipes = new ArrayList<>();
@@ -75,7 +78,11 @@ final class Cluster {
 
     private void step(Host host) {
         int dice = random.nextInt(STEPS);
-        if (dice < 2) {
+        if (isGentle && (dice < 4 || (dice >= 16 && dice < 36))) {
+            if (dice < 4) {
+                kill(hosts.getFirst());
+            }
+        } else if (dice < 2) {
             kill(dice == 0 || survivors().isEmpty() ? host : survivors().getFirst());
         } else if (dice < 3) {
             host.isCut = true;
@@ -89,6 +96,9 @@ final class Cluster {
         } else if (dice < 36) {
             host.isSlow = dice < 20;
         } else if (dice < 86) {
+            if (isGentle) {
+                drain();
+            }
             hosts.forEach(Host::tick);
         } else if (dice < 500) {
             host.put();

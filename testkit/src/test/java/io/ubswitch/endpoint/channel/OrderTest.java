@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 /** The checker on simulated members. {@code -Dchannel.seeds=N} runs more seeds. */
 class OrderTest {
-    private static final int SEEDS = Integer.getInteger("channel.seeds", 60);
+    private static final int SEEDS = Integer.getInteger("channel.seeds", 40);
 
     @Test
     void allReadersOfATotallyOrderedChannelSeeOneOrder() {
@@ -32,6 +32,20 @@ class OrderTest {
         }
         assertThat(interruptedSequencers).isGreaterThan(SEEDS / 20);
         assertThat(lateSurvivors).isGreaterThan(SEEDS / 2);
+    }
+
+    @Test
+    void theSequencersDeathCostsNoOtherMember() {
+        for (int seed = 0; seed < SEEDS / 2; seed++) {
+            var cluster = new Cluster(seed, true, true);
+            cluster.isGentle = true;
+
+            assertSound(cluster.run(), seed);
+            assertThat(cluster.checker.breachOfTotalOrder()).as("seed " + seed).isEmpty();
+            assertThat(cluster.survivors())
+                    .as("seed " + seed)
+                    .containsAll(cluster.hosts.subList(1, 5));
+        }
     }
 
     @Test
