@@ -54,18 +54,21 @@ final class ArchitectureRules {
 
     private static final DescribedPredicate<JavaClass> PROTOCOL =
             below(
-                    Stream.of(
-                            "status",
-                            "wire",
-                            "link",
-                            "management",
-                            "forwarding",
-                            "endpoint.transport",
-                            "endpoint.transaction",
-                            "endpoint.jetty",
-                            "endpoint.memory",
-                            "endpoint.engine",
-                            "endpoint.support"));
+                            Stream.of(
+                                    "status",
+                                    "wire",
+                                    "link",
+                                    "management",
+                                    "forwarding",
+                                    "endpoint.transport",
+                                    "endpoint.transaction",
+                                    "endpoint.jetty",
+                                    "endpoint.memory",
+                                    "endpoint.engine",
+                                    "endpoint.support"))
+                    .or(
+                            named(
+                                    "io\\.ubswitch\\.endpoint\\.loadstore\\.(Arbiter|Holder|Copy)(\\$.*)?"));
 
     private static final DescribedPredicate<JavaClass> OUTSIDE_WORLD =
             resideInAnyPackage(
