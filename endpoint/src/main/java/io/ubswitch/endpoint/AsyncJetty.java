@@ -21,7 +21,8 @@ import java.util.function.Function;
  * <p>A failed request throws a {@link FabricException}, or completes its future with one. Futures
  * complete on virtual threads, in no fixed order, so their callbacks may block; in a caller-driven
  * context they complete only while some thread drives it. Once a call is interrupted, or its future
- * is cancelled or timed out, its memory is not touched again; the request may still take effect.
+ * is cancelled or timed out, its memory is not touched again; the request may still take effect. A
+ * call that has its result by then gives it, and leaves the thread interrupted.
  *
  * <p>The memory of a confined arena is copied, up to 1 GiB, and cannot take a future's result.
  */
@@ -126,8 +127,9 @@ public final class AsyncJetty implements AutoCloseable {
     }
 
     /**
-     * Offers a buffer for one message. Cancelling takes it back, and loses a message that is just
-     * arriving; the timeout of {@link #receive} loses none.
+     * Offers a buffer for one message. Cancelling, or a timeout, takes it back. A message that has
+     * arrived by then completes the future all the same, and one that is just arriving fails at its
+     * sender.
      */
     public CompletableFuture<Completion> receiveAsync(MemorySegment into) {
         return calls.receive(shared(into)).toFuture(Function.identity());

@@ -1,5 +1,7 @@
 package io.ubswitch.endpoint;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ubswitch.endpoint.jetty.Work;
 import io.ubswitch.endpoint.memory.Region;
 import java.util.concurrent.CompletableFuture;
@@ -27,6 +29,7 @@ final class Call {
     private final CompletableFuture<Completion> result = new CompletableFuture<>();
 
     private @Nullable Work work;
+    private volatile boolean isAbandoned;
 
     /** The region is the call's own, and is closed if the caller gives up. */
     Call(Driver driver, Work work, Region region, Consumer<Call> onEnd) {
@@ -53,20 +56,8 @@ final class Call {
     }
 
     <T> CompletableFuture<T> toFuture(Function<Completion, T> valueOf) {
-        var future = new CompletableFuture<T>();
-        var _ =
-                result.whenCompleteAsync(
-                        (completion, failure) -> {
-                            if (failure != null) {
-                                future.completeExceptionally(failure);
-                            } else if (completion.isSuccess()) {
-                                future.complete(valueOf.apply(completion));
-                            } else {
-                                future.completeExceptionally(completion.toException());
-                            }
-                        },
-                        CALLBACKS);
-        var _ = future.whenComplete((_, _) -> abandon());
+        var future = new Outcome<>(valueOf);
+        var _ = result.whenCompleteAsync((_, _) -> future.takeResult(), CALLBACKS);
         return future;
     }
 
@@ -83,8 +74,11 @@ final class Call {
             }
             return isDone(timeoutNs);
         } catch (InterruptedException interrupt) {
-            abandon();
-            throw interrupt;
+            if (abandon()) {
+                throw interrupt;
+            }
+            Thread.currentThread().interrupt();
+            return isDone(0);
         }
     }
 
@@ -114,12 +108,64 @@ final class Call {
         }
     }
 
-    /** The caller's memory is not touched after this. */
-    private void abandon() {
-        if (!result.isDone()) {
-            try (var _ = driver.hold()) {
+    /**
+     * The caller's memory is not touched after this. Returns false if the result came first, and
+     * must be handed on, since it may be a message that its sender takes for delivered.
+     */
+    private boolean abandon() {
+        try (var _ = driver.hold()) {
+            if (!result.isDone()) {
+                isAbandoned = true;
                 region.close();
                 withdraw();
+            }
+            return isAbandoned;
+        }
+    }
+
+    /** A user who ends it gives up the call first, so no waiter or callback is ahead of that. */
+    private final class Outcome<T> extends CompletableFuture<T> {
+        private final Function<Completion, T> valueOf;
+
+        Outcome(Function<Completion, T> valueOf) {
+            this.valueOf = valueOf;
+        }
+
+        @Override
+        public boolean cancel(boolean mayInterruptIfRunning) {
+            giveUp();
+            return super.cancel(mayInterruptIfRunning);
+        }
+
+        @Override
+        public boolean complete(T value) {
+            giveUp();
+            return super.complete(value);
+        }
+
+        @Override
+        public boolean completeExceptionally(Throwable cause) {
+            requireNonNull(cause);
+            giveUp();
+            return super.completeExceptionally(cause);
+        }
+
+        void takeResult() {
+            if (isAbandoned) {
+                return;
+            }
+            if (result.isCompletedExceptionally()) {
+                super.completeExceptionally(result.exceptionNow());
+            } else if (result.resultNow().isSuccess()) {
+                super.complete(valueOf.apply(result.resultNow()));
+            } else {
+                super.completeExceptionally(result.resultNow().toException());
+            }
+        }
+
+        private void giveUp() {
+            if (!isDone() && !abandon()) {
+                takeResult();
             }
         }
     }

@@ -34,7 +34,7 @@ final class Calls implements Consumer<IllegalStateException> {
      */
     Call post(int opcode, MemorySegment memory, Consumer<Work> aim) {
         try (var _ = driver.hold()) {
-            Work work = jetty.requests.begin(opcode, 0, null, 0, memory.byteSize(), 0);
+            Work work = jetty.requests.begin(opcode, 0, memory.byteSize(), 0);
             work.region = Region.local(memory);
             aim.accept(work);
             return post(work, work.region);

@@ -1,5 +1,7 @@
 package io.ubswitch.endpoint;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ubswitch.endpoint.jetty.Work;
 import io.ubswitch.endpoint.jetty.WorkQueues;
 import io.ubswitch.endpoint.service.JettyState;
@@ -25,7 +27,8 @@ import java.util.List;
 public sealed class Jfs implements AutoCloseable permits Jetty {
     /**
      * A flag: the request yields a completion only if it fails. The completion of a later request
-     * to the same peer shows that it has finished.
+     * to the same peer shows that it has finished, unless that one has {@link
+     * #ANY_COMPLETION_ORDER}, only one of them is a {@link #WRITEBACK}, or the mode is UNO.
      */
     public static final int NO_COMPLETION = 1;
 
@@ -322,6 +325,7 @@ public sealed class Jfs implements AutoCloseable permits Jetty {
     /** A Send with flags. */
     public void postSend(
             long id, Segment from, long offset, long length, RemoteJetty to, int flags) {
+        requireNonNull(to, "to");
         try (var _ = driver.hold()) {
             requests.post(
                     requests.begin(TaOpcode.SEND, id, from, offset, length, flags)
@@ -338,6 +342,7 @@ public sealed class Jfs implements AutoCloseable permits Jetty {
             RemoteJetty to,
             long immediate,
             int flags) {
+        requireNonNull(to, "to");
         try (var _ = driver.hold()) {
             Work work =
                     requests.begin(TaOpcode.SEND_WITH_IMMEDIATE, id, from, offset, length, flags);
@@ -351,7 +356,7 @@ public sealed class Jfs implements AutoCloseable permits Jetty {
         Checks.range("remote", offset, length, from.length());
         try (var _ = driver.hold()) {
             requests.post(
-                    requests.begin(TaOpcode.PREFETCH_TGT, id, null, 0, length, flags)
+                    requests.begin(TaOpcode.PREFETCH_TGT, id, length, flags)
                             .to(from.remote, offset));
         }
     }

@@ -1,5 +1,7 @@
 package io.ubswitch.endpoint;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ubswitch.endpoint.jetty.Remote;
 import io.ubswitch.endpoint.jetty.Work;
 import io.ubswitch.endpoint.jetty.WorkQueues;
@@ -34,7 +36,17 @@ final class Requests {
     }
 
     /** Takes a place in the send queue. Nothing may throw between this and {@link #post}. */
-    Work begin(int opcode, long id, @Nullable Segment local, long offset, long length, int flags) {
+    Work begin(int opcode, long id, Segment local, long offset, long length, int flags) {
+        return take(opcode, id, requireNonNull(local, "the local segment"), offset, length, flags);
+    }
+
+    /** The same for work that has no registered memory, or gets it afterwards. */
+    Work begin(int opcode, long id, long length, int flags) {
+        return take(opcode, id, null, 0, length, flags);
+    }
+
+    private Work take(
+            int opcode, long id, @Nullable Segment local, long offset, long length, int flags) {
         names.requireOpen();
         int actual = (flags & Jfs.WRITEBACK) == 0 ? opcode : writebackOf(opcode);
         checkFlags(actual, flags);

@@ -88,11 +88,14 @@ public final class Segment implements AutoCloseable {
 
     /**
      * Ends the registration. Once this returns the memory is never touched again, and work that
-     * still needs it fails.
+     * still needs it fails. It waits for a {@link PageFaultHandler} that is running.
      */
     @Override
     public void close() {
-        names.close(engine -> engine.entity().regions().close(region));
+        try (var _ = names.driver.hold()) {
+            names.close(engine -> engine.entity().regions().close(region));
+            region.close(); // A context that is closing still serves its peers.
+        }
         if (pager != null) {
             pager.close();
         }

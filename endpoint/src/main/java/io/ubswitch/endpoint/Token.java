@@ -4,8 +4,8 @@ import io.ubswitch.endpoint.memory.Tokens;
 
 /**
  * The password of a segment, a Jetty or a group: a primary and a secondary value, either of which
- * admits a peer. A change holds at once, also for the rest of a Write or a Read in progress. Any
- * thread may use it.
+ * admits a peer. A change holds at once, also for the rest of a Write, a Read or a message in
+ * progress. Any thread may use it.
  */
 public final class Token {
     private final Names names;

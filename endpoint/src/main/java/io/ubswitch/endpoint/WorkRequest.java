@@ -171,7 +171,7 @@ public final class WorkRequest {
         if (inlineData != null) {
             Checks.usableHere(inlineData);
         }
-        Work work = requests.begin(opcode, id, null, 0, length, flags).to(target, targetOffset);
+        Work work = requests.begin(opcode, id, length, flags).to(target, targetOffset);
         attachData(work);
         work.hasUserHeader = hasUserHeader;
         work.userHeader = userHeader;

@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
 import io.ubswitch.endpoint.Pair.Side;
+import io.ubswitch.endpoint.service.JettyState;
 import io.ubswitch.status.Status;
 import io.ubswitch.status.Syndrome;
 import java.io.IOException;
@@ -20,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.List;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -87,6 +90,33 @@ class MisuseTest {
                 "read-only");
         assertRefused(
                 () -> a.jetty().postReceive(1, context.register(readOnly), 0, 1), "read-only");
+    }
+
+    @Test
+    void aNullChangesNothing() throws Exception {
+        Jetty jetty = a.jetty();
+        Segment local = a.segment();
+        RemoteJetty inbox = a.inboxOf(B);
+        List<ThrowingCallable> calls =
+                List.of(
+                        () -> jetty.postSend(1, local, 0, 8, null),
+                        () -> jetty.postSendWithImmediate(1, local, 0, 8, null, 0, 0),
+                        () -> jetty.postSend(1, null, 0, 8, inbox),
+                        () -> jetty.postSendWithImmediate(1, null, 0, 8, inbox, 0, 0),
+                        () -> jetty.postWrite(1, null, 0, data, 0, 8),
+                        () -> jetty.postRead(1, null, 0, data, 0, 8),
+                        () -> jetty.postFetchAdd(1, null, 0, data, 0, 1, 0),
+                        () -> jetty.postCompareSwap(1, null, 0, data, 0, 1, 2, 0),
+                        () -> jetty.postManagement(1, null, 0, 8, B, 0),
+                        () -> jetty.setState(null));
+        assertSoftly(
+                softly ->
+                        calls.forEach(
+                                call ->
+                                        softly.assertThatThrownBy(call)
+                                                .isInstanceOf(NullPointerException.class)));
+        assertThat(jetty.freeSendSlots()).isEqualTo(256);
+        assertThat(jetty.state()).isEqualTo(JettyState.READY);
     }
 
     @Test

@@ -1,5 +1,7 @@
 package io.ubswitch.endpoint.jetty;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ubswitch.endpoint.service.EventKind;
 import io.ubswitch.endpoint.service.ExceptionMode;
 import io.ubswitch.endpoint.service.JettyState;
@@ -61,7 +63,7 @@ public final class Lifecycle {
      * @throws IllegalStateException if the state machine does not have it
      */
     public void change(JettyState next) {
-        String obstacle = obstacleTo(next);
+        String obstacle = obstacleTo(requireNonNull(next, "the state"));
         if (!obstacle.isEmpty()) {
             throw new IllegalStateException(
                     "Jetty %d cannot go from %s to %s: %s"

@@ -8,6 +8,7 @@ import io.ubswitch.endpoint.jetty.Service;
 import io.ubswitch.endpoint.jetty.Work;
 import io.ubswitch.endpoint.jetty.WorkQueues;
 import io.ubswitch.endpoint.memory.Credentials;
+import io.ubswitch.endpoint.memory.Tokens;
 import io.ubswitch.endpoint.network.Packet;
 import io.ubswitch.endpoint.transport.Conduit;
 import io.ubswitch.status.Syndrome;
@@ -26,6 +27,10 @@ final class Delivery {
     private final Conduit<Peer> conduit;
     private final Incoming request;
     private @Nullable Work receive;
+
+    /** Those of the Jetty or group that was last addressed. */
+    private @Nullable Tokens tokens;
+
     private int notReadyTimer = Service.USUAL_NOT_READY_TIMER;
 
     Delivery(Entity entity, Conduit<Peer> conduit, Incoming request) {
@@ -45,7 +50,8 @@ final class Delivery {
     }
 
     Syndrome send(Packet packet, boolean isFirst) {
-        Syndrome fault = isFirst ? takeReceive(packet, request.credentials) : Syndrome.NONE;
+        Syndrome fault =
+                isFirst ? takeReceive(packet, request.credentials) : authorize(request.credentials);
         if (fault != Syndrome.NONE) {
             return fault;
         }
@@ -109,18 +115,23 @@ final class Delivery {
             if (group == null) {
                 return Syndrome.JETTY_UNKNOWN;
             }
-            Syndrome fault = group.tokens().check(credentials, Syndrome.JETTY_TOKEN_MISMATCH);
+            tokens = group.tokens();
+            Syndrome fault = authorize(credentials);
             return fault == Syndrome.NONE
                     ? admit(packet, group.choose(Mtetah.hint(packet.buffer(), at)), fault)
                     : fault;
         }
         WorkQueues jetty = entity.jetties.get(id);
-        return jetty == null || !jetty.hasReceiveQueue()
-                ? Syndrome.JETTY_UNKNOWN
-                : admit(
-                        packet,
-                        jetty,
-                        jetty.tokens().check(credentials, Syndrome.JETTY_TOKEN_MISMATCH));
+        if (jetty == null || !jetty.hasReceiveQueue()) {
+            return Syndrome.JETTY_UNKNOWN;
+        }
+        tokens = jetty.tokens();
+        return admit(packet, jetty, authorize(credentials));
+    }
+
+    /** Each packet repeats this, so that a revocation holds at once. */
+    private Syndrome authorize(long credentials) {
+        return requireNonNull(tokens).check(credentials, Syndrome.JETTY_TOKEN_MISMATCH);
     }
 
     private Syndrome admit(Packet packet, WorkQueues jetty, Syndrome tokenFault) {
