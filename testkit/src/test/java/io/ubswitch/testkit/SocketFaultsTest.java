@@ -9,6 +9,7 @@ import io.ubswitch.endpoint.socket.SocketService;
 import io.ubswitch.endpoint.socket.UbServerSocket;
 import io.ubswitch.endpoint.socket.UbSocket;
 import java.io.IOException;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
@@ -57,6 +58,24 @@ class SocketFaultsTest {
         assertThatThrownBy(writer::close).isInstanceOf(FabricException.class);
         assertThatThrownBy(() -> reader.input().read()).isInstanceOf(FabricException.class);
         assertThat(service.connectionCount()).isZero();
+    }
+
+    @Test
+    void closingTellsOfBytesThatNeverLeftSinceThePeerClosed() throws Exception {
+        UbServerSocket port = SocketService.open(host, 0).listen(80);
+        UbSocket writer = connect(fabric.endpoint());
+        UbSocket quitter = port.accept();
+        fabric.cable(host).delay(Duration.ofMinutes(1));
+        for (int i = 0; i < 10; i++) {
+            writer.output().write(i);
+        }
+
+        quitter.setTimeout(Duration.ofMillis(1));
+        assertThatThrownBy(quitter::close).isInstanceOf(SocketTimeoutException.class);
+
+        assertThat(writer.input().read()).isEqualTo(-1);
+        assertThatThrownBy(writer::close).hasMessageContaining("before all was sent");
+        fabric.cable(host).delay(Duration.ZERO);
     }
 
     @Test

@@ -119,6 +119,10 @@ final class Connection {
         if (state.undeliveredBytes() > 0) {
             throwIfFailed();
         }
+        // Bytes that are on their way do not count: the peer may have read them before it closed.
+        if (state.unsentBytes() > 0) {
+            throw new SocketException(describe("closed by the peer before all was sent"));
+        }
     }
 
     synchronized void onMessage(Message message, RemoteJetty sender) {

@@ -91,6 +91,10 @@ final class StreamState {
         return undeliveredBytes;
     }
 
+    int unsentBytes() {
+        return output.size();
+    }
+
     int readable() {
         return input.size();
     }

@@ -85,7 +85,8 @@ public final class UbSocket implements ByteChannel {
      * Drops unread input, and waits until the peer's context has all that was written; it need not
      * be read yet. The peer then sees the end of the stream, and cannot write.
      *
-     * @throws IOException if the connection failed with written bytes undelivered
+     * @throws IOException if the connection failed with written bytes undelivered, or the peer
+     *     closed it before they left
      */
     @Override
     public void close() throws IOException {
