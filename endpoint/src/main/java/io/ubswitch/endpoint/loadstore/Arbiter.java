@@ -70,6 +70,8 @@ final class Arbiter {
     private boolean isOffered = true;
     private long nowNs;
     private long firstExpiryNs = NEVER;
+    private boolean isInGrace;
+    private long graceEndsAtNs;
 
     Arbiter(Terms terms, int maxHolders, Port port) {
         this.terms = terms;
@@ -83,7 +85,20 @@ final class Arbiter {
     }
 
     long nextDeadlineNs() {
-        return firstExpiryNs;
+        return isInGrace ? Math.min(firstExpiryNs, graceEndsAtNs) : firstExpiryNs;
+    }
+
+    /** Grants nothing for a lease, by when every holder of an earlier Home has lost its own. */
+    void beginGrace(long timeNs) {
+        isInGrace = true;
+        graceEndsAtNs = timeNs + terms.leaseNs();
+    }
+
+    void endGrace() {
+        if (isInGrace) {
+            isInGrace = false;
+            List.copyOf(ranges.values()).forEach(this::serve);
+        }
     }
 
     void offer() {
@@ -104,6 +119,9 @@ final class Arbiter {
 
     void onTime(long timeNs) {
         nowNs = timeNs;
+        if (nowNs >= graceEndsAtNs) {
+            endGrace();
+        }
         if (nowNs < firstExpiryNs) {
             return;
         }
@@ -237,7 +255,9 @@ final class Arbiter {
             Session first = range.waiting.firstEntry().getKey();
             Ownership wanted = range.waiting.firstEntry().getValue();
             // A grant must not cross the RELEASE that answers an earlier recall.
-            if (recallRivals(range, first, wanted) || range.recalls.containsKey(first)) {
+            if (isInGrace
+                    || recallRivals(range, first, wanted)
+                    || range.recalls.containsKey(first)) {
                 return;
             }
             range.waiting.remove(first);

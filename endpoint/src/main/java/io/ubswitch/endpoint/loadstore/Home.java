@@ -92,6 +92,9 @@ final class Home extends Site {
                 home.stop();
                 throw refusal;
             }
+            if (memory.isMapped()) { // A file outlasts its Home, so this may be a restart.
+                home.arbiter.beginGrace(home.nowNs());
+            }
             home.holder.onTime(home.nowNs());
             home.settle();
         }
@@ -101,6 +104,12 @@ final class Home extends Site {
 
     synchronized int holders() {
         return seats.size();
+    }
+
+    synchronized void endGrace() {
+        requireRunning();
+        arbiter.endGrace();
+        settle();
     }
 
     synchronized void offer() {

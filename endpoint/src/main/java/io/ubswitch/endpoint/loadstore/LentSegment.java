@@ -22,6 +22,7 @@ public final class LentSegment implements AutoCloseable {
 
     /**
      * Offers native memory of up to 1 TiB to those who know the token. Leases last 10 seconds.
+     * Accesses to a mapped file wait until one lease has passed; see {@link #endGrace}.
      *
      * @param name of up to 248 bytes
      * @throws IllegalArgumentException if the name is taken, or the memory cannot be registered
@@ -41,6 +42,16 @@ public final class LentSegment implements AutoCloseable {
         Terms terms = Terms.of(length, Terms.rangeBytesFor(length, USUAL_RANGE_BYTES), lease);
         return new LentSegment(
                 Home.open(context, Home.Offer.LENT, name, memory, token, terms, System::nanoTime));
+    }
+
+    /**
+     * As {@link SharedSegment#endGrace}.
+     *
+     * @return this segment
+     */
+    public LentSegment endGrace() {
+        home.endGrace();
+        return this;
     }
 
     /** Whether a node has it now. */

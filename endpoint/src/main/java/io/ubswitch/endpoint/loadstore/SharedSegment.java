@@ -21,7 +21,8 @@ public final class SharedSegment extends OwnedMemory {
 
     /**
      * Shares native memory of up to 1 TiB with all who know the token. Leases last 10 seconds.
-     * Ranges have 4 KiB, or more in memory of over 1 GiB.
+     * Ranges have 4 KiB, or more in memory of over 1 GiB. Accesses to a mapped file wait until one
+     * lease has passed; see {@link #endGrace}.
      *
      * @param name of up to 248 bytes
      * @throws IllegalArgumentException if the name is taken, or the memory cannot be registered
@@ -49,6 +50,19 @@ public final class SharedSegment extends OwnedMemory {
         return new SharedSegment(
                 Home.open(
                         context, Home.Offer.SHARED, name, memory, token, terms, System::nanoTime));
+    }
+
+    /**
+     * Ends the grace period of a mapped file: its first lease, in which no node gets ownership,
+     * since the holders of an earlier Home may still use their caches. That is safe if the file is
+     * new, or its last Home closed it.
+     *
+     * @return this segment
+     * @throws IllegalStateException if it is closed
+     */
+    public SharedSegment endGrace() {
+        home.endGrace();
+        return this;
     }
 
     /** How many other nodes have joined, and have neither left nor lost their leases. */

@@ -35,6 +35,7 @@ class OwnershipCheckerTest {
     @CsvSource({
         "SLOW_CLOCKS, Write is not alone",
         "RECALLS_ANSWERED_BY_THE_NETWORK, Write is not alone",
+        "NO_GRACE, Write is not alone",
         "NO_FENCE, an acknowledged update is lost",
         "WRITEBACKS_ACKNOWLEDGED_EARLY, an acknowledged update is lost"
     })

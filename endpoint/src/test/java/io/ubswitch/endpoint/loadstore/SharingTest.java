@@ -11,6 +11,7 @@ import static io.ubswitch.endpoint.loadstore.Ownership.WRITE;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
@@ -22,7 +23,11 @@ import io.ubswitch.endpoint.AsyncJetty;
 import io.ubswitch.endpoint.FabricException;
 import io.ubswitch.endpoint.RemoteJetty;
 import io.ubswitch.status.Syndrome;
+import java.io.RandomAccessFile;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel.MapMode;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,6 +39,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Sharing and lending between two contexts. Leases end only where a test moves a clock. */
 @Timeout(120)
@@ -278,6 +284,41 @@ class SharingTest {
                     .isThrownBy(
                             () -> CachedSegment.join(driven.user(), HOME, "data", TOKEN, PATIENCE))
                     .withMessageContaining("caller-driven");
+        }
+    }
+
+    @Test
+    void aFileIsGrantedOnlyAfterALeaseOrOnceItsGraceIsEnded(@TempDir Path directory)
+            throws Exception {
+        MemorySegment file;
+        try (var access = new RandomAccessFile(directory.resolve("data").toFile(), "rw")) {
+            file = access.getChannel().map(MapMode.READ_WRITE, 0, 192, Arena.ofAuto());
+        }
+        var timed =
+                new SharedSegment(
+                        Home.open(
+                                nodes.home(),
+                                Home.Offer.SHARED,
+                                "timed",
+                                file.asSlice(0, 64),
+                                TOKEN,
+                                Terms.of(64, 64, LEASE),
+                                homeClock::get));
+        SharedSegment hurried =
+                SharedSegment.share(
+                        nodes.home(), "hurried", file.asSlice(64, 64), TOKEN, 64, LEASE);
+        LentSegment.lend(nodes.home(), "data", file.asSlice(128), TOKEN, LEASE).endGrace();
+
+        // A Home's own access waits, and so sees the interrupt, only if it is not granted at once.
+        for (SharedSegment early : List.of(timed, hurried)) {
+            Thread.currentThread().interrupt();
+            assertThatExceptionOfType(InterruptedException.class)
+                    .isThrownBy(() -> early.getLong(0));
+        }
+        homeClock.set(LEASE.toNanos());
+
+        for (OwnedMemory granted : List.of(timed, hurried.endGrace(), borrow(PATIENCE))) {
+            assertThat(granted.getAndAddLong(0, 1)).isZero();
         }
     }
 

@@ -15,8 +15,8 @@ import java.util.SplittableRandom;
 
 /**
  * The product's arbiter and holders in seeded, simulated time. Messages are lost, repeated and
- * reordered; nodes are cut off, paused and restarted, and their clocks drift. The rules of
- * ownership are checked after every event.
+ * reordered; nodes are cut off, paused and restarted, as is the Home, and their clocks drift. The
+ * rules of ownership are checked after every event.
  */
 final class Simulation implements Arbiter.Port {
     /** An assumption of the protocol that the simulated world breaks, to try the checker. */
@@ -24,6 +24,7 @@ final class Simulation implements Arbiter.Port {
         NONE,
         SLOW_CLOCKS,
         NO_FENCE,
+        NO_GRACE,
         WRITEBACKS_ACKNOWLEDGED_EARLY,
         RECALLS_ANSWERED_BY_THE_NETWORK
     }
@@ -52,7 +53,6 @@ final class Simulation implements Arbiter.Port {
     private final PriorityQueue<Event> events =
             new PriorityQueue<>(
                     Comparator.comparingLong(Event::atNs).thenComparingLong(Event::order));
-    private final Arbiter arbiter = new Arbiter(terms(LEASE_NS), 100, this);
     private final long[] memory = new long[LINES];
     private final Ledger ledger = new Ledger(LINES);
     private final Map<Long, Node> bySession = new HashMap<>();
@@ -60,6 +60,7 @@ final class Simulation implements Arbiter.Port {
     private final Node[] nodes = new Node[1 + GUESTS];
     private long nowNs;
     private long eventCount;
+    private Arbiter arbiter = newArbiter();
     private int lastTokenId;
 
     Simulation(long seed, Flaw flaw) {
@@ -121,6 +122,23 @@ final class Simulation implements Arbiter.Port {
                 (long) LINES * Terms.LINE_BYTES, LINES_PER_RANGE * Terms.LINE_BYTES, leaseNs);
     }
 
+    private Arbiter newArbiter() {
+        return new Arbiter(terms(LEASE_NS), 100, this);
+    }
+
+    /** The memory lasts, as a file does. */
+    private void restartHome() {
+        tokenIds.remove(Arbiter.HOME);
+        broken.addAll(tokenIds.keySet());
+        tokenIds.clear();
+        arbiter = newArbiter();
+        if (flaw != Flaw.NO_GRACE) {
+            arbiter.beginGrace(nowNs);
+        }
+        nodes[0].isDead = true;
+        nodes[0] = new Node(0);
+    }
+
     private void at(long timeNs, Runnable action) {
         events.add(new Event(timeNs, eventCount++, action));
     }
@@ -147,7 +165,7 @@ final class Simulation implements Arbiter.Port {
         int place = 1 + random.nextInt(GUESTS);
         Node node = nodes[place];
         long untilNs = nowNs + random.nextLong(2 * LEASE_NS);
-        switch (random.nextInt(7)) {
+        switch (random.nextInt(8)) {
             case 0 -> node.toHome.cutUntilNs = untilNs;
             case 1 -> node.fromHome.cutUntilNs = untilNs;
             case 2, 3 -> {
@@ -156,6 +174,7 @@ final class Simulation implements Arbiter.Port {
             }
             case 4 -> node.pausedUntilNs = untilNs;
             case 5 -> node.run(() -> node.holder.leave(Syndrome.JETTY_CLOSED));
+            case 6 -> restartHome();
             default -> {
                 node.isDead = true;
                 nodes[place] = new Node(place);
@@ -228,6 +247,7 @@ final class Simulation implements Arbiter.Port {
         private final long[] stored = new long[LINES];
         private final double clockRate;
         private final long bornNs = nowNs;
+        private final Arbiter home = arbiter;
 
         Node(int place) {
             boolean isHome = place == 0;
@@ -284,7 +304,13 @@ final class Simulation implements Arbiter.Port {
                     ledger.acknowledge(line, stored[line]);
                 }
             }
-            toHome.carry(() -> arbiter.onMessage(message, nowNs));
+            toHome.carry(
+                    () -> {
+                        if (home.equals(
+                                arbiter)) { // A Jetty takes nothing meant for an earlier life.
+                            arbiter.onMessage(message, nowNs);
+                        }
+                    });
         }
 
         @Override
