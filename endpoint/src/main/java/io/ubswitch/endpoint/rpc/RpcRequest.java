@@ -24,7 +24,9 @@ public final class RpcRequest {
         return call.client.jetty().cna();
     }
 
-    /** How long the caller will still wait, or zero. Nothing stops a handler that overruns. */
+    /**
+     * How long the caller will still wait at most, or zero. Nothing stops a handler that overruns.
+     */
     public Duration timeLeft() {
         return Duration.ofNanos(Math.max(0, call.leftNs()));
     }
