@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The Home's side of ownership (section 8.2.6). It grants each range first come, first served, and
@@ -24,8 +25,8 @@ final class Arbiter {
 
     /** What the arbiter does to the world. No method may call it back. */
     interface Port {
-        /** Lets a new holder reach the memory. */
-        Admission admit(long session);
+        /** Lets a new holder reach the memory, or returns null if it cannot. */
+        @Nullable Admission admit(long session);
 
         /** Ends that: once this returns, nothing that the holder has sent can change the memory. */
         void fence(long session, boolean hasWrittenAllBack);
@@ -155,8 +156,9 @@ final class Arbiter {
 
     private void onStranger(Message message) {
         boolean hasRoom = message.session() == HOME || holders() < maxHolders;
-        if (message.verb() == Verb.JOIN && isOffered && hasRoom) {
-            Admission admission = port.admit(message.session());
+        boolean mayJoin = message.verb() == Verb.JOIN && isOffered && hasRoom;
+        Admission admission = mayJoin ? port.admit(message.session()) : null;
+        if (admission != null) {
             var session = new Session(message.session());
             sessions.put(message.session(), session);
             extendLease(session);

@@ -195,13 +195,18 @@ final class Home extends Site {
 
     private final class ArbiterPort implements Arbiter.Port {
         @Override
-        public Admission admit(long session) {
+        public @Nullable Admission admit(long session) {
             if (session == Arbiter.HOME) {
                 return new Admission(
                         new Terms(terms.length(), terms.rangeBytes(), ENDLESS_LEASE_NS), 0, 0, 0);
             }
             int ownToken = TOKENS.nextInt();
-            Segment window = newWindow(context, memory, ownToken);
+            Segment window;
+            try {
+                window = newWindow(context, memory, ownToken);
+            } catch (IllegalArgumentException | IllegalStateException _) {
+                return null; // The arena is closed, or the context has no TokenID left.
+            }
             seats.put(session, new Seat(requireNonNull(sender), window));
             return new Admission(terms, window.tokenId(), window.address(), ownToken);
         }

@@ -322,6 +322,18 @@ class SharingTest {
         }
     }
 
+    @Test
+    void aHomeThatCannotRegisterItsMemoryRefusesNewcomersAndGoesOn() throws Exception {
+        LentSegment lent;
+        try (Arena arena = Arena.ofShared()) {
+            lent = LentSegment.lend(nodes.home(), "data", arena.allocate(64), TOKEN);
+        }
+
+        awaitRefusalOfBorrowing();
+
+        assertThat(lent.recall()).isTrue();
+    }
+
     private Home openHome(Home.Offer offer, int rangeBytes) {
         Terms terms = Terms.of(memory.byteSize(), rangeBytes, LEASE);
         return Home.open(nodes.home(), offer, "data", memory, TOKEN, terms, homeClock::get);
