@@ -160,8 +160,7 @@ public final class Context implements AutoCloseable {
                 jetty(completions)
                         .sendDepth(JettyBuilder.MAX_DEPTH)
                         .receiveDepth(JettyBuilder.MAX_DEPTH);
-        settings.accept(builder);
-        return new AsyncJetty(builder.createWithOneQueue(), completions.entries);
+        return new AsyncJetty(builder.createWithOneQueue(settings), completions.entries);
     }
 
     /** Starts the settings of a new Jetty, JFS or JFR whose work completes in this queue. */

@@ -16,6 +16,7 @@ import io.ubswitch.endpoint.service.Routing;
 import io.ubswitch.endpoint.service.ServiceMode;
 import io.ubswitch.endpoint.service.TransportMode;
 import io.ubswitch.endpoint.transport.Profile;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +50,7 @@ public final class JettyBuilder {
     private ExceptionMode exceptionMode = ExceptionMode.CONTINUE;
     private boolean startsInReset;
     private @Nullable Jfr sharedJfr;
+    private boolean isLent;
 
     JettyBuilder(Driver driver, Jfc completions) {
         this.driver = driver;
@@ -192,6 +194,9 @@ public final class JettyBuilder {
     /** Makes a send queue alone. */
     public Jfs createJfs() {
         requireNoSharedJfr("JFS");
+        if (takesManagement) {
+            throw new IllegalArgumentException("a JFS has no receives to take Management messages");
+        }
         return new Jfs(driver, createQueues(sendDepth, 0));
     }
 
@@ -202,12 +207,14 @@ public final class JettyBuilder {
     }
 
     /** For an {@link AsyncJetty}, all of whose work must complete in its own queue. */
-    Jetty createWithOneQueue() {
+    Jetty createWithOneQueue(Consumer<JettyBuilder> settings) {
+        isLent = true;
+        settings.accept(this);
         requireNoSharedJfr("asynchronous Jetty");
         if (!receiveCompletions.equals(sendCompletions)) {
             throw new IllegalArgumentException("an asynchronous Jetty has no JFC");
         }
-        return create();
+        return new Jetty(driver, makeQueues(sendDepth, receiveDepth));
     }
 
     private void requireNoSharedJfr(String kind) {
@@ -217,6 +224,14 @@ public final class JettyBuilder {
     }
 
     private WorkQueues createQueues(int sends, int receives) {
+        if (isLent) {
+            throw new IllegalStateException(
+                    "asyncJetty(...) creates the Jetty; give it only settings");
+        }
+        return makeQueues(sends, receives);
+    }
+
+    private WorkQueues makeQueues(int sends, int receives) {
         try (var _ = driver.hold()) {
             driver.requireOpen();
             WorkQueues jfr = sharedJfr == null ? null : sharedJfr.inbox.queuesFor(driver);

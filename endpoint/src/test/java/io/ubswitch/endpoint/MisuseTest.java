@@ -120,6 +120,16 @@ class MisuseTest {
     }
 
     @Test
+    void aBuilderMakesNothingThatCouldNotWork() {
+        Context context = a.context();
+        assertState(() -> context.asyncJetty(JettyBuilder::create), "only settings");
+        assertState(() -> context.asyncJetty(JettyBuilder::createJfr), "only settings");
+        assertRefused(
+                () -> context.jetty(a.completions()).takesManagement(true).createJfs(),
+                "no receives");
+    }
+
+    @Test
     void objectsStayWithTheirContext() {
         assertRefused(() -> a.jetty().postWrite(1, b.segment(), 0, data, 0, 1), "another context");
         assertRefused(() -> a.context().jetty(b.completions()), "another context");
