@@ -392,6 +392,38 @@ public enum Syndrome {
             Effect.NONE_RETRY_SAFE,
             "The memory is lent to another, is recalled, or has all the holders it can have.",
             "Wait longer for it."),
+    MEMORY_CHANNEL_FULL(
+            0x02090001,
+            Status.REMOTE_ACCESS_ABORT,
+            "",
+            Behaviour.FAIL_REQUEST,
+            Effect.NONE_RETRY_SAFE,
+            "The Memory Channel has 16 members already.",
+            "Join once a member has left, or use another channel."),
+    MEMORY_CHANNEL_MISMATCH(
+            0x02090002,
+            Status.REMOTE_ACCESS_ABORT,
+            "",
+            Behaviour.FAIL_REQUEST,
+            Effect.NONE,
+            "The Memory Channel's members have another order, majority rule or timeout.",
+            "Give every member the same settings."),
+    MEMBER_EXPELLED(
+            0x02090003,
+            Status.CONNECTION_RESET,
+            "",
+            Behaviour.FAIL_REQUEST,
+            Effect.POSSIBLE,
+            "The other members of the Memory Channel took this one for dead.",
+            "Join again. If it only paused, give all members a longer timeout."),
+    MAJORITY_LOST(
+            0x02090004,
+            Status.ACK_TIMEOUT,
+            "",
+            Behaviour.FAIL_REQUEST,
+            Effect.POSSIBLE,
+            "This member can no longer reach a majority of its Memory Channel.",
+            "Check the other members and the paths to them, then join or create it again."),
 
     // 0x03xxxxxx: why a responder refused a request.
 

@@ -4,13 +4,13 @@ import io.ubswitch.status.Syndrome;
 
 /** Why a member is out against its will. A refusal carries one of these, counted from 1. */
 enum Ending {
-    FULL(Syndrome.PEER_LIMIT_REACHED, "it has 16 members already"),
+    FULL(Syndrome.MEMORY_CHANNEL_FULL, "it has 16 members already"),
     OTHER_TERMS(
-            Syndrome.REMOTE_UNSUPPORTED,
+            Syndrome.MEMORY_CHANNEL_MISMATCH,
             "its members have another order, majority rule or timeout; use the same settings"),
-    EXPELLED(Syndrome.CHANNEL_RESET, "the other members took this one for dead; join again"),
+    EXPELLED(Syndrome.MEMBER_EXPELLED, "the other members took this one for dead; join again"),
     NO_MAJORITY(
-            Syndrome.PEER_UNREACHABLE,
+            Syndrome.MAJORITY_LOST,
             "this member can no longer reach a majority of the members; join again");
 
     final Syndrome syndrome;

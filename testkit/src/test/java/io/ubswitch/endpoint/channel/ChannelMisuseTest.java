@@ -68,7 +68,8 @@ class ChannelMisuseTest extends Members {
 
         assertFails(Syndrome.REMOTE_ABORT, () -> builder(other, false).join(1, PATIENCE));
         assertFails(
-                Syndrome.REMOTE_UNSUPPORTED, () -> builder(other, true).token(7).join(1, PATIENCE));
+                Syndrome.MEMORY_CHANNEL_MISMATCH,
+                () -> builder(other, true).token(7).join(1, PATIENCE));
 
         assertThat(builder(other, false).token(7).join(1, PATIENCE).members())
                 .containsExactly(1, 2);

@@ -89,8 +89,7 @@ class FailoverTest extends Members {
 
         assertAllHaveAll(survivors, 1, 2);
         assertFails(
-                Syndrome.PEER_UNREACHABLE,
-                () -> players.get(1).channel.await(() -> false, PATIENCE));
+                Syndrome.MAJORITY_LOST, () -> players.get(1).channel.await(() -> false, PATIENCE));
         assertThat(checker.breachOfTotalOrder()).isEmpty();
         assertThat(late.get().reader.memory.mismatch(players.get(2).reader.memory)).isEqualTo(-1);
     }

@@ -123,7 +123,7 @@ class MemoryChannelTest extends Members {
             }
         }
         Context extra = fabric.endpoint();
-        assertFails(Syndrome.PEER_LIMIT_REACHED, () -> builder(extra, false).join(9, PATIENCE));
+        assertFails(Syndrome.MEMORY_CHANNEL_FULL, () -> builder(extra, false).join(9, PATIENCE));
         all.get(8).close();
         assertThat(builder(extra, false).join(1, PATIENCE).members()).hasSize(16).endsWith(17);
     }
