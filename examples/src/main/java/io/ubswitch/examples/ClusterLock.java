@@ -31,6 +31,7 @@ public final class ClusterLock {
     private final TransmitMapping ownBid;
     private final int cna;
     private final int seat;
+    private long bidsMade;
 
     /** No two members may have the same seat. */
     ClusterLock(MemoryChannel channel, int page, int cna, int seat)
@@ -79,7 +80,17 @@ public final class ClusterLock {
         return counter;
     }
 
+    /** Whoever gives up waiting withdraws its bid, which would keep all others out. */
     void lock() throws IOException, InterruptedException {
+        try {
+            contend();
+        } catch (IOException | InterruptedException failure) {
+            putBid(0);
+            throw failure;
+        }
+    }
+
+    private void contend() throws IOException, InterruptedException {
         while (true) {
             await(() -> !hasBid(0, seat));
             bid(cna);
@@ -97,8 +108,15 @@ public final class ClusterLock {
     }
 
     private void bid(int value) throws IOException, InterruptedException {
-        ownBid.putInt(offsetOf(seat), value);
-        await(() -> bids.getInt(offsetOf(seat)) == value);
+        long word = putBid(value);
+        await(() -> bids.getLong(offsetOf(seat)) == word);
+    }
+
+    /** The high half counts the bids, so that the copy of a withdrawn one is not taken for this. */
+    private long putBid(int value) throws IOException, InterruptedException {
+        long word = (++bidsMade << Integer.SIZE) | value;
+        ownBid.putLong(offsetOf(seat), word);
+        return word;
     }
 
     private boolean hasBid(int firstSeat, int endSeat) {
@@ -114,6 +132,6 @@ public final class ClusterLock {
     }
 
     private static long offsetOf(int seat) {
-        return (long) seat * Integer.BYTES;
+        return (long) seat * Long.BYTES;
     }
 }

@@ -1,6 +1,7 @@
 package io.ubswitch.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ubswitch.endpoint.Context;
 import io.ubswitch.endpoint.channel.ChannelBuilder;
@@ -21,6 +22,26 @@ class ClusterLockTest {
     @Test
     void noAdditionIsLost() throws Exception {
         assertThat(Output.linesOf(ClusterLock::main)).hasSize(3).containsOnly("the counter is 60");
+    }
+
+    @Test
+    void anInterruptedWaiterKeepsNobodyOut() throws Exception {
+        try (var fabric = TestFabric.start()) {
+            ChannelBuilder first = MemoryChannel.builder(fabric.endpoint(), "locks");
+            ChannelBuilder second = MemoryChannel.builder(fabric.endpoint(), "locks");
+            MemoryChannel here = first.totalOrder(true).timeout(PATIENCE).create();
+            MemoryChannel there = second.totalOrder(true).timeout(PATIENCE).join(1, PATIENCE);
+            var waiter = new ClusterLock(here, 0, 1, 0);
+            var holder = new ClusterLock(there, 0, 2, 1);
+            holder.lock();
+
+            Thread.currentThread().interrupt();
+            assertThatThrownBy(waiter::lock).isInstanceOf(InterruptedException.class);
+            assertThat(here.awaitAllReceived(PATIENCE)).isPresent();
+
+            holder.unlock();
+            holder.lock();
+        }
     }
 
     @Test
