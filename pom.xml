@@ -359,6 +359,8 @@ If it is installed in an unusual place, set JAVA_HOME to that directory.</messag
         <version>3.6.1</version>
         <configuration>
           <argLine>"@${ubswitch.home}/bin/lib/common.args"</argLine>
+          <!-- Many tests mostly wait, for a process to start or for a timeout. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <ubswitch.home>${ubswitch.home}</ubswitch.home>
             <ubswitch.shared>${ubswitch.shared}</ubswitch.shared>
