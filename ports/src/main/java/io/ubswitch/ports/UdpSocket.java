@@ -188,7 +188,12 @@ public final class UdpSocket implements Carrier {
     public int receive(ReceiveBatch batch, Link link) {
         int count = libc.receiveMessages(fd, batch.address(), messagesPerReceive);
         if (count == -Libc.ECONNREFUSED) {
-            link.onPeerUnreachable();
+            // The report overtakes the peer's last datagrams. The next send brings another.
+            count = libc.receiveMessages(fd, batch.address(), messagesPerReceive);
+            if (count <= 0) {
+                link.onPeerUnreachable();
+                return 1;
+            }
         }
         if (count <= 0) {
             // Other errors are ICMP reports too, of trouble that may pass; the link's timers judge.

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.abort;
 
+import io.ubswitch.link.Link;
 import io.ubswitch.link.LinkListener;
 import io.ubswitch.link.RawLink;
 import io.ubswitch.wire.link.Cfg;
@@ -13,6 +14,7 @@ import io.ubswitch.wire.link.Plength;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Proxy;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.InetSocketAddress;
@@ -43,6 +45,33 @@ class UdpSocketTest implements LinkListener {
         for (AutoCloseable each : opened) {
             each.close();
         }
+    }
+
+    /** The kernel reports a closed port ahead of the datagrams that came from it earlier. */
+    @Test
+    void aClosedPeersLastDatagramsComeBeforeTheReportOfIt() throws IOException {
+        chooseAddresses("127.0.0.1");
+        UdpSocket a = keep(UdpSocket.open(addressA, addressB));
+        try (UdpSocket b = UdpSocket.open(addressB, addressA)) {
+            send(b, 0, 64);
+            b.flush();
+        }
+        List<String> calls = new ArrayList<>();
+        var link =
+                (Link)
+                        Proxy.newProxyInstance(
+                                Link.class.getClassLoader(),
+                                new Class<?>[] {Link.class},
+                                (_, method, _) -> {
+                                    calls.add(method.getName());
+                                    return null;
+                                });
+        while (!calls.contains("onPeerUnreachable")) {
+            send(a, 0, 64);
+            a.flush();
+            a.receive(batch, link);
+        }
+        assertThat(calls).containsExactly("onDatagram", "onPeerUnreachable");
     }
 
     @ParameterizedTest
