@@ -7,6 +7,7 @@ import io.ubswitch.config.HostPort;
 import io.ubswitch.daemon.PortStatus;
 import io.ubswitch.endpoint.Context;
 import io.ubswitch.endpoint.Counter;
+import io.ubswitch.endpoint.congestion.CongestionControl;
 import io.ubswitch.lab.Child;
 import io.ubswitch.lab.FreePorts;
 import io.ubswitch.lab.Host;
@@ -202,7 +203,13 @@ final class TestFabric implements AutoCloseable {
 
     private void openContext(String port, HostPort peer) throws IOException {
         var host = new Host(port, cna(port), hostAddress(port), peer);
-        Context context = host.context().peerTimeout(PATIENCE).open();
+        // These tests are about credits and queues, which congestion control would keep from
+        // filling.
+        Context context =
+                host.context()
+                        .peerTimeout(PATIENCE)
+                        .congestionControl(CongestionControl::none)
+                        .open();
         sockets.add(context::close);
         contexts.put(port, context);
     }
