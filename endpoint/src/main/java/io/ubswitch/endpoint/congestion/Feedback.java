@@ -11,6 +11,9 @@ public interface Feedback {
     /** The smoothed round trip, or 0 until one has been measured. CTP has it only by FECN_RTT. */
     long roundTripNs();
 
+    /** The shortest that was ever measured, or 0. */
+    long shortestRoundTripNs();
+
     /** FECN_RTT: the round trip that this notification has just timed. */
     long sampleNs();
 

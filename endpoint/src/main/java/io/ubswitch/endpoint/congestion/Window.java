@@ -43,9 +43,7 @@ final class Window {
     }
 
     void observe(Feedback feedback, boolean isCongested) {
-        if (shortestRoundTripNs == 0 || feedback.roundTripNs() < shortestRoundTripNs) {
-            shortestRoundTripNs = feedback.roundTripNs();
-        }
+        shortestRoundTripNs = feedback.shortestRoundTripNs();
         isUsed = 2 * feedback.flyingBytes() >= bytes;
         calmRoundTrips = isCongested ? 0 : calmRoundTrips + feedback.arrivedBytes() / bytes;
     }

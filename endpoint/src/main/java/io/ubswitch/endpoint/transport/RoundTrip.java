@@ -4,6 +4,7 @@ package io.ubswitch.endpoint.transport;
 final class RoundTrip {
     private final TransportSettings.Timeouts limits;
     private long smoothedNs;
+    private long shortestNs;
     private long variationNs;
     private long timeoutNs;
 
@@ -17,11 +18,17 @@ final class RoundTrip {
         return smoothedNs;
     }
 
+    /** That of the empty path. It is 0 until the first sample. */
+    long shortestNs() {
+        return shortestNs;
+    }
+
     long timeoutNs() {
         return timeoutNs;
     }
 
     void onSample(long sampleNs) {
+        shortestNs = shortestNs == 0 ? sampleNs : Math.min(shortestNs, sampleNs);
         if (smoothedNs == 0) {
             smoothedNs = sampleNs;
             variationNs = sampleNs / 2;

@@ -159,6 +159,11 @@ final class Throttle implements Feedback {
     }
 
     @Override
+    public long shortestRoundTripNs() {
+        return roundTrip.shortestNs();
+    }
+
+    @Override
     public long sampleNs() {
         return sampleNs;
     }
