@@ -3,6 +3,7 @@ package io.ubswitch.endpoint;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import io.ubswitch.endpoint.internal.Checks;
 import io.ubswitch.endpoint.jetty.Completions;
 import io.ubswitch.endpoint.service.JettyState;
 import io.ubswitch.wire.transaction.TaOpcode;
@@ -178,12 +179,12 @@ public final class AsyncJetty implements AutoCloseable {
     }
 
     private Call startWrite(MemorySegment from, RemoteSegment to, long offset) {
-        Checks.range("remote", offset, from.byteSize(), to.length());
+        Checks.range("remote segment", offset, from.byteSize(), to.length());
         return calls.post(TaOpcode.WRITE, reachable(from), work -> work.to(to.remote, offset));
     }
 
     private Call startRead(MemorySegment into, RemoteSegment from, long offset) {
-        Checks.range("remote", offset, into.byteSize(), from.length());
+        Checks.range("remote segment", offset, into.byteSize(), from.length());
         return calls.post(TaOpcode.READ, into, work -> work.to(from.remote, offset));
     }
 
@@ -219,7 +220,7 @@ public final class AsyncJetty implements AutoCloseable {
     }
 
     private static MemorySegment reachableFor(MemorySegment result) {
-        return needsCopy(writable(result))
+        return needsCopy(Checks.writable("memory", result))
                 ? MemorySegment.ofArray(new byte[(int) result.byteSize()])
                 : result;
     }
@@ -241,17 +242,10 @@ public final class AsyncJetty implements AutoCloseable {
     }
 
     private static MemorySegment shared(MemorySegment result) {
-        if (Checks.isConfined(Checks.usableHere(writable(result)))) {
+        if (Checks.isConfined(Checks.usableHere(Checks.writable("memory", result)))) {
             throw new IllegalArgumentException(
                     "a future cannot fill confined memory; use Arena.ofShared() or an array");
         }
         return result;
-    }
-
-    private static MemorySegment writable(MemorySegment memory) {
-        if (memory.isReadOnly()) {
-            throw new IllegalArgumentException("the memory is read-only, so it cannot take data");
-        }
-        return memory;
     }
 }

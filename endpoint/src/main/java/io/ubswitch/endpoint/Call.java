@@ -2,6 +2,7 @@ package io.ubswitch.endpoint;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ubswitch.endpoint.internal.Checks;
 import io.ubswitch.endpoint.jetty.Work;
 import io.ubswitch.endpoint.memory.Region;
 import java.util.concurrent.CompletableFuture;
@@ -15,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One piece of an {@link AsyncJetty}'s work, from posting until its result has been taken. */
 final class Call {
-    static final long FOR_EVER_NS = Long.MAX_VALUE / 4;
-
     /** Users' callbacks run here, where they can block without holding up the context. */
     private static final Executor CALLBACKS =
             task -> Thread.ofVirtual().name("ubswitch-completion").start(task);
@@ -62,7 +61,7 @@ final class Call {
     }
 
     Completion await() throws FabricException, InterruptedException {
-        waitFor(FOR_EVER_NS);
+        waitFor(Checks.FOR_EVER_NS);
         return result.resultNow().orThrow();
     }
 

@@ -1,5 +1,6 @@
 package io.ubswitch.endpoint;
 
+import io.ubswitch.endpoint.internal.Checks;
 import io.ubswitch.endpoint.jetty.Remote;
 import io.ubswitch.endpoint.jetty.Work;
 import io.ubswitch.status.Status;

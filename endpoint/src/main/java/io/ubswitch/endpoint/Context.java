@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.ubswitch.endpoint.engine.Directory;
 import io.ubswitch.endpoint.engine.Lookup;
+import io.ubswitch.endpoint.internal.Checks;
 import io.ubswitch.endpoint.internal.Insides;
 import io.ubswitch.endpoint.jetty.Completions;
 import io.ubswitch.endpoint.jetty.Remote;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.ubswitch.endpoint.congestion.CongestionControl;
 import io.ubswitch.endpoint.engine.EngineSettings;
+import io.ubswitch.endpoint.internal.Checks;
 import io.ubswitch.endpoint.network.IpPlan;
 import io.ubswitch.endpoint.network.NetworkSettings;
 import io.ubswitch.endpoint.service.HeaderFormat;

@@ -1,5 +1,6 @@
 package io.ubswitch.endpoint;
 
+import io.ubswitch.endpoint.internal.Checks;
 import io.ubswitch.endpoint.service.EventKind;
 import io.ubswitch.endpoint.support.Events;
 import io.ubswitch.status.Syndrome;

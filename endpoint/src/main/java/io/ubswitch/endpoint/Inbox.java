@@ -1,5 +1,6 @@
 package io.ubswitch.endpoint;
 
+import io.ubswitch.endpoint.internal.Checks;
 import io.ubswitch.endpoint.jetty.Work;
 import io.ubswitch.endpoint.jetty.WorkQueues;
 import java.util.List;

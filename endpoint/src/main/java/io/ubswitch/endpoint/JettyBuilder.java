@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.ubswitch.endpoint.engine.EngineSettings;
+import io.ubswitch.endpoint.internal.Checks;
 import io.ubswitch.endpoint.jetty.Completions;
 import io.ubswitch.endpoint.jetty.JettyTable;
 import io.ubswitch.endpoint.jetty.Service;

@@ -2,6 +2,7 @@ package io.ubswitch.endpoint;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ubswitch.endpoint.internal.Checks;
 import io.ubswitch.endpoint.jetty.Alarms;
 import io.ubswitch.endpoint.jetty.Completions;
 import io.ubswitch.endpoint.jetty.Work;

@@ -1,5 +1,6 @@
 package io.ubswitch.endpoint;
 
+import io.ubswitch.endpoint.internal.Checks;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.function.BooleanSupplier;

@@ -2,6 +2,7 @@ package io.ubswitch.endpoint;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ubswitch.endpoint.internal.Checks;
 import io.ubswitch.endpoint.jetty.Work;
 import io.ubswitch.endpoint.jetty.WorkQueues;
 import io.ubswitch.endpoint.service.JettyState;
@@ -234,7 +235,7 @@ public sealed class Jfs implements AutoCloseable permits Jetty {
             long fromOffset,
             long length,
             int flags) {
-        Checks.range("remote", fromOffset, length, from.length());
+        Checks.range("remote segment", fromOffset, length, from.length());
         try (var _ = driver.hold()) {
             requests.post(
                     requests.begin(TaOpcode.READ, id, to, toOffset, length, flags)
@@ -259,7 +260,7 @@ public sealed class Jfs implements AutoCloseable permits Jetty {
             int size,
             int flags) {
         int operandBytes = operation == Atomic.COMPARE_SWAP ? 2 * size : size;
-        Checks.range("local", offset, operandBytes, local.length());
+        Checks.range("local segment", offset, operandBytes, local.length());
         try (var _ = driver.hold()) {
             Work work =
                     requests.beginAtomic(id, operation, local, offset, to, toOffset, size, flags);
@@ -353,7 +354,7 @@ public sealed class Jfs implements AutoCloseable permits Jetty {
 
     /** In mode UNO, hints that a Read of this range will follow. The peer may ignore it. */
     public void postPrefetch(long id, RemoteSegment from, long offset, long length, int flags) {
-        Checks.range("remote", offset, length, from.length());
+        Checks.range("remote segment", offset, length, from.length());
         try (var _ = driver.hold()) {
             requests.post(
                     requests.begin(TaOpcode.PREFETCH_TGT, id, length, flags)
@@ -402,7 +403,7 @@ public sealed class Jfs implements AutoCloseable permits Jetty {
             long toOffset,
             long length,
             int flags) {
-        Checks.range("remote", toOffset, length, to.length());
+        Checks.range("remote segment", toOffset, length, to.length());
         return requests.begin(opcode, id, from, fromOffset, length, flags).to(to.remote, toOffset);
     }
 }

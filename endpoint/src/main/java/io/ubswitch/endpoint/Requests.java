@@ -2,6 +2,7 @@ package io.ubswitch.endpoint;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ubswitch.endpoint.internal.Checks;
 import io.ubswitch.endpoint.jetty.Remote;
 import io.ubswitch.endpoint.jetty.Work;
 import io.ubswitch.endpoint.jetty.WorkQueues;
@@ -119,7 +120,7 @@ final class Requests {
     }
 
     static void checkAligned(String what, RemoteSegment segment, long offset, int length) {
-        Checks.range("remote", offset, length, segment.length());
+        Checks.range("remote segment", offset, length, segment.length());
         if ((segment.remote.address() + offset) % length != 0) {
             throw new IllegalArgumentException(
                     "%s of %d bytes must be aligned to that in the peer's memory, and offset %d is not"

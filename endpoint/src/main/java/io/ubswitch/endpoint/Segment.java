@@ -1,6 +1,7 @@
 package io.ubswitch.endpoint;
 
 import io.ubswitch.endpoint.engine.Directory;
+import io.ubswitch.endpoint.internal.Checks;
 import io.ubswitch.endpoint.memory.Pages;
 import io.ubswitch.endpoint.memory.Region;
 import java.lang.foreign.MemorySegment;
@@ -80,7 +81,7 @@ public final class Segment implements AutoCloseable {
      * KiB, counted from the segment's start, and all that the range touches are meant.
      */
     public void setWritable(long offset, long length, boolean isWritable) {
-        Checks.range("local", offset, length, Math.min(length(), Pages.MAX_SEGMENT_BYTES));
+        Checks.range("local segment", offset, length, Math.min(length(), Pages.MAX_SEGMENT_BYTES));
         if (length > 0) {
             names.whileOpen(() -> region.pages().setWritable(offset, length, isWritable));
         }
@@ -112,10 +113,10 @@ public final class Segment implements AutoCloseable {
                     "the segment's memory is gone: its arena is closed or belongs to another"
                             + " thread, or its file was cut short");
         }
-        if (isWritten && memory.isReadOnly()) {
-            throw new IllegalArgumentException("the segment is read-only, so it cannot take data");
+        if (isWritten) {
+            Checks.writable("segment", memory);
         }
-        Checks.range("local", offset, length, region.length());
+        Checks.range("local segment", offset, length, region.length());
         return region;
     }
 }

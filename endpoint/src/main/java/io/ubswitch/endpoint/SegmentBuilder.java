@@ -2,6 +2,7 @@ package io.ubswitch.endpoint;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ubswitch.endpoint.internal.Checks;
 import io.ubswitch.endpoint.memory.Pages;
 import io.ubswitch.endpoint.memory.Protection;
 import io.ubswitch.endpoint.memory.Region;

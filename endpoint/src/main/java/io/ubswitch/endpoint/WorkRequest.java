@@ -2,6 +2,7 @@ package io.ubswitch.endpoint;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ubswitch.endpoint.internal.Checks;
 import io.ubswitch.endpoint.jetty.ReceiveQueue;
 import io.ubswitch.endpoint.jetty.Remote;
 import io.ubswitch.endpoint.jetty.Work;
@@ -106,7 +107,7 @@ public final class WorkRequest {
 
     /** Adds a range of local memory. The ranges count as one buffer, in this order. */
     public WorkRequest add(Segment segment, long offset, long bytes) {
-        Checks.range("local", offset, bytes, segment.length());
+        Checks.range("local segment", offset, bytes, segment.length());
         if (ranges == MAX_RANGES || inlineData != null) {
             throw new IllegalArgumentException(
                     "a request has up to " + MAX_RANGES + " ranges, or else inline data");
@@ -124,7 +125,7 @@ public final class WorkRequest {
      */
     public WorkRequest inline(MemorySegment data, long offset, int bytes) {
         Checks.within("the length of inline data", bytes, 0, MAX_INLINE_BYTES);
-        Checks.range("local", offset, bytes, data.byteSize());
+        Checks.range("local segment", offset, bytes, data.byteSize());
         if (ranges > 0 || inlineData != null || takesData()) {
             throw new IllegalArgumentException(
                     "only a Write or a Send without other data can have inline data");
@@ -166,7 +167,7 @@ public final class WorkRequest {
                     "an atomic needs one range of 8 bytes for its result");
         }
         if (opcode != TaOpcode.SEND && opcode != TaOpcode.SEND_WITH_IMMEDIATE) {
-            Checks.range("remote", targetOffset, length, target.length());
+            Checks.range("remote segment", targetOffset, length, target.length());
         }
         if (inlineData != null) {
             Checks.usableHere(inlineData);

@@ -1,5 +1,7 @@
 package io.ubswitch.endpoint.channel;
 
+import io.ubswitch.endpoint.internal.Checks;
+
 /** Checks of what users ask of mappings. */
 final class Bounds {
     private Bounds() {}
@@ -13,11 +15,7 @@ final class Bounds {
     }
 
     static void range(long offset, long length, long size) {
-        if (offset < 0 || length < 0 || offset > size - length) {
-            throw new IndexOutOfBoundsException(
-                    "%d bytes at offset %d do not lie within the mapping of %d bytes"
-                            .formatted(length, offset, size));
-        }
+        Checks.range("mapping", offset, length, size);
     }
 
     static void value(long offset, int length, long size) {

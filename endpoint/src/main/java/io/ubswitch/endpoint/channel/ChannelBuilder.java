@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.ubswitch.endpoint.Context;
 import io.ubswitch.endpoint.FabricException;
 import io.ubswitch.endpoint.RemoteJetty;
+import io.ubswitch.endpoint.internal.Checks;
 import io.ubswitch.ports.LazyMemory;
 import io.ubswitch.status.Syndrome;
 import java.security.SecureRandom;
@@ -96,7 +97,7 @@ public final class ChannelBuilder {
      */
     public MemoryChannel join(int memberCna, Duration patience)
             throws FabricException, InterruptedException {
-        long endNs = System.nanoTime() + Pump.nanosOf(patience);
+        long endNs = System.nanoTime() + Checks.timeoutNs(patience);
         RemoteJetty contact = context.importJetty(memberCna, JETTY_PREFIX + name, token, patience);
         Parts parts = assemble();
         Rounds rounds = parts.pump.node.rounds;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.ubswitch.endpoint.Context;
 import io.ubswitch.endpoint.FabricException;
+import io.ubswitch.endpoint.internal.Checks;
 import io.ubswitch.ports.LazyMemory;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
@@ -121,7 +122,7 @@ public final class MemoryChannel implements AutoCloseable {
      */
     public boolean await(BooleanSupplier condition, Duration timeout)
             throws FabricException, InterruptedException {
-        return pump.await(requireNonNull(condition), Pump.nanosOf(timeout));
+        return pump.await(requireNonNull(condition), Checks.timeoutNs(timeout));
     }
 
     /**
@@ -142,7 +143,7 @@ public final class MemoryChannel implements AutoCloseable {
      */
     public Optional<Receipt> awaitAllReceived(Duration timeout)
             throws FabricException, InterruptedException {
-        long timeoutNs = Pump.nanosOf(timeout);
+        long timeoutNs = Checks.timeoutNs(timeout);
         long mark = mark();
         return pump.hasReceived(mark) || pump.await(() -> pump.isReceived(mark), timeoutNs)
                 ? node.rounds.receipt()
@@ -190,7 +191,7 @@ public final class MemoryChannel implements AutoCloseable {
                             return new ReceiveMapping(pump, window);
                         });
         try {
-            pump.await(() -> window.isLive, Pump.FOR_EVER_NS);
+            pump.await(() -> window.isLive, Checks.FOR_EVER_NS);
         } catch (InterruptedException interruption) {
             mapping.close();
             throw interruption;

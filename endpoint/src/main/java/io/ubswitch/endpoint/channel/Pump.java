@@ -3,8 +3,7 @@ package io.ubswitch.endpoint.channel;
 import static java.util.Objects.requireNonNull;
 
 import io.ubswitch.endpoint.FabricException;
-import java.time.Duration;
-import java.util.concurrent.TimeUnit;
+import io.ubswitch.endpoint.internal.Checks;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
@@ -15,8 +14,6 @@ import org.jspecify.annotations.Nullable;
  * sleeps on the mailbox: the channel's own or, in a caller-driven context, the first that waits.
  */
 final class Pump {
-    static final long FOR_EVER_NS = Long.MAX_VALUE / 2;
-
     /** How long puts may gather before the channel's thread sends them. */
     private static final long LINGER_NS = 100_000;
 
@@ -53,13 +50,6 @@ final class Pump {
         isWatched = hasThread;
     }
 
-    static long nanosOf(Duration timeout) {
-        if (timeout.isNegative()) {
-            throw new IllegalArgumentException("a timeout cannot be negative, as is " + timeout);
-        }
-        return Math.min(TimeUnit.NANOSECONDS.convert(timeout), FOR_EVER_NS);
-    }
-
     void start(String threadName) {
         if (hasThread) {
             Thread.ofPlatform().name(threadName).daemon().start(this::runThread);
@@ -75,7 +65,7 @@ final class Pump {
 
     /** Sends the batch that a put has filled, and waits until there is room for the next. */
     void makeRoom() throws FabricException, InterruptedException {
-        await(mayPut, FOR_EVER_NS, !hasThread);
+        await(mayPut, Checks.FOR_EVER_NS, !hasThread);
         if (node.outbox.isClosed()) {
             requireRunning();
             throw closed();

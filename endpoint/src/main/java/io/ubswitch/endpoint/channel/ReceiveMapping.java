@@ -1,6 +1,7 @@
 package io.ubswitch.endpoint.channel;
 
 import io.ubswitch.endpoint.FabricException;
+import io.ubswitch.endpoint.internal.Checks;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
@@ -77,7 +78,8 @@ public final class ReceiveMapping implements AutoCloseable {
             throws FabricException, InterruptedException {
         boolean holds =
                 pump.await(
-                        () -> window.isClosed || condition.getAsBoolean(), Pump.nanosOf(timeout));
+                        () -> window.isClosed || condition.getAsBoolean(),
+                        Checks.timeoutNs(timeout));
         if (window.isClosed) {
             throw new IllegalStateException("the receive mapping is closed");
         }

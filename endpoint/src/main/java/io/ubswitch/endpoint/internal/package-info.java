@@ -1,4 +1,4 @@
-/** Internal. What the test kit needs of a context, beyond the public API. */
+/** Internal. What the public packages share, and what the test kit needs of a context. */
 @NullMarked
 package io.ubswitch.endpoint.internal;
 

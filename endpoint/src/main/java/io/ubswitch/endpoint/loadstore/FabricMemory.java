@@ -2,6 +2,7 @@ package io.ubswitch.endpoint.loadstore;
 
 import io.ubswitch.endpoint.Atomic;
 import io.ubswitch.endpoint.FabricException;
+import io.ubswitch.endpoint.internal.Checks;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
@@ -107,7 +108,7 @@ public abstract sealed class FabricMemory implements AutoCloseable
     public final void get(long offset, MemorySegment into, long intoOffset, long bytes)
             throws FabricException, InterruptedException {
         checkBulk(offset, into, intoOffset, bytes);
-        requireWritable(into);
+        Checks.writable("buffer", into);
         load(offset, into, intoOffset, bytes);
     }
 
@@ -215,17 +216,7 @@ public abstract sealed class FabricMemory implements AutoCloseable
     }
 
     final void checkRange(long offset, long bytes) {
-        if (offset < 0 || bytes < 0 || offset > length - bytes) {
-            throw new IndexOutOfBoundsException(
-                    "%d bytes at offset %d do not lie within the memory of %d bytes"
-                            .formatted(bytes, offset, length));
-        }
-    }
-
-    static void requireWritable(MemorySegment buffer) {
-        if (buffer.isReadOnly()) {
-            throw new IllegalArgumentException("the buffer is read-only, so it cannot take data");
-        }
+        Checks.range("memory", offset, bytes, length);
     }
 
     private void checkBulk(long offset, MemorySegment buffer, long bufferOffset, long bytes) {

@@ -4,6 +4,7 @@ import io.ubswitch.endpoint.Atomic;
 import io.ubswitch.endpoint.Context;
 import io.ubswitch.endpoint.FabricException;
 import io.ubswitch.endpoint.RemoteSegment;
+import io.ubswitch.endpoint.internal.Checks;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -55,7 +56,7 @@ public final class MappedSegment extends FabricMemory {
                     "an atomic has 1, 2, 4, 8, 16, 32 or 64 bytes, not " + size);
         }
         aligned(offset, size);
-        requireWritable(operands);
+        Checks.writable("buffer", operands);
         AccessUnit unit = units.take();
         try {
             int operandBytes = operation == Atomic.COMPARE_SWAP ? 2 * size : size;

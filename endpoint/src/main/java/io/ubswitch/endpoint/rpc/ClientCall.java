@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.ubswitch.endpoint.Access;
 import io.ubswitch.endpoint.Context;
 import io.ubswitch.endpoint.Segment;
+import io.ubswitch.endpoint.internal.Checks;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -14,9 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One call at the client. Once it is submitted, its {@link Caller}'s lock guards it. */
 final class ClientCall {
-    /** Never started, so no memory is confined to it. */
-    private static final Thread STRANGER = Thread.ofVirtual().unstarted(() -> {});
-
     // These complete under the lock, so users never get them.
     final CompletableFuture<byte[]> result = new CompletableFuture<>();
     final CompletableFuture<@Nullable Void> argumentsFree = new CompletableFuture<>();
@@ -52,7 +50,7 @@ final class ClientCall {
         this.staging = staging;
         deadlineNs = System.nanoTime() + timeoutNs;
         length = arguments.byteSize();
-        isStaged = !isInline && !(arguments.isNative() && arguments.isAccessibleBy(STRANGER));
+        isStaged = !isInline && (!arguments.isNative() || Checks.isConfined(arguments));
         copiedBytes = isInline || isStaged ? length : 0;
         if (length > RequestHead.MAX_ARGUMENT_BYTES || copiedBytes > Wire.MAX_ARRAY_BYTES) {
             throw new IllegalArgumentException(

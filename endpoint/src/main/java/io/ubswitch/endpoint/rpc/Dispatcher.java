@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.ubswitch.endpoint.AsyncJetty;
 import io.ubswitch.endpoint.Completion;
 import io.ubswitch.endpoint.RemoteSegment;
-import io.ubswitch.endpoint.messaging.Limits;
+import io.ubswitch.endpoint.internal.Checks;
 import io.ubswitch.endpoint.messaging.Messenger;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -49,7 +49,7 @@ final class Dispatcher implements Messenger.Listener {
         replies = new Replies(messenger, settings.memoryBytes());
         argumentMemory = new Budget(settings.memoryBytes());
         callSlots = new Budget(settings.maxCalls());
-        plainRequest = Immediates.ofRequest(Limits.FOR_EVER_NS, settings.token());
+        plainRequest = Immediates.ofRequest(Checks.FOR_EVER_NS, settings.token());
     }
 
     @Override

@@ -1,6 +1,6 @@
 package io.ubswitch.endpoint.rpc;
 
-import io.ubswitch.endpoint.messaging.Limits;
+import io.ubswitch.endpoint.internal.Checks;
 import java.nio.ByteBuffer;
 
 /**
@@ -23,9 +23,9 @@ public record FunctionId(int deviceClass, int subclass, boolean isCustom, int me
 
     /** Checks the ranges. */
     public FunctionId {
-        Limits.within("a device class", deviceClass, 0, MAX_CLASS);
-        Limits.within("a subclass", subclass, 0, MAX_CLASS);
-        Limits.within("a method's number", method, 0, MAX_METHOD);
+        Checks.within("a device class", deviceClass, 0, MAX_CLASS);
+        Checks.within("a subclass", subclass, 0, MAX_CLASS);
+        Checks.within("a method's number", method, 0, MAX_METHOD);
     }
 
     /** A custom method of class 0 and subclass 0. */

@@ -1,6 +1,6 @@
 package io.ubswitch.endpoint.rpc;
 
-import io.ubswitch.endpoint.messaging.Limits;
+import io.ubswitch.endpoint.internal.Checks;
 
 /** What the specified heads have no room for, in the immediate values of their Sends. */
 final class Immediates {
@@ -22,7 +22,7 @@ final class Immediates {
 
     static long leftNs(long ofRequest) {
         long leftMs = (ofRequest >>> 32) & NO_DEADLINE_MS;
-        return leftMs == NO_DEADLINE_MS ? Limits.FOR_EVER_NS : leftMs * NS_PER_MS;
+        return leftMs == NO_DEADLINE_MS ? Checks.FOR_EVER_NS : leftMs * NS_PER_MS;
     }
 
     static int token(long ofRequest) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.ubswitch.endpoint.Context;
 import io.ubswitch.endpoint.FabricException;
-import io.ubswitch.endpoint.messaging.Limits;
+import io.ubswitch.endpoint.internal.Checks;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
@@ -96,7 +96,7 @@ public final class RpcClient implements AutoCloseable {
      */
     public FunctionId lookUp(String name) throws IOException, InterruptedException {
         byte[] text = name.getBytes(UTF_8);
-        Limits.within("the length of a method's name", text.length, 1, Payloads.MAX_NAME_BYTES);
+        Checks.within("the length of a method's name", text.length, 1, Payloads.MAX_NAME_BYTES);
         List<RpcMethod> found = ask(FunctionId.custom(FunctionId.LOOK_UP), text);
         if (found.size() != 1) {
             throw new RpcException(RpcStatus.BAD_HEADER, "the answer is not one method", true);
@@ -124,7 +124,7 @@ public final class RpcClient implements AutoCloseable {
             boolean wantsAck,
             Duration timeout) {
         boolean isInline = arguments.byteSize() <= mostInline;
-        long timeoutNs = Limits.timeoutNs(timeout);
+        long timeoutNs = Checks.positiveTimeoutNs(timeout);
         var call = new ClientCall(function, arguments, isInline, wantsAck, timeoutNs, staging);
         caller.submit(call);
         return call;

@@ -3,7 +3,7 @@ package io.ubswitch.endpoint.rpc;
 import io.ubswitch.endpoint.Context;
 import io.ubswitch.endpoint.FabricException;
 import io.ubswitch.endpoint.RemoteJetty;
-import io.ubswitch.endpoint.messaging.Limits;
+import io.ubswitch.endpoint.internal.Checks;
 import io.ubswitch.endpoint.messaging.Messenger;
 import java.time.Duration;
 
@@ -23,20 +23,20 @@ public final class RpcClientBuilder {
     /** The longest arguments that travel in the Request: 0 to 65,516 bytes, by default 40,960. */
     public RpcClientBuilder inlineLimit(int bytes) {
         inlineLimit =
-                Limits.within(
+                Checks.within(
                         "the inline limit", bytes, 0, Messenger.MAX_BYTES - RequestHead.BYTES);
         return this;
     }
 
     /** The most calls at the server at a time: 1 to 4,096, by default 256. Others wait here. */
     public RpcClientBuilder window(int calls) {
-        window = Limits.within("the window", calls, 1, MAX_WINDOW);
+        window = Checks.within("the window", calls, 1, MAX_WINDOW);
         return this;
     }
 
     /** For connecting, and for calls that give none of their own; by default 30 s. */
     public RpcClientBuilder timeout(Duration value) {
-        timeout = Duration.ofNanos(Limits.timeoutNs(value));
+        timeout = Duration.ofNanos(Checks.positiveTimeoutNs(value));
         return this;
     }
 

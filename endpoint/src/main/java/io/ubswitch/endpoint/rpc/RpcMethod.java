@@ -3,7 +3,7 @@ package io.ubswitch.endpoint.rpc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.ubswitch.endpoint.messaging.Limits;
+import io.ubswitch.endpoint.internal.Checks;
 
 /**
  * A method that a server offers.
@@ -15,7 +15,7 @@ public record RpcMethod(FunctionId id, String name) {
     /** Checks the name. */
     public RpcMethod {
         requireNonNull(id, "id");
-        Limits.within(
+        Checks.within(
                 "the length of a method's name",
                 name.getBytes(UTF_8).length,
                 1,

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.ubswitch.endpoint.Context;
 import io.ubswitch.endpoint.JettyBuilder;
-import io.ubswitch.endpoint.messaging.Limits;
+import io.ubswitch.endpoint.internal.Checks;
 import io.ubswitch.endpoint.messaging.Messenger;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -49,7 +49,7 @@ public final class RpcServerBuilder {
         if (id.isReserved()) {
             throw new IllegalArgumentException(id + " is reserved");
         }
-        Limits.within("the number of methods", methods.size() + 1, 1, MAX_METHODS);
+        Checks.within("the number of methods", methods.size() + 1, 1, MAX_METHODS);
         methods.add(
                 new MethodTable.Entry(
                         new RpcMethod(id, name), requireNonNull(mode), requireNonNull(handler)));
@@ -64,7 +64,7 @@ public final class RpcServerBuilder {
 
     /** Gives its Jetty an id, 32 to 1,022, that clients can go on using when it restarts. */
     public RpcServerBuilder wellKnownId(int id) {
-        wellKnownId = Limits.within("a well-known id", id, 32, 1022);
+        wellKnownId = Checks.within("a well-known id", id, 32, 1022);
         return this;
     }
 
@@ -80,13 +80,13 @@ public final class RpcServerBuilder {
 
     /** The most calls at a time: 1 to 16,384, by default 8,192. One client gets at most half. */
     public RpcServerBuilder maxCalls(int calls) {
-        maxCalls = Limits.within("the most calls", calls, 1, MAX_CALLS);
+        maxCalls = Checks.within("the most calls", calls, 1, MAX_CALLS);
         return this;
     }
 
     /** The longest arguments by value: up to 1 GiB and the memory limit, by default 64 MiB. */
     public RpcServerBuilder maxArgumentBytes(int bytes) {
-        maxArgumentBytes = Limits.within("the longest arguments", bytes, 0, Wire.MAX_ARRAY_BYTES);
+        maxArgumentBytes = Checks.within("the longest arguments", bytes, 0, Wire.MAX_ARRAY_BYTES);
         return this;
     }
 
@@ -95,7 +95,7 @@ public final class RpcServerBuilder {
      * GiB, by default 512 MiB. Arguments wait for room, and a result without room is refused.
      */
     public RpcServerBuilder memoryLimit(int bytes) {
-        memoryBytes = Limits.within("the memory limit", bytes, 1, Wire.MAX_ARRAY_BYTES);
+        memoryBytes = Checks.within("the memory limit", bytes, 1, Wire.MAX_ARRAY_BYTES);
         return this;
     }
 

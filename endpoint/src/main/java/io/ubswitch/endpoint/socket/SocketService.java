@@ -2,7 +2,7 @@ package io.ubswitch.endpoint.socket;
 
 import io.ubswitch.endpoint.Context;
 import io.ubswitch.endpoint.FabricException;
-import io.ubswitch.endpoint.messaging.Limits;
+import io.ubswitch.endpoint.internal.Checks;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.ConnectException;
@@ -49,7 +49,7 @@ public final class SocketService implements AutoCloseable {
      * unread.
      */
     public static SocketService open(Context context, int token, int windowBytes) {
-        Limits.within("a window", windowBytes, MIN_WINDOW, MAX_WINDOW);
+        Checks.within("a window", windowBytes, MIN_WINDOW, MAX_WINDOW);
         var multiplexer = new Multiplexer(context, token, windowBytes);
         multiplexer.start();
         return new SocketService(multiplexer, context.cna());
@@ -75,7 +75,8 @@ public final class SocketService implements AutoCloseable {
         if (peerCna == ownCna) {
             throw new IllegalArgumentException("a context cannot connect to itself");
         }
-        return new UbSocket(multiplexer.connect(peerCna, checked(port), Limits.timeoutNs(timeout)));
+        return new UbSocket(
+                multiplexer.connect(peerCna, checked(port), Checks.positiveTimeoutNs(timeout)));
     }
 
     /** The connections that neither side has closed, those not yet accepted included. */
@@ -92,6 +93,6 @@ public final class SocketService implements AutoCloseable {
     }
 
     private static int checked(int port) {
-        return Limits.within("a port", port, 1, MAX_PORT);
+        return Checks.within("a port", port, 1, MAX_PORT);
     }
 }

@@ -1,6 +1,6 @@
 package io.ubswitch.endpoint.socket;
 
-import io.ubswitch.endpoint.messaging.Limits;
+import io.ubswitch.endpoint.internal.Checks;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
@@ -32,12 +32,12 @@ public final class UbServerSocket implements Closeable {
      * @throws ClosedChannelException if the port is or becomes closed
      */
     public UbSocket accept() throws IOException {
-        return new UbSocket(backlog.take(Limits.FOR_EVER_NS));
+        return new UbSocket(backlog.take(Checks.FOR_EVER_NS));
     }
 
     /** The same, or throws {@link SocketTimeoutException} after the timeout. */
     public UbSocket accept(Duration timeout) throws IOException {
-        return new UbSocket(backlog.take(Limits.timeoutNs(timeout)));
+        return new UbSocket(backlog.take(Checks.positiveTimeoutNs(timeout)));
     }
 
     /** Frees the port, and resets the connections that were not accepted. The others go on. */

@@ -1,7 +1,7 @@
 package io.ubswitch.endpoint.socket;
 
 import io.ubswitch.endpoint.FabricException;
-import io.ubswitch.endpoint.messaging.Limits;
+import io.ubswitch.endpoint.internal.Checks;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -24,7 +24,7 @@ public final class UbSocket implements ByteChannel {
     private final Connection connection;
     private final InputStream input = new Input();
     private final OutputStream output = new Output();
-    private volatile long timeoutNs = Limits.FOR_EVER_NS;
+    private volatile long timeoutNs = Checks.FOR_EVER_NS;
 
     UbSocket(Connection connection) {
         this.connection = connection;
@@ -45,7 +45,7 @@ public final class UbSocket implements ByteChannel {
      * SocketTimeoutException}. Zero, the default, sets no limit.
      */
     public void setTimeout(Duration timeout) {
-        timeoutNs = timeout.isZero() ? Limits.FOR_EVER_NS : Limits.timeoutNs(timeout);
+        timeoutNs = timeout.isZero() ? Checks.FOR_EVER_NS : Checks.positiveTimeoutNs(timeout);
     }
 
     /** What the peer writes. Closing it closes the socket. */

@@ -1,4 +1,4 @@
-package io.ubswitch.endpoint;
+package io.ubswitch.endpoint.internal;
 
 import io.ubswitch.endpoint.network.NetworkSettings;
 import io.ubswitch.endpoint.transport.Datagrams;
@@ -6,24 +6,25 @@ import io.ubswitch.link.LinkSettings;
 import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 
 /** Checks of arguments, with the messages that users see. */
-final class Checks {
+public final class Checks {
     private static final int MAX_CNA = 0xFF_FFFF;
 
     /** Longer timeouts count as this, so that sums of nanoseconds cannot overflow. */
-    private static final Duration FOR_EVER = Duration.ofDays(100 * 365);
+    public static final long FOR_EVER_NS = Long.MAX_VALUE / 4;
 
     /** Never started, so no memory is confined to it. */
     private static final Thread STRANGER = Thread.ofVirtual().unstarted(() -> {});
 
     private Checks() {}
 
-    static boolean isConfined(MemorySegment memory) {
+    public static boolean isConfined(MemorySegment memory) {
         return !memory.isAccessibleBy(STRANGER);
     }
 
-    static MemorySegment usableHere(MemorySegment memory) {
+    public static MemorySegment usableHere(MemorySegment memory) {
         if (!memory.scope().isAlive() || !memory.isAccessibleBy(Thread.currentThread())) {
             throw new IllegalStateException(
                     "the memory's arena is closed, or confined to another thread");
@@ -31,7 +32,7 @@ final class Checks {
         return memory;
     }
 
-    static int wellKnownId(int id) {
+    public static int wellKnownId(int id) {
         if (!Datagrams.isForUsers(id)) {
             throw new IllegalArgumentException(
                     "a well-known id is 32 to 1022, or 2 for sockets, not " + id);
@@ -39,11 +40,11 @@ final class Checks {
         return id;
     }
 
-    static String cnaText(int cna) {
+    public static String cnaText(int cna) {
         return "0x%06X".formatted(cna);
     }
 
-    static int cna(int cna) {
+    public static int cna(int cna) {
         if (cna < 1 || cna > MAX_CNA) {
             throw new IllegalArgumentException(
                     "a CNA is from 0x000001 to 0xFFFFFF, not " + cnaText(cna));
@@ -51,7 +52,7 @@ final class Checks {
         return cna;
     }
 
-    static int within(String what, int value, int least, int most) {
+    public static int within(String what, int value, int least, int most) {
         if (value < least || value > most) {
             throw new IllegalArgumentException(
                     "%s is %d to %d, not %d".formatted(what, least, most, value));
@@ -59,19 +60,19 @@ final class Checks {
         return value;
     }
 
-    static int lane(int lane) {
+    public static int lane(int lane) {
         return within("a lane", lane, 0, LinkSettings.MAX_LANES - 1);
     }
 
-    static int serviceLevel(int sl) {
+    public static int serviceLevel(int sl) {
         return within("a service level", sl, 0, NetworkSettings.SERVICE_LEVELS - 1);
     }
 
-    static int npiId(int id) {
+    public static int npiId(int id) {
         return within("a network partition", id, 1, NetworkSettings.LOW_PRIVILEGE - 1);
     }
 
-    static InetSocketAddress udpAddress(String role, InetSocketAddress address) {
+    public static InetSocketAddress udpAddress(String role, InetSocketAddress address) {
         if (address.getPort() == 0) {
             throw new IllegalArgumentException(
                     "the %s address needs a port, since each end of a link names the other's"
@@ -80,18 +81,33 @@ final class Checks {
         return address;
     }
 
-    static long timeoutNs(Duration timeout) {
+    public static long timeoutNs(Duration timeout) {
         if (timeout.isNegative()) {
             throw new IllegalArgumentException("a timeout cannot be negative, as is " + timeout);
         }
-        return (timeout.compareTo(FOR_EVER) > 0 ? FOR_EVER : timeout).toNanos();
+        return Math.min(TimeUnit.NANOSECONDS.convert(timeout), FOR_EVER_NS);
     }
 
-    static void range(String side, long offset, long bytes, long segmentBytes) {
+    public static long positiveTimeoutNs(Duration timeout) {
+        if (!timeout.isPositive()) {
+            throw new IllegalArgumentException("a timeout must be positive, not " + timeout);
+        }
+        return timeoutNs(timeout);
+    }
+
+    public static MemorySegment writable(String what, MemorySegment memory) {
+        if (memory.isReadOnly()) {
+            throw new IllegalArgumentException(
+                    "the " + what + " is read-only, so it cannot take data");
+        }
+        return memory;
+    }
+
+    public static void range(String what, long offset, long bytes, long segmentBytes) {
         if (offset < 0 || bytes < 0 || offset > segmentBytes - bytes) {
             throw new IndexOutOfBoundsException(
-                    "%d bytes at offset %d do not lie within the %s segment of %d bytes"
-                            .formatted(bytes, offset, side, segmentBytes));
+                    "%d bytes at offset %d do not lie within the %s of %d bytes"
+                            .formatted(bytes, offset, what, segmentBytes));
         }
     }
 }
