@@ -48,6 +48,11 @@ final class Commits {
         return journal.ports(settings);
     }
 
+    /** The running config without its routes. */
+    SwitchConfig settings() {
+        return settings.with(ports(), List.of());
+    }
+
     int routeCount() {
         return routeCount;
     }

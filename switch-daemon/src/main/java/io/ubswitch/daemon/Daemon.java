@@ -5,12 +5,15 @@ import io.ubswitch.config.PortConfig;
 import io.ubswitch.config.Route;
 import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.daemon.control.ControlServer;
+import io.ubswitch.daemon.control.Request;
 import io.ubswitch.daemon.journal.Journal;
 import io.ubswitch.daemon.metrics.MetricsServer;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,6 +29,7 @@ public final class Daemon implements AutoCloseable {
     }
 
     private final Deque<Closeable> parts = new ArrayDeque<>();
+    private final List<DaemonListener> listeners = new CopyOnWriteArrayList<>();
 
     private Daemon() {}
 
@@ -77,7 +81,7 @@ public final class Daemon implements AutoCloseable {
             // forwarding for a second.
             System.gc();
         }
-        control.serve(new Commands(commits, dataplane, new ProbeCommands(file, dataplane)));
+        control.serve(commands(commits, dataplane));
         if (metrics != null) {
             metrics.ready(file.name(), dataplane, commits::routeCount);
             parts.push(metrics::notReady);
@@ -88,6 +92,18 @@ public final class Daemon implements AutoCloseable {
                 file.ports().size(),
                 destinations,
                 file.runDir());
+        listeners.forEach(DaemonListener::ready);
+    }
+
+    private Commands commands(Commits commits, Dataplane dataplane) {
+        var commands = new Commands();
+        new ListCommands(commits, dataplane).addTo(commands);
+        new ConfigCommands(commits).addTo(commands);
+        var probes = new ProbeCommands(commits.settings(), dataplane);
+        commands.on(Request.PING, probes::ping);
+        commands.on(Request.TRACEROUTE, probes::traceroute);
+        commands.on(Request.REPLIES, probes::replies);
+        return commands;
     }
 
     private <T extends Closeable> T own(T part) {
@@ -97,6 +113,8 @@ public final class Daemon implements AutoCloseable {
 
     @Override
     public void close() {
+        listeners.forEach(DaemonListener::stopping);
+        listeners.clear();
         while (!parts.isEmpty()) {
             try {
                 parts.pop().close();

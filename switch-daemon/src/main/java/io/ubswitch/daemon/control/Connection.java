@@ -14,6 +14,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SocketChannel;
 import java.util.Map;
+import jdk.net.ExtendedSocketOptions;
 import org.slf4j.LoggerFactory;
 
 /** The daemon's side of one control client: a line in, a line out. */
@@ -82,7 +83,7 @@ final class Connection {
         handling = true;
         try {
             JsonObject request = Json.parse(line);
-            return Map.of("result", handler.handle(Request.of(request), request));
+            return Map.of("result", handler.handle(Request.of(request), request, user()));
         } catch (Json.MalformedException e) {
             return CommandException.of(e, Syndrome.COMMAND_MALFORMED).toJson();
         } catch (InvalidValueException e) {
@@ -93,6 +94,11 @@ final class Connection {
             lastActiveNs = System.nanoTime();
             handling = false;
         }
+    }
+
+    /** A user without a name is given by number. */
+    private String user() throws IOException {
+        return channel.getOption(ExtendedSocketOptions.SO_PEERCRED).user().getName();
     }
 
     void refuse(CommandException reason) {

@@ -1,0 +1,73 @@
+package io.ubswitch.daemon;
+
+import io.ubswitch.config.ConfigWriter;
+import io.ubswitch.config.FaultKeys;
+import io.ubswitch.config.Medium;
+import io.ubswitch.config.PortConfig;
+import io.ubswitch.daemon.control.Request;
+import io.ubswitch.daemon.control.Stats;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The requests that list ports, routes, faults and counters. */
+final class ListCommands {
+    private final Commits commits;
+    private final Dataplane dataplane;
+
+    ListCommands(Commits commits, Dataplane dataplane) {
+        this.commits = commits;
+        this.dataplane = dataplane;
+    }
+
+    void addTo(Commands commands) {
+        commands.on(Request.PORT_LIST, _ -> Json.object("ports", ports()));
+        commands.on(
+                Request.ROUTE_LIST,
+                _ -> Json.object("routes", ConfigWriter.toTree(commits.routes())));
+        commands.on(Request.FAULT_LIST, _ -> Json.object("faults", faults()));
+        commands.on(Request.CONFIG_SHOW, _ -> ConfigWriter.toTree(commits.running()));
+        commands.on(
+                Request.STATS,
+                _ -> new Stats(dataplane.ports(), dataplane.forwardingAllocatedBytes()).toJson());
+    }
+
+    /** A port that a commit is adding or removing just now is left out. */
+    private List<Map<String, Object>> ports() {
+        Map<String, PortStatus> statuses = new HashMap<>();
+        dataplane.ports().forEach(status -> statuses.put(status.name(), status));
+        List<Map<String, Object>> ports = new ArrayList<>();
+        for (PortConfig config : commits.settings().ports()) {
+            PortStatus status = statuses.get(config.name());
+            if (status != null) {
+                ports.add(port(status, config.medium()));
+            }
+        }
+        return ports;
+    }
+
+    private static Map<String, Object> port(PortStatus status, Medium medium) {
+        Map<String, Object> port =
+                Json.object(
+                        "name", status.name(),
+                        "type", status.type().label(),
+                        "state", status.state(),
+                        "listen", medium.localEnd(),
+                        "peer", medium.remoteEnd());
+        status.link().ifPresent(link -> port.put("link", link.toJson()));
+        return port;
+    }
+
+    private List<Map<String, Object>> faults() {
+        List<Map<String, Object>> faulty = new ArrayList<>();
+        for (PortConfig port : commits.settings().ports()) {
+            if (port.faults().injectsAny()) {
+                Map<String, Object> json = Json.object("port", port.name());
+                json.putAll(FaultKeys.write(port.faults()));
+                faulty.add(json);
+            }
+        }
+        return faulty;
+    }
+}
