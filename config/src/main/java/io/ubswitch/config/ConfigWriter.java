@@ -52,6 +52,7 @@ public final class ConfigWriter {
         var tree = new Tree();
         tree.put("name", port.name());
         tree.put("type", port.type().label());
+        tree.putUnless(AdminState.UP, "admin", port.admin(), AdminState::label);
         switch (port.medium()) {
             case Medium.Aeron aeron -> AeronKeys.write(aeron, tree);
             case Medium.Socket socket -> SocketKeys.write(socket, tree);

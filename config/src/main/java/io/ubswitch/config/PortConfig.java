@@ -12,7 +12,8 @@ public record PortConfig(
         LinkConfig link,
         PolicyConfig policy,
         QueueConfig queues,
-        FaultConfig faults) {
+        FaultConfig faults,
+        AdminState admin) {
 
     /** A port with every optional setting at its default. */
     public static PortConfig of(String name, PortType type, Medium medium) {
@@ -23,10 +24,15 @@ public record PortConfig(
                 LinkConfig.DEFAULT,
                 PolicyConfig.defaultFor(type),
                 QueueConfig.DEFAULT,
-                FaultConfig.NONE);
+                FaultConfig.NONE,
+                AdminState.UP);
     }
 
     public PortConfig withFaults(FaultConfig newFaults) {
-        return new PortConfig(name, type, medium, link, policy, queues, newFaults);
+        return new PortConfig(name, type, medium, link, policy, queues, newFaults, admin);
+    }
+
+    public PortConfig withAdmin(AdminState newAdmin) {
+        return new PortConfig(name, type, medium, link, policy, queues, faults, newAdmin);
     }
 }

@@ -22,7 +22,7 @@ final class PortsReader {
 
     static final List<String> KEYS =
             concatenate(
-                    List.of("name", "type"),
+                    List.of("name", "type", "admin"),
                     KEYS_OF_SOME_TYPES,
                     PolicyKeys.KEYS,
                     QueueKeys.KEYS,
@@ -66,8 +66,11 @@ final class PortsReader {
                         .map(keys -> FaultKeys.read(keys, type.hasLink()))
                         .orElse(FaultConfig.NONE);
         FaultKeys.conflict(faults, link).ifPresent(text -> fields.fault("faults", text));
+        AdminState admin = fields.value("admin", AdminState::parse).orElse(AdminState.UP);
         if (name.isPresent() && medium.isPresent()) {
-            ports.add(new PortConfig(name.get(), type, medium.get(), link, policy, queues, faults));
+            ports.add(
+                    new PortConfig(
+                            name.get(), type, medium.get(), link, policy, queues, faults, admin));
         }
     }
 

@@ -79,7 +79,8 @@ class ConfigReaderTest {
                                 32 << 10,
                                 256 << 10,
                                 false),
-                        FaultConfig.NONE);
+                        FaultConfig.NONE,
+                        AdminState.UP);
         var udp =
                 PortConfig.of(
                         "2",

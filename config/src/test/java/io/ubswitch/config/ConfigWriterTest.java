@@ -123,7 +123,8 @@ class ConfigWriterTest {
                         random.nextInt(3),
                         random.nextInt(3) * 10_000,
                         Duration.ofNanos(random.nextInt(2) * random.nextLong(timeout.toNanos())),
-                        random.nextInt(1 << 30)));
+                        random.nextInt(1 << 30)),
+                AdminState.values()[random.nextInt(3)]);
     }
 
     private static PolicyConfig policy(Random random) {

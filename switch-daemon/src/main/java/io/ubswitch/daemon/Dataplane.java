@@ -3,7 +3,10 @@ package io.ubswitch.daemon;
 import io.ubswitch.config.Destination;
 import io.ubswitch.config.FaultConfig;
 import io.ubswitch.config.Route;
+import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.management.SwitchAgent;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
@@ -13,6 +16,31 @@ public interface Dataplane extends AutoCloseable {
     interface AgentTask<T> {
         T run(SwitchAgent agent, long nowNs);
     }
+
+    /** A change that has all that it needs. Close it whether or not it was applied. */
+    interface Change extends AutoCloseable {
+        /**
+         * Puts the change in force, and cannot fail. It first waits, for a few seconds at most,
+         * until the ports that it removes, disables or restarts have drained.
+         */
+        void apply();
+
+        /** Gives up what was opened for the change, unless it was applied. */
+        @Override
+        void close();
+    }
+
+    /**
+     * Opens the sockets, devices and keys that a change needs, and changes nothing that can be
+     * seen. One change is open at a time. One that touches only routes costs what they do.
+     *
+     * @param wanted all the settings and ports; ports are matched by name. Its routes, and what is
+     *     read only at start (name, directories, metrics, cpus, spin), are ignored
+     * @param routeChanges as for {@link #updateRoutes}; afterwards no route may name a missing port
+     * @throws IOException with a message for the user that names the port at fault
+     */
+    Change prepare(SwitchConfig wanted, Map<Destination, List<Route>> routeChanges)
+            throws IOException;
 
     /**
      * Replaces the entries of each given destination; an empty list removes it. The whole change
@@ -38,7 +66,10 @@ public interface Dataplane extends AutoCloseable {
 
     boolean isForwarding();
 
-    /** Stops the forwarding threads and closes the ports. */
+    /** Whether every forwarding thread, busy or idle, ends a cycle in time. Any thread may ask. */
+    boolean answersWithin(Duration limit);
+
+    /** Drains the ports, for a few seconds at most; then stops forwarding and closes them. */
     @Override
     void close();
 }

@@ -5,6 +5,8 @@ import io.ubswitch.config.FaultConfig;
 import io.ubswitch.config.PortType;
 import io.ubswitch.config.Route;
 import io.ubswitch.config.RouteEdits;
+import io.ubswitch.config.SwitchConfig;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,6 +39,27 @@ public final class FakeDataplane implements Dataplane {
     public final Map<Destination, List<Route>> routes = new ConcurrentHashMap<>();
     public final Map<Integer, FaultConfig> faults = new ConcurrentHashMap<>();
     private volatile boolean closed;
+
+    @Override
+    public Change prepare(SwitchConfig wanted, Map<Destination, List<Route>> routeChanges) {
+        return new Change() {
+            @Override
+            public void apply() {
+                updateRoutes(routeChanges);
+                for (int port = 0; port < wanted.ports().size(); port++) {
+                    injectFaults(port, wanted.ports().get(port).faults());
+                }
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+
+    @Override
+    public boolean answersWithin(Duration limit) {
+        return !closed;
+    }
 
     @Override
     public void updateRoutes(Map<Destination, List<Route>> changes) {

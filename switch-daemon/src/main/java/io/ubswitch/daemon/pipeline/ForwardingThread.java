@@ -1,11 +1,15 @@
 package io.ubswitch.daemon.pipeline;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import com.sun.management.ThreadMXBean;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.OptionalInt;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
  * Runs a duty cycle until it is stopped. It catches nothing: an exception is a broken invariant,
@@ -15,6 +19,7 @@ final class ForwardingThread {
     private final DutyCycle cycle;
     private final Thread thread;
     private final CompletableFuture<Boolean> pinned = new CompletableFuture<>();
+    private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
     private volatile boolean isStopping;
 
     private ForwardingThread(String name, OptionalInt cpu, DutyCycle cycle) {
@@ -40,6 +45,18 @@ final class ForwardingThread {
 
     boolean isForwarding() {
         return !isStopping && thread.isAlive();
+    }
+
+    /** Whether the thread begins another cycle before {@link System#nanoTime} reaches this. */
+    boolean answersBy(long deadlineNs) {
+        var answer = new CompletableFuture<Boolean>();
+        Runnable task = () -> answer.complete(true);
+        tasks.add(task);
+        cycle.wake();
+        boolean hasAnswered =
+                answer.completeOnTimeout(false, deadlineNs - System.nanoTime(), NANOSECONDS).join();
+        tasks.remove(task);
+        return hasAnswered;
     }
 
     long allocatedBytes() {
@@ -76,6 +93,9 @@ final class ForwardingThread {
         pinned.complete(true);
         while (!isStopping) {
             cycle.runOnce();
+            for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
+                task.run();
+            }
         }
         cycle.closeLinks();
     }

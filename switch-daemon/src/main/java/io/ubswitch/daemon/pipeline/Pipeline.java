@@ -10,6 +10,7 @@ import io.ubswitch.daemon.PortStatus;
 import io.ubswitch.daemon.ReplyLog;
 import io.ubswitch.forwarding.ManagedSwitch;
 import io.ubswitch.forwarding.Switch;
+import io.ubswitch.forwarding.SwitchPort;
 import io.ubswitch.forwarding.SwitchSettings;
 import io.ubswitch.forwarding.fault.FaultSettings;
 import io.ubswitch.management.SwitchAgent;
@@ -100,6 +101,32 @@ public final class Pipeline implements Dataplane {
             pipeline.close();
             throw failure;
         }
+    }
+
+    @Override
+    public Change prepare(SwitchConfig wanted, Map<Destination, List<Route>> routeChanges)
+            throws IOException {
+        if (!wanted.portNames().equals(core.ports().stream().map(SwitchPort::name).toList())) {
+            throw new IOException("ports cannot be added or removed while the switch runs");
+        }
+        return new Change() {
+            @Override
+            public void apply() {
+                updateRoutes(routeChanges);
+                for (int port = 0; port < openPorts.size(); port++) {
+                    injectFaults(port, wanted.ports().get(port).faults());
+                }
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+
+    @Override
+    public boolean answersWithin(Duration limit) {
+        long deadlineNs = System.nanoTime() + limit.toNanos();
+        return threads.stream().allMatch(thread -> thread.answersBy(deadlineNs));
     }
 
     @Override
