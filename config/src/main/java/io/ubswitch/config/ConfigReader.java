@@ -1,21 +1,16 @@
 package io.ubswitch.config;
 
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Reads and validates a config file, reporting every fault at once. */
 public final class ConfigReader {
-    private static final int MAX_FILE_BYTES = 256 << 20;
     private static final int MAX_CPU = 4095;
     private static final Duration MIN_QUEUE_TIMEOUT = Duration.ofMillis(1);
     private static final List<String> KEYS =
@@ -33,90 +28,28 @@ public final class ConfigReader {
                     "routes");
 
     private final Path baseDir;
-    private final Faults faults;
 
-    private ConfigReader(Path baseDir, Faults faults) {
+    private ConfigReader(Path baseDir) {
         this.baseDir = baseDir;
-        this.faults = faults;
     }
 
     /** Relative paths in the file are taken from the file's own directory. */
     public static SwitchConfig read(Path file) throws ConfigException {
-        byte[] bytes;
-        try (InputStream in = Files.newInputStream(file)) {
-            bytes = in.readNBytes(MAX_FILE_BYTES + 1);
-        } catch (IOException e) {
-            throw wholeFile(file, "cannot read the config file: " + FileErrors.reason(e));
-        }
-        if (bytes.length > MAX_FILE_BYTES) {
-            throw wholeFile(
-                    file,
-                    "the file is too large; the limit is " + Quantity.SIZE.format(MAX_FILE_BYTES));
-        }
         Path baseDir =
                 Files.isRegularFile(file) ? file.toAbsolutePath().resolveSibling("") : Path.of("");
-        return parse(ConfigText.decode(bytes), file.toString(), baseDir);
-    }
-
-    private static ConfigException wholeFile(Path file, String message) {
-        return new ConfigException(file.toString(), List.of(new Fault(0, message)));
+        return format(baseDir).read(file);
     }
 
     /** Reads text that did not come from a file; {@code source} names it in messages. */
     public static SwitchConfig parse(String text, String source) throws ConfigException {
-        return parse(text, source, Path.of(""));
+        return format(Path.of("")).parse(text, source);
     }
 
-    private static SwitchConfig parse(String rawText, String source, Path baseDir)
-            throws ConfigException {
-        String text = ConfigText.normalise(rawText);
-        List<Integer> tabLines = ConfigText.linesWithTabs(text);
-        Faults faults = tabLines.isEmpty() ? new Faults() : faultsBehindTabs(text, baseDir);
-        for (int line : tabLines) {
-            faults.add(line, "a tab indents this line, which YAML forbids; indent with spaces");
-        }
-        if (tabLines.isEmpty()) {
-            try {
-                SwitchConfig config = new ConfigReader(baseDir, faults).read(YamlTree.parse(text));
-                if (faults.count() == 0) {
-                    return config;
-                }
-            } catch (YamlTree.SyntaxException e) {
-                faults.add(e.line, String.valueOf(e.getMessage()));
-            }
-        }
-        throw new ConfigException(source, faults.inLineOrder());
+    private static YamlFile<SwitchConfig> format(Path baseDir) {
+        return new YamlFile<>("config", KEYS, "name: sw1", new ConfigReader(baseDir)::read);
     }
 
-    /** The other faults of a file with tabs, at the tab width that makes most sense of it. */
-    private static Faults faultsBehindTabs(String text, Path baseDir) {
-        return Stream.of(2, 4, 8)
-                .flatMap(
-                        width -> faultsIfYaml(ConfigText.expandTabs(text, width), baseDir).stream())
-                .min(Comparator.comparingInt(Faults::count))
-                .orElseGet(Faults::new);
-    }
-
-    private static Optional<Faults> faultsIfYaml(String text, Path baseDir) {
-        try {
-            Faults faults = new Faults();
-            new ConfigReader(baseDir, faults).read(YamlTree.parse(text));
-            return Optional.of(faults);
-        } catch (YamlTree.SyntaxException _) {
-            return Optional.empty();
-        }
-    }
-
-    /** The result means something only if no fault was found. */
-    private SwitchConfig read(YamlNode root) throws YamlTree.SyntaxException {
-        if (!(root instanceof YamlNode.Mapping mapping)) {
-            throw new YamlTree.SyntaxException(
-                    root.line(),
-                    "found "
-                            + root.describe()
-                            + "; a config is 'key: value' lines, at least 'name: sw1'");
-        }
-        Fields fields = new Fields(mapping, KEYS, faults);
+    private SwitchConfig read(Fields fields) {
         fields.require("name", "sw1");
         String name = fields.value("name", Values::name).orElse("");
         PortsReader ports = new PortsReader(this::path);

@@ -17,7 +17,7 @@ import java.util.function.Function;
  * The keys of one YAML mapping, read by name. A wrong value is recorded as a fault and then reads
  * as absent, so that reading can go on.
  */
-final class Fields {
+public final class Fields {
     private static final String MERGE_KEY = "<<";
 
     private final Map<String, YamlNode.Entry> entries = new HashMap<>();
@@ -79,7 +79,7 @@ final class Fields {
     }
 
     /** Whether the key is there with a value. */
-    boolean has(String key) {
+    public boolean has(String key) {
         return node(key).isPresent();
     }
 
@@ -92,17 +92,17 @@ final class Fields {
         return node(key).map(Fields::items).filter(List::isEmpty).isPresent();
     }
 
-    int lineOf(String key) {
+    public int lineOf(String key) {
         YamlNode.Entry entry = entries.get(key);
         return entry == null ? line : entry.line();
     }
 
-    void fault(String key, String message) {
+    public void fault(String key, String message) {
         faults.add(lineOf(key), key + ": " + message);
     }
 
     /** Reports a missing key, unless a misspelling of it has been reported. */
-    void require(String key, String example) {
+    public void require(String key, String example) {
         if (!has(key) && !misspelt.contains(key)) {
             faults.add(
                     lineOf(key),
@@ -116,7 +116,7 @@ final class Fields {
                 .filter(value -> !(value instanceof YamlNode.Blank));
     }
 
-    <T> Optional<T> value(String key, Function<String, T> parser) {
+    public <T> Optional<T> value(String key, Function<String, T> parser) {
         return node(key).flatMap(node -> parse(key, node, parser));
     }
 
@@ -138,7 +138,7 @@ final class Fields {
     }
 
     /** A list, a lone value, or values between commas. Repeats are left out. */
-    <T> List<T> values(String key, Function<String, T> parser) {
+    public <T> List<T> values(String key, Function<String, T> parser) {
         Set<T> values = new LinkedHashSet<>();
         for (YamlNode item : node(key).map(Fields::items).orElse(List.of())) {
             if (faults.isFull()) {
@@ -150,7 +150,7 @@ final class Fields {
     }
 
     /** A mapping such as {@code {0: 1, 1: 4}}. */
-    <K, V> Map<K, V> pairs(String key, Function<String, K> from, Function<String, V> to) {
+    public <K, V> Map<K, V> pairs(String key, Function<String, K> from, Function<String, V> to) {
         Map<K, V> pairs = new HashMap<>();
         Set<K> seen = new HashSet<>();
         Function<String, K> fromOnce =
@@ -170,7 +170,7 @@ final class Fields {
     }
 
     /** The keys of a mapping inside this one; absent if it is missing, empty or "off". */
-    Optional<Fields> within(String key, List<String> innerKeys) {
+    public Optional<Fields> within(String key, List<String> innerKeys) {
         if (node(key).orElse(null) instanceof YamlNode.Scalar word && Values.isOff(word.text())) {
             return Optional.empty();
         }
@@ -205,7 +205,7 @@ final class Fields {
     }
 
     /** Visits each element of a list of mappings, such as the ports. */
-    void forEach(String key, List<String> itemKeys, int limit, Consumer<Fields> reader) {
+    public void forEach(String key, List<String> itemKeys, int limit, Consumer<Fields> reader) {
         YamlNode node = node(key).orElse(new YamlNode.Sequence(line, List.of()));
         String example = "'- " + itemKeys.getFirst() + ": ...'";
         if (!(node instanceof YamlNode.Sequence list)) {

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Numbers with units: {@code 500ms}, {@code 1 Gbps}, {@code 2MiB}. */
-enum Quantity {
+public enum Quantity {
     /** In nanoseconds. */
     DURATION(
             "a duration",
@@ -74,7 +74,7 @@ enum Quantity {
         this.units = List.of(units);
     }
 
-    long parse(String text, long min, long max) {
+    public long parse(String text, long min, long max) {
         Matcher match = NUMBER_AND_UNIT.matcher(text.replace("_", ""));
         long unitSize = match.matches() ? sizeOf(match.group(2)) : 0;
         if (unitSize == 0) {
@@ -100,7 +100,7 @@ enum Quantity {
     }
 
     /** In the largest unit that loses nothing. */
-    String format(long value) {
+    public String format(long value) {
         Unit best = units.getFirst();
         for (Unit unit : units) {
             if (value != 0 && value % unit.size() == 0) {

@@ -112,11 +112,11 @@ public final class Values {
         return "0x" + HexFormat.of().toHexDigits(cna, 6);
     }
 
-    static boolean isOff(String text) {
+    public static boolean isOff(String text) {
         return OFF.contains(text.toLowerCase(Locale.ROOT));
     }
 
-    static boolean flag(String text) {
+    public static boolean flag(String text) {
         boolean on = ON.contains(text.toLowerCase(Locale.ROOT));
         if (!on && !isOff(text) && !text.equals("0")) {
             throw new InvalidValueException(text, "is not allowed; use true or false");
@@ -125,7 +125,7 @@ public final class Values {
     }
 
     /** One of the given words, in any letter case. */
-    static String choice(String text, String... words) {
+    public static String choice(String text, String... words) {
         for (String word : words) {
             if (word.equalsIgnoreCase(text)) {
                 return word;
@@ -136,7 +136,7 @@ public final class Values {
                 text, "is not allowed; use " + allButLast + " or " + words[words.length - 1]);
     }
 
-    static int lane(String text) {
+    public static int lane(String text) {
         return integer(text, 0, LinkConfig.MAX_LANES - 1);
     }
 
@@ -166,7 +166,7 @@ public final class Values {
         return duration.map(Values::format).orElse("off");
     }
 
-    static String name(String text) {
+    public static String name(String text) {
         if (text.isEmpty()
                 || text.length() > MAX_NAME_LENGTH
                 || text.contains(",")

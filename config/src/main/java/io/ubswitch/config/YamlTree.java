@@ -95,7 +95,7 @@ final class YamlTree {
                 } else if (!(next instanceof YamlNode.Blank)) {
                     throw new SyntaxException(
                             next.line(),
-                            "a second document starts here; a file holds one switch, so remove the"
+                            "a second document starts here; a file holds only one, so remove the"
                                     + " '---'");
                 }
             }

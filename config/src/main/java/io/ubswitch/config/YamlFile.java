@@ -1,0 +1,98 @@
+package io.ubswitch.config;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * A kind of YAML file that people write. Reading one reports every fault at once, by line.
+ *
+ * @param noun what messages call it, such as "config"
+ * @param keys those of the top level
+ * @param least the shortest file that is valid
+ * @param reader its result means something only if it reported no fault
+ */
+public record YamlFile<T>(
+        String noun, List<String> keys, String least, Function<Fields, T> reader) {
+    private static final int MAX_FILE_BYTES = 256 << 20;
+
+    public T read(Path file) throws ConfigException {
+        return parse(textOf(file, noun), file.toString());
+    }
+
+    /** The text of any file that people write, in whichever form of Unicode it was saved. */
+    public static String textOf(Path file, String noun) throws ConfigException {
+        byte[] bytes;
+        try (InputStream in = Files.newInputStream(file)) {
+            bytes = in.readNBytes(MAX_FILE_BYTES + 1);
+        } catch (IOException e) {
+            throw wholeFile(file, "cannot read the " + noun + " file: " + FileErrors.reason(e));
+        }
+        if (bytes.length > MAX_FILE_BYTES) {
+            throw wholeFile(
+                    file,
+                    "the file is too large; the limit is " + Quantity.SIZE.format(MAX_FILE_BYTES));
+        }
+        return ConfigText.decode(bytes);
+    }
+
+    /** Reads text; {@code source} names it in messages. */
+    public T parse(String rawText, String source) throws ConfigException {
+        String text = ConfigText.normalise(rawText);
+        List<Integer> tabLines = ConfigText.linesWithTabs(text);
+        Faults faults = tabLines.isEmpty() ? new Faults() : faultsBehindTabs(text);
+        for (int line : tabLines) {
+            faults.add(line, "a tab indents this line, which YAML forbids; indent with spaces");
+        }
+        if (tabLines.isEmpty()) {
+            try {
+                T result = interpret(text, faults);
+                if (faults.count() == 0) {
+                    return result;
+                }
+            } catch (YamlTree.SyntaxException e) {
+                faults.add(e.line, String.valueOf(e.getMessage()));
+            }
+        }
+        throw new ConfigException(source, faults.inLineOrder());
+    }
+
+    private static ConfigException wholeFile(Path file, String message) {
+        return new ConfigException(file.toString(), List.of(new Fault(0, message)));
+    }
+
+    /** The other faults of a file with tabs, at the tab width that makes most sense of it. */
+    private Faults faultsBehindTabs(String text) {
+        return Stream.of(2, 4, 8)
+                .flatMap(width -> faultsIfYaml(ConfigText.expandTabs(text, width)).stream())
+                .min(Comparator.comparingInt(Faults::count))
+                .orElseGet(Faults::new);
+    }
+
+    private Optional<Faults> faultsIfYaml(String text) {
+        try {
+            Faults faults = new Faults();
+            interpret(text, faults);
+            return Optional.of(faults);
+        } catch (YamlTree.SyntaxException _) {
+            return Optional.empty();
+        }
+    }
+
+    private T interpret(String text, Faults faults) throws YamlTree.SyntaxException {
+        YamlNode root = YamlTree.parse(text);
+        if (!(root instanceof YamlNode.Mapping mapping)) {
+            throw new YamlTree.SyntaxException(
+                    root.line(),
+                    "found %s; a %s is 'key: value' lines, at least '%s'"
+                            .formatted(root.describe(), noun, least));
+        }
+        return reader.apply(new Fields(mapping, keys, faults));
+    }
+}
