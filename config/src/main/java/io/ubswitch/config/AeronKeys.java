@@ -89,8 +89,8 @@ final class AeronKeys {
         if (earlier != null) {
             fields.fault(
                     "stream",
-                    "%d of this channel is taken by the port on line %d; give each port its own"
-                            .formatted(medium.stream(), earlier));
+                    "%d of this channel is taken %s; give each port its own"
+                            .formatted(medium.stream(), fields.place(earlier)));
         }
     }
 }

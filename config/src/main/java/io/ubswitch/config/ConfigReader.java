@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 public final class ConfigReader {
     private static final int MAX_CPU = 4095;
     private static final Duration MIN_QUEUE_TIMEOUT = Duration.ofMillis(1);
-    private static final List<String> KEYS =
+    static final List<String> KEYS =
             List.of(
                     "name",
                     "cna",
@@ -24,12 +24,13 @@ public final class ConfigReader {
                     "spin",
                     "queue-timeout",
                     "adaptive",
+                    "log-level",
                     "ports",
                     "routes");
 
     private final Path baseDir;
 
-    private ConfigReader(Path baseDir) {
+    ConfigReader(Path baseDir) {
         this.baseDir = baseDir;
     }
 
@@ -49,7 +50,7 @@ public final class ConfigReader {
         return new YamlFile<>("config", KEYS, "name: sw1", new ConfigReader(baseDir)::read);
     }
 
-    private SwitchConfig read(Fields fields) {
+    SwitchConfig read(Fields fields) {
         fields.require("name", "sw1");
         String name = fields.value("name", Values::name).orElse("");
         PortsReader ports = new PortsReader(this::path);
@@ -73,6 +74,7 @@ public final class ConfigReader {
                 fields.value("queue-timeout", text -> Values.durationOrOff(text, MIN_QUEUE_TIMEOUT))
                         .orElse(Optional.of(SwitchConfig.DEFAULT_QUEUE_TIMEOUT)),
                 fields.value("adaptive", Values::flag).orElse(false),
+                fields.value("log-level", LogLevel::parse).orElse(LogLevel.DEFAULT),
                 ports.ports(),
                 routes.routes());
     }

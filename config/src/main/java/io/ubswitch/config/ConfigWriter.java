@@ -29,6 +29,7 @@ public final class ConfigWriter {
         tree.putUnless(false, "spin", config.spin());
         tree.put("queue-timeout", Values.formatOrOff(config.queueTimeout()));
         tree.putUnless(false, "adaptive", config.isAdaptive());
+        tree.putUnless(LogLevel.DEFAULT, "log-level", config.logLevel(), LogLevel::label);
         tree.put("ports", config.ports().stream().map(ConfigWriter::port).toList());
         tree.put("routes", toTree(config.routes()));
         return tree.values();

@@ -20,8 +20,7 @@ final class DeviceKeys {
 
     Optional<Medium> read(Fields fields) {
         fields.require("device", "ub0");
-        Optional<String> name =
-                fields.value("device", text -> newName(text, fields.lineOf("device")));
+        Optional<String> name = fields.value("device", text -> newName(text, fields));
         List<DeviceAddress> addresses = fields.values("addresses", DeviceAddress::parse);
         if (addresses.size() > MAX_ADDRESSES) {
             fields.fault(
@@ -44,17 +43,17 @@ final class DeviceKeys {
         device.mtuBytes().ifPresent(mtu -> tree.put("mtu", mtu));
     }
 
-    private String newName(String text, int line) {
+    private String newName(String text, Fields fields) {
         if (!NAME.matcher(text).matches()) {
             throw new InvalidValueException(
                     text,
                     "cannot name a device; use up to 15 letters, digits, '_', '-' and '.', as in"
                             + " ub0");
         }
-        Integer earlier = linesByName.putIfAbsent(text, line);
+        Integer earlier = linesByName.putIfAbsent(text, fields.lineOf("device"));
         if (earlier != null) {
             throw new InvalidValueException(
-                    text, "is taken on line " + earlier + "; give each port its own device");
+                    text, "is taken " + fields.place(earlier) + "; give each port its own device");
         }
         return text;
     }

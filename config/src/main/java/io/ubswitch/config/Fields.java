@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -47,7 +46,7 @@ public final class Fields {
     private void addOwnEntries(YamlNode.Mapping mapping, List<YamlNode> templates) {
         Map<String, Integer> linesSeen = new HashMap<>();
         for (YamlNode.Entry entry : mapping.entries()) {
-            String key = entry.key().strip().toLowerCase(Locale.ROOT).replace('_', '-');
+            String key = Key.normalise(entry.key());
             if (key.equals(MERGE_KEY)) {
                 templates.addAll(
                         entry.value() instanceof YamlNode.Sequence list
@@ -70,12 +69,8 @@ public final class Fields {
         if (faults.isFull()) {
             return;
         }
-        Optional<String> meant = Spelling.closest(key, known);
-        meant.ifPresent(misspelt::add);
-        String fix =
-                meant.map(word -> "did you mean '" + word + "'?")
-                        .orElse("the keys here are " + String.join(", ", known));
-        faults.add(entry.line(), "unknown key " + Values.quote(entry.key()) + "; " + fix);
+        Spelling.closest(key, known).ifPresent(misspelt::add);
+        faults.add(entry.line(), Keys.unknown(entry.key(), known));
     }
 
     /** Whether the key is there with a value. */
@@ -95,6 +90,10 @@ public final class Fields {
     public int lineOf(String key) {
         YamlNode.Entry entry = entries.get(key);
         return entry == null ? line : entry.line();
+    }
+
+    String place(int otherLine) {
+        return faults.place(otherLine);
     }
 
     public void fault(String key, String message) {

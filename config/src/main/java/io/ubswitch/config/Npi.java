@@ -22,7 +22,7 @@ public record Npi(int id, boolean isLowPrivilege) {
     }
 
     /** A number where that says it all. */
-    Object written() {
+    public Object written() {
         return isLowPrivilege ? id + "/low" : id;
     }
 }

@@ -15,8 +15,7 @@ final class SocketKeys {
     Optional<Medium> read(Fields fields) {
         fields.require("listen", "127.0.0.1:9000");
         fields.require("peer", "127.0.0.1:9001");
-        Optional<HostPort> listen =
-                fields.value("listen", text -> newListen(text, fields.lineOf("listen")));
+        Optional<HostPort> listen = fields.value("listen", text -> newListen(text, fields));
         Optional<HostPort> peer = fields.value("peer", text -> peer(text, listen));
         OptionalInt mtu =
                 fields.value("mtu", text -> OptionalInt.of(Values.integer(text, 576, 65_535)))
@@ -30,7 +29,7 @@ final class SocketKeys {
         socket.mtuBytes().ifPresent(mtu -> tree.put("mtu", mtu));
     }
 
-    private HostPort newListen(String text, int line) {
+    private HostPort newListen(String text, Fields fields) {
         HostPort listen = HostPort.parse(text);
         linesByListen.forEach(
                 (taken, takenLine) -> {
@@ -39,12 +38,12 @@ final class SocketKeys {
                                 text,
                                 "is taken by "
                                         + taken
-                                        + " on line "
-                                        + takenLine
+                                        + " "
+                                        + fields.place(takenLine)
                                         + "; give each port its own address");
                     }
                 });
-        linesByListen.put(listen, line);
+        linesByListen.put(listen, fields.lineOf("listen"));
         return listen;
     }
 

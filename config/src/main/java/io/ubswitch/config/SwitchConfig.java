@@ -28,6 +28,7 @@ public record SwitchConfig(
         boolean spin,
         Optional<Duration> queueTimeout,
         boolean isAdaptive,
+        LogLevel logLevel,
         List<PortConfig> ports,
         List<Route> routes) {
     public static final int MAX_PORTS = 1024;
@@ -55,6 +56,7 @@ public record SwitchConfig(
                 spin,
                 queueTimeout,
                 isAdaptive,
+                logLevel,
                 newPorts,
                 List.copyOf(newRoutes));
     }

@@ -188,7 +188,7 @@ public final class Values {
         String some = portNames.stream().limit(10).collect(Collectors.joining(", "));
         String listing =
                 portNames.isEmpty()
-                        ? "the switch has no ports, so add one under 'ports' in its config file"
+                        ? "the switch has no ports, so add one first"
                         : "the ports are " + some + (portNames.size() > 10 ? ", ..." : "");
         String fix =
                 Spelling.closest(text, portNames)

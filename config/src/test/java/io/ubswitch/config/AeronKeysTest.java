@@ -49,8 +49,8 @@ class AeronKeysTest {
             quoteCharacter = '`',
             textBlock =
                     """
-                    lanes: 2; stream: 1 of this channel is taken by the port on line 3
-                    peer: 'aeron:ipc?term-length=64k'; is taken by the port on line 3
+                    lanes: 2; stream: 1 of this channel is taken on line 3
+                    peer: 'aeron:ipc?term-length=64k'; is taken on line 3
                     stream: 0; stream: '0'
                     listen: 'aeron:tcp'; is not a channel
                     listen: 'aeron:udp', peer: 9001; needs a host and a port

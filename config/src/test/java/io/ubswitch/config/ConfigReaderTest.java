@@ -102,6 +102,7 @@ class ConfigReaderTest {
                                 false,
                                 Optional.of(Duration.ofMillis(500)),
                                 false,
+                                LogLevel.INFO,
                                 List.of(raw, udp),
                                 List.of(
                                         new Route(Destination.cna(0x202), List.of("a", "2"), 1),

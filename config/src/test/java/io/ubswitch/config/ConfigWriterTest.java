@@ -85,6 +85,7 @@ class ConfigWriterTest {
                         random.nextBoolean(),
                         maybe(random, Duration.ofNanos(random.nextLong(1_000_000, 3_000_000_000L))),
                         random.nextBoolean(),
+                        LogLevel.values()[random.nextInt(LogLevel.values().length)],
                         ports,
                         routes(names, random));
 

@@ -910,6 +910,30 @@ public enum Syndrome {
             Effect.NONE,
             "The switch has no CNA to send from.",
             "Set 'cna' in its config, or give a traceroute --from."),
+    ALREADY_THERE(
+            0x0501000C,
+            Status.INVALID_ARGUMENT,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "The port, route or member of a partition that was to be added exists.",
+            "Add --may-exist if that is no mistake."),
+    PORT_IN_USE(
+            0x0501000D,
+            Status.INVALID_ARGUMENT,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "Routes use the port that was to be deleted.",
+            "Change those routes first, or add --with-routes."),
+    PARTITION_UNKNOWN(
+            0x0501000E,
+            Status.NOT_FOUND,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "The port is not in the partition that it was to leave.",
+            "Take the members from 'ubswitch partition list'."),
 
     COMMAND_FAILED(
             0x05020001,
