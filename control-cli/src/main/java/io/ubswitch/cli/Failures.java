@@ -35,7 +35,7 @@ final class Failures {
                                         + "\n"
                                         + pointer(failure.syndrome()));
         return switch (failure.syndrome()) {
-            case DAEMON_NOT_RUNNING, HOST_NOT_FOUND -> NOBODY_THERE;
+            case DAEMON_NOT_RUNNING, HOST_NOT_FOUND, ENDPOINT_NOT_FOUND -> NOBODY_THERE;
             case DAEMON_AMBIGUOUS -> ExitCode.USAGE;
             default -> ExitCode.SOFTWARE;
         };

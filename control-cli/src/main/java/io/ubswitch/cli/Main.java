@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ubswitch.cli.decode.DecodeCommand;
 import io.ubswitch.cli.demo.DemoCommand;
+import io.ubswitch.cli.endpoint.EndpointCommand;
 import io.ubswitch.cli.host.CopyCommand;
 import io.ubswitch.cli.host.HostCommand;
 import io.ubswitch.cli.host.ReadCommand;
@@ -40,6 +41,7 @@ public final class Main {
                     StatsCommand.class,
                     PingCommand.class,
                     TracerouteCommand.class,
+                    EndpointCommand.class,
                     HostCommand.class,
                     ReadCommand.class,
                     WriteCommand.class,

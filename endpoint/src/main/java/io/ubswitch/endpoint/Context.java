@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.ubswitch.endpoint.engine.Directory;
 import io.ubswitch.endpoint.engine.Lookup;
+import io.ubswitch.endpoint.inspect.InspectionServer;
+import io.ubswitch.endpoint.inspect.Wiring;
 import io.ubswitch.endpoint.internal.Checks;
 import io.ubswitch.endpoint.internal.Insides;
 import io.ubswitch.endpoint.jetty.Completions;
@@ -16,14 +18,17 @@ import io.ubswitch.link.LinkCounter;
 import io.ubswitch.ports.LazyMemory;
 import io.ubswitch.status.Behaviour;
 import io.ubswitch.status.Syndrome;
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One endpoint of a fabric: an address, its ports, and the segments and Jetties that use them. Any
@@ -53,10 +58,13 @@ public final class Context implements AutoCloseable {
 
     private final int cna;
     private final Driver driver;
+    private final Inspector inspector;
+    private volatile @Nullable InspectionServer inspection;
 
-    Context(int cna, Driver driver) {
+    Context(int cna, Driver driver, List<Wiring> wirings) {
         this.cna = cna;
         this.driver = driver;
+        inspector = new Inspector(this, wirings);
     }
 
     /** Starts the settings of a new context. */
@@ -227,6 +235,24 @@ public final class Context implements AutoCloseable {
         return !driver.hasAgent();
     }
 
+    /**
+     * Whether the link of any port is up. A caller-driven context knows only what it saw at its
+     * last poll.
+     */
+    public boolean isLinkUp() {
+        try (var _ = driver.hold()) {
+            return driver.isOpen() && driver.engine().isUp();
+        }
+    }
+
+    /** The same for one port. They are numbered from 0, in the order in which they were given. */
+    public boolean isLinkUp(int port) {
+        try (var _ = driver.hold()) {
+            Checks.within("the port", port, 0, driver.engine().portCount() - 1);
+            return driver.isOpen() && driver.engine().link(port).isUp();
+        }
+    }
+
     /** Starts sending what was posted, in the calling thread, as far as the link has room. */
     public void flush() {
         driver.progress(false);
@@ -310,7 +336,19 @@ public final class Context implements AutoCloseable {
      */
     @Override
     public void close() {
+        InspectionServer server = inspection;
+        if (server != null) {
+            server.close();
+        }
         driver.close();
+    }
+
+    Inspector inspector() {
+        return inspector;
+    }
+
+    void serveInspection(Path directory) throws IOException {
+        inspection = InspectionServer.start(directory, Checks.cnaText(cna), inspector);
     }
 
     Driver driver() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.ubswitch.endpoint.congestion.CongestionControl;
 import io.ubswitch.endpoint.engine.EngineSettings;
+import io.ubswitch.endpoint.inspect.Wiring;
 import io.ubswitch.endpoint.internal.Checks;
 import io.ubswitch.endpoint.network.IpPlan;
 import io.ubswitch.endpoint.network.NetworkSettings;
@@ -22,6 +23,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,6 +55,7 @@ public final class ContextBuilder {
     private @Nullable Path aeronDirectory;
     private boolean isDriverExternal;
     private boolean isCallerDriven;
+    private Inspection inspection = Inspection.AS_THE_ENVIRONMENT_SAYS;
     private long peerTimeoutNs = TimeUnit.SECONDS.toNanos(15);
     private long receiverTimeoutNs = TimeUnit.SECONDS.toNanos(60);
 
@@ -220,6 +223,22 @@ public final class ContextBuilder {
     }
 
     /**
+     * Whether {@code ubswitch endpoint show}, run by the same user, may read the context's state;
+     * it never sees tokens, keys or data. By default {@code UBSWITCH_INSPECT} decides. If the
+     * socket for it cannot be made, the context opens all the same and logs a warning.
+     */
+    public ContextBuilder inspectable(boolean value) {
+        inspection = value ? Inspection.ALLOWED : Inspection.FORBIDDEN;
+        return this;
+    }
+
+    /** Allows that through a socket in this directory. If it cannot be made, opening fails. */
+    public ContextBuilder inspectableIn(Path directory) {
+        inspection = Inspection.in(requireNonNull(directory));
+        return this;
+    }
+
+    /**
      * Opens the context. The other end of the link need not be running yet.
      *
      * @throws IOException if the link or the key file cannot be opened; the message names it
@@ -230,7 +249,7 @@ public final class ContextBuilder {
         }
         LinkKey key = keyFile == null ? null : KeyFile.read(keyFile);
         EngineSettings settings = settings(1 + furtherPorts.size());
-        return start(Station.open(settings, openCarriers(), key));
+        return start(Station.open(settings, openCarriers(), key), wirings());
     }
 
     /** Opens the context on the carriers of a test's fabric. */
@@ -245,16 +264,32 @@ public final class ContextBuilder {
                     "a test's fabric makes the links itself, so leave out listen, peer, addPort,"
                             + " aeron and keyFile");
         }
-        return start(Station.open(settings(carriers.size()), carriers, null));
+        return start(
+                Station.open(settings(carriers.size()), carriers, null),
+                Collections.nCopies(carriers.size(), Wiring.of("test", null, null)));
     }
 
-    private Context start(Station station) {
+    private Context start(Station station, List<Wiring> wirings) throws IOException {
         var driver =
                 new Driver(
                         station,
                         isCallerDriven ? null : "ubswitch-endpoint-" + Checks.cnaText(cna));
         driver.start();
-        return new Context(cna, driver);
+        var context = new Context(cna, driver, wirings);
+        try {
+            inspection.applyTo(context);
+        } catch (IOException failure) {
+            context.close();
+            throw failure;
+        }
+        return context;
+    }
+
+    private List<Wiring> wirings() {
+        List<Wiring> wirings = new ArrayList<>();
+        wirings.add(Wiring.of(aeronStream == 0 ? "udp" : "aeron", listen, peer));
+        furtherPorts.forEach(port -> wirings.add(Wiring.of("udp", port.listen(), port.peer())));
+        return wirings;
     }
 
     private ContextBuilder add(InetSocketAddress own, InetSocketAddress otherEnd, int portCna) {

@@ -1,6 +1,7 @@
 package io.ubswitch.endpoint;
 
 import io.ubswitch.endpoint.engine.Engine;
+import io.ubswitch.endpoint.inspect.ReportJson;
 import io.ubswitch.endpoint.internal.Insides;
 import io.ubswitch.ports.Carrier;
 import java.io.IOException;
@@ -22,5 +23,10 @@ final class ContextInsides extends Insides {
             driver.wake();
             return task.apply(driver.engine());
         }
+    }
+
+    @Override
+    public byte[] summary(Context context) {
+        return ReportJson.of(context.inspector().report(false));
     }
 }

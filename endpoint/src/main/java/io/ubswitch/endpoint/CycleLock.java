@@ -25,6 +25,23 @@ final class CycleLock {
         }
     }
 
+    /** Returns false if the lock stays taken for so long. */
+    boolean tryLock(long timeoutNs) {
+        long startNs = System.nanoTime();
+        contenders.incrementAndGet();
+        try {
+            for (int attempt = 0; !lock.tryLock(); attempt++) {
+                if (System.nanoTime() - startNs > timeoutNs) {
+                    return false;
+                }
+                pause(attempt);
+            }
+            return true;
+        } finally {
+            contenders.decrementAndGet();
+        }
+    }
+
     void unlock() {
         lock.unlock();
     }

@@ -75,6 +75,20 @@ final class Driver {
         return hold;
     }
 
+    /** Null if the lock stays taken for so long. */
+    @Nullable Hold tryHold(long timeoutNs) {
+        return lock.tryLock(timeoutNs) ? hold : null;
+    }
+
+    /** Whether some thread sleeps on the socket. To be used only while holding the lock. */
+    boolean hasRunner() {
+        return runner != null;
+    }
+
+    long lastReceiveNs() {
+        return station.lastReceiveNs();
+    }
+
     /** To be used only while holding the lock. */
     Engine engine() {
         return station.engine();

@@ -35,6 +35,7 @@ final class Station {
     private final ReceiveBatch batch = new ReceiveBatch();
     private final long originNs = System.nanoTime();
     private volatile long lastCycleNs;
+    private long lastReceiveNs;
 
     private Station(List<Carrier> carriers, Poller poller, Engine engine) {
         this.carriers = carriers;
@@ -103,10 +104,16 @@ final class Station {
         return lastCycleNs;
     }
 
+    /** When a cycle last looked for input. */
+    long lastReceiveNs() {
+        return lastReceiveNs;
+    }
+
     /** Runs one duty cycle, and returns how much it did. */
     int cycle(boolean receives) {
         long nowNs = nowNs();
         lastCycleNs = nowNs;
+        lastReceiveNs = receives ? nowNs : lastReceiveNs;
         engine.advanceTo(nowNs);
         int work = 0;
         for (int port = 0; receives && port < carriers.size(); port++) {

@@ -1113,7 +1113,23 @@ public enum Syndrome {
             Effect.NONE_RETRY_SAFE,
             "The command's link did not come up, or no host answered at that CNA.",
             "Check that the switch and the host run, that --listen and --via mirror a port, that"
-                    + " the keys agree, and that there are routes both ways.");
+                    + " the keys agree, and that there are routes both ways."),
+    ENDPOINT_NOT_FOUND(
+            0x0503000A,
+            Status.UNAVAILABLE,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE_RETRY_SAFE,
+            "No running endpoint of that name allows inspection in that directory.",
+            "Start its program with UBSWITCH_INSPECT=1, and run the command as the same user."),
+    ENDPOINT_SILENT(
+            0x0503000B,
+            Status.ACK_TIMEOUT,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE_RETRY_SAFE,
+            "The endpoint runs, but gave no report that this command could read.",
+            "Run as its user, and see whether its process is stopped or stuck.");
 
     private final int code;
     private final Status status;

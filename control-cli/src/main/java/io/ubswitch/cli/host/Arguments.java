@@ -15,7 +15,7 @@ import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads the values of flags. */
-final class Arguments {
+public final class Arguments {
     private static final Pattern TOKEN = Pattern.compile("0[xX]([0-9a-fA-F]{1,8})|([0-9]{1,10})");
 
     static final String TOKEN_FORM = "a number of 32 bits, in decimal or after 0x";
@@ -34,8 +34,11 @@ final class Arguments {
         }
     }
 
-    /** A UDP address. */
-    static final class Address implements ITypeConverter<HostPort> {
+    /** A socket's address. */
+    public static final class Address implements ITypeConverter<HostPort> {
+        /** Made by the command line parser. */
+        public Address() {}
+
         @Override
         public HostPort convert(String text) {
             return parse(text, HostPort::parse);

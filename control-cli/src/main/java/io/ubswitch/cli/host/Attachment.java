@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.OptionalInt;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -130,13 +131,19 @@ final class Attachment {
     }
 
     Context open() throws CommandException {
+        return open(UnaryOperator.identity());
+    }
+
+    Context open(UnaryOperator<ContextBuilder> furtherSettings) throws CommandException {
         ContextBuilder builder =
                 new Host(command.name(), cna, requireNonNull(listen), requireNonNull(via))
                         .context()
                         .peerTimeout(timeout)
                         .receiverTimeout(timeout);
         try {
-            return (keyFile == null ? builder : builder.keyFile(keyFile)).open();
+            return furtherSettings
+                    .apply(keyFile == null ? builder : builder.keyFile(keyFile))
+                    .open();
         } catch (IOException e) {
             throw CommandException.of(e, Syndrome.ATTACH_FAILED);
         }

@@ -1,8 +1,11 @@
 package io.ubswitch.cli.host;
 
 import io.ubswitch.cli.Printer;
+import io.ubswitch.cli.endpoint.EndpointMetrics;
+import io.ubswitch.config.HostPort;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.endpoint.Context;
+import io.ubswitch.endpoint.ContextBuilder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -73,6 +76,21 @@ public final class HostCommand implements Callable<Integer> {
             description = "Does not log the messages that it echoes.")
     private boolean isQuiet;
 
+    @Option(
+            names = "--metrics",
+            paramLabel = "ADDRESS",
+            converter = Arguments.Address.class,
+            description = "Serves /metrics there, for Prometheus. A bare port means loopback.")
+    private @Nullable HostPort metrics;
+
+    @Option(
+            names = "--inspect-dir",
+            paramLabel = "DIR",
+            description =
+                    "Puts the socket for 'ubswitch endpoint' there, and not where it looks by"
+                            + " default.")
+    private @Nullable Path inspectDir;
+
     @Mixin private Printer printer;
 
     /** Made by the command line parser. */
@@ -87,7 +105,8 @@ public final class HostCommand implements Callable<Integer> {
         try (var stop = new StopSignal()) {
             Storage storage;
             // The socket comes first, so that a host that cannot start leaves no file behind.
-            try (Context context = attachment.open()) {
+            try (Context context = attachment.open(this::allowInspection);
+                    var _ = metrics == null ? null : EndpointMetrics.serve(metrics, context)) {
                 storage = openStorage();
                 storage.register(context, token).publish(name.get());
                 var echo = new Echo(context, token, log);
@@ -100,6 +119,10 @@ public final class HostCommand implements Callable<Integer> {
             stop.succeed();
         }
         return ExitCode.OK;
+    }
+
+    private ContextBuilder allowInspection(ContextBuilder builder) {
+        return inspectDir == null ? builder.inspectable(true) : builder.inspectableIn(inspectDir);
     }
 
     private void checkFlags() {

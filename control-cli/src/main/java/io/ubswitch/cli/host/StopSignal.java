@@ -8,7 +8,7 @@ import picocli.CommandLine.ExitCode;
 /**
  * Turns SIGTERM and Ctrl-C into an interrupt of the thread that made it, and into its exit code.
  */
-final class StopSignal implements AutoCloseable {
+public final class StopSignal implements AutoCloseable {
     /** For the thread to tell why it failed. */
     private static final Duration REPORT_TIME = Duration.ofSeconds(1);
 
@@ -21,11 +21,11 @@ final class StopSignal implements AutoCloseable {
     private volatile boolean hasSucceeded;
 
     /** Until now a signal ends the process at once. */
-    void arm() {
+    public void arm() {
         Runtime.getRuntime().addShutdownHook(hook);
     }
 
-    void succeed() {
+    public void succeed() {
         hasSucceeded = true;
     }
 

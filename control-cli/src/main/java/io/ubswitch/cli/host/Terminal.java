@@ -5,10 +5,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Tells whether a person is reading. {@link System#console} cannot ask about one stream. */
-final class Terminal {
+public final class Terminal {
     private Terminal() {}
 
-    static boolean isOutput() {
+    public static boolean isOutput() {
         return isTerminal(1);
     }
 

@@ -14,7 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** Puts bytes and sizes into text that is safe on a terminal. */
-final class Text {
+public final class Text {
     static final int DUMP_WIDTH = 16;
 
     private static final String PREFIXES = "KMGTPE";
@@ -36,7 +36,7 @@ final class Text {
     }
 
     /** One line, from which the bytes can be told: all but visible UTF-8 is escaped as in C. */
-    static String escape(byte[] bytes) {
+    public static String escape(byte[] bytes) {
         var text = new StringBuilder();
         CharsetDecoder decoder = UTF_8.newDecoder();
         ByteBuffer in = ByteBuffer.wrap(bytes);

@@ -67,6 +67,7 @@ class HostCommandsTest {
     private final PrintStream realOut = System.out;
     private final ByteArrayOutputStream data = new ByteArrayOutputStream();
     @TempDir Path directory;
+    @TempDir Path sockets;
     private RunningHost host;
 
     @BeforeAll
@@ -417,7 +418,11 @@ class HostCommandsTest {
                     lab.start(
                             "host",
                             new Program("ubswitch", Main.class.getName()),
-                            List.of(words(HOST, "host --file @served --size 2 --writable")));
+                            List.of(
+                                    words(
+                                            HOST,
+                                            "host --file @served --size 2 --writable --inspect-dir "
+                                                    + sockets)));
             process.awaitText("ubswitch read 0x000202");
             output("write 0x202 ok");
 
@@ -453,7 +458,7 @@ class HostCommandsTest {
     }
 
     private void serve(String flags) {
-        host = new RunningHost(words(HOST, "host " + flags));
+        host = new RunningHost(words(HOST, "host --inspect-dir " + sockets + " " + flags));
     }
 
     private Result run(String command) {

@@ -86,6 +86,16 @@ public final class Directory {
         published.remove(name);
     }
 
+    /** The names of each published object, sorted. */
+    public Map<Entry, List<String>> namesByEntry() {
+        Map<Entry, List<String>> names = new HashMap<>();
+        published.forEach(
+                (name, entry) ->
+                        names.computeIfAbsent(entry, _ -> new ArrayList<>()).add(name.text()));
+        names.values().forEach(texts -> texts.sort(null));
+        return names;
+    }
+
     public Lookup ask(int peerCna, Name name) {
         var lookup = new Lookup(peerCna, new Question(random.nextLong(), name));
         lookups.add(lookup);

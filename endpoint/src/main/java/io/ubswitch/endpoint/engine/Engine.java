@@ -101,6 +101,10 @@ public final class Engine {
         return directory;
     }
 
+    public List<Conduit<Peer>> conduits() {
+        return transport.conduits();
+    }
+
     public Tally tally() {
         return tally;
     }
@@ -198,6 +202,7 @@ public final class Engine {
     /** Gives the time at which the next datagrams arrive. */
     public void advanceTo(long nowNs) {
         environment.nowNs = nowNs;
+        tally.advanceTo(nowNs);
     }
 
     /** Runs the timers, sends what can go, and flushes the links. Returns the frames sent. */

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Lets the test kit call what is package-private in the API's package. */
+/** Lets the test kit and the commands call what is package-private in the API's package. */
 public abstract class Insides {
     private static volatile @Nullable Insides installed;
 
@@ -30,4 +30,7 @@ public abstract class Insides {
 
     /** Runs a task under the context's lock, and has a duty cycle follow. */
     public abstract <T> T withEngine(Context context, Function<Engine, T> task);
+
+    /** What the context's inspection socket would answer to a request for a summary. */
+    public abstract byte[] summary(Context context);
 }

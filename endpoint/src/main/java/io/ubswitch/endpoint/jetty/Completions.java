@@ -39,7 +39,11 @@ public final class Completions {
         return work;
     }
 
-    int size() {
+    public int depth() {
+        return depth;
+    }
+
+    public int size() {
         return finished.size();
     }
 

@@ -17,7 +17,7 @@ public final class JettyTable {
     private final IdTable<WorkQueues> jetties;
     private final IdTable<ReceiveGroup> groups;
     private final ArrayDeque<WorkQueues> stopped = new ArrayDeque<>();
-    private final WorkQueues.Listener listener = this::onEvent;
+    private final WorkQueues.Listener listener = new JettyListener();
     private final Events events;
     private @Nullable WorkQueues manager;
 
@@ -69,6 +69,10 @@ public final class JettyTable {
         return groups.add(id -> new ReceiveGroup(id, token, policy, members));
     }
 
+    public List<ReceiveGroup> groups() {
+        return groups.values();
+    }
+
     public void removeGroup(ReceiveGroup group) {
         groups.remove(group.id());
     }
@@ -82,10 +86,18 @@ public final class JettyTable {
         return stopped.pollFirst();
     }
 
-    private void onEvent(WorkQueues jetty, EventKind kind, Syndrome cause, int peerCna) {
-        events.raise(kind, jetty.id(), cause, peerCna);
-        if (kind == EventKind.JETTY_ERROR) {
-            stopped.addLast(jetty);
+    private final class JettyListener implements WorkQueues.Listener {
+        @Override
+        public void onEvent(WorkQueues jetty, EventKind kind, Syndrome cause, int peerCna) {
+            events.raise(kind, jetty.id(), cause, peerCna);
+            if (kind == EventKind.JETTY_ERROR) {
+                stopped.addLast(jetty);
+            }
+        }
+
+        @Override
+        public void onFailedWork(Work work) {
+            events.tally().countFailedWork(work.syndrome, work.peerCna, work.owner.id());
         }
     }
 }

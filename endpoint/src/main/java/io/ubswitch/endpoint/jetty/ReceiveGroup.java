@@ -23,6 +23,14 @@ public final class ReceiveGroup {
         return id;
     }
 
+    public GroupPolicy policy() {
+        return policy;
+    }
+
+    public List<WorkQueues> members() {
+        return members;
+    }
+
     public Tokens tokens() {
         return tokens;
     }

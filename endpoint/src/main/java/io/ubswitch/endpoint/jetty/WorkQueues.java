@@ -31,6 +31,8 @@ public final class WorkQueues {
     /** Hears of a Jetty's events. After {@code JETTY_ERROR} it must flush the Jetty, but later. */
     public interface Listener {
         void onEvent(WorkQueues jetty, EventKind kind, Syndrome cause, int peerCna);
+
+        void onFailedWork(Work work);
     }
 
     /** Where the TASSNs go on when the send queue has work again after a rest. */
@@ -169,6 +171,9 @@ public final class WorkQueues {
         if (!work.wantsCompletion && !work.hasFailed()) {
             work.recycle();
             return;
+        }
+        if (work.hasFailed() && listener != null) {
+            listener.onFailedWork(work);
         }
         Completions completions =
                 work.opcode == Work.RECEIVE

@@ -57,6 +57,11 @@ public final class Region implements Buffer {
         return protection.tokens();
     }
 
+    /** Whether a peer with the right token has this right. */
+    public boolean allows(int right) {
+        return (protection.rights() & right) != 0;
+    }
+
     /** The UB address of the first byte. */
     public long address() {
         return address;

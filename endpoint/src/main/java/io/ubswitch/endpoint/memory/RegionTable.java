@@ -2,6 +2,7 @@ package io.ubswitch.endpoint.memory;
 
 import io.ubswitch.endpoint.support.IdTable;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An Entity's segments by TokenID and address. */
@@ -67,6 +68,11 @@ public final class RegionTable {
     public @Nullable Region find(int tokenId, long address) {
         TokenContext context = contexts.get(tokenId);
         return context == null || context.regions.isEmpty() ? null : context.regionNear(address);
+    }
+
+    /** The segments that still have a TokenID. */
+    public List<Region> values() {
+        return contexts.values().stream().flatMap(context -> context.regions.stream()).toList();
     }
 
     public void close(Region region) {

@@ -52,6 +52,10 @@ public final class Events {
         this.tally = tally;
     }
 
+    public Tally tally() {
+        return tally;
+    }
+
     public boolean hasEntry() {
         return !entries.isEmpty();
     }
@@ -72,7 +76,7 @@ public final class Events {
     /** Counts it too. However many a peer causes, they push out none of this side's own. */
     public void raise(Entry entry) {
         if (entry.syndrome() != Syndrome.NONE) {
-            tally.count(entry.syndrome());
+            tally.count(entry.syndrome(), entry.peerCna());
         }
         entries.addLast(entry);
         if (entries.size() > MAX_ENTRIES) {

@@ -13,10 +13,30 @@ public final class Tally {
     public long notifications;
 
     private final long[] bySyndrome = new long[Syndrome.values().length];
+    private final SyndromeLog log = new SyndromeLog();
+    private long nowNs;
+
+    /** Dates what is counted from now on. */
+    public void advanceTo(long timeNs) {
+        nowNs = timeNs;
+    }
 
     /** Counts a dropped frame or a refused request. */
     public void count(Syndrome syndrome) {
+        count(syndrome, SyndromeLog.UNKNOWN);
+    }
+
+    public void count(Syndrome syndrome, int peerCna) {
         bySyndrome[syndrome.ordinal()]++;
+        log.note(syndrome, nowNs, peerCna, SyndromeLog.UNKNOWN);
+    }
+
+    public void countFailedWork(Syndrome syndrome, int peerCna, int jetty) {
+        log.note(syndrome, nowNs, peerCna, jetty).failedWork++;
+    }
+
+    public SyndromeLog log() {
+        return log;
     }
 
     public long of(Syndrome syndrome) {

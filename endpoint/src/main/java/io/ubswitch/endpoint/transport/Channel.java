@@ -46,6 +46,18 @@ final class Channel {
         return receiver;
     }
 
+    ChannelStatus status(int localTpn, int remoteTpn) {
+        String busy = timeoutsInARow > 0 ? "retrying" : "sending";
+        return new ChannelStatus(
+                isDormant ? "dormant" : sender.isIdle() ? "idle" : busy,
+                localTpn,
+                remoteTpn,
+                sender.unackedPackets(),
+                throttle.windowBytes(),
+                throttle.roundTrip().smoothedNs(),
+                sender.retransmits());
+    }
+
     /** Returns whether it was a data packet. */
     boolean onPacket(Packet packet) {
         if (packet.result() == ParseResult.RESERVED_TP_OPCODE) {

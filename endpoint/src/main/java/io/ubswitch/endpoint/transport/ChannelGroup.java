@@ -3,6 +3,8 @@ package io.ubswitch.endpoint.transport;
 import io.ubswitch.endpoint.network.Packet;
 import io.ubswitch.status.Syndrome;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * One life of a connection: the channels that share its operations (section 6.5.1.1), and the
@@ -32,6 +34,12 @@ final class ChannelGroup {
 
     ChannelTerms terms() {
         return terms;
+    }
+
+    List<ChannelStatus> status() {
+        return IntStream.range(0, channels.length)
+                .mapToObj(i -> channels[i].status(terms.local().tpnOf(i), terms.remote().tpnOf(i)))
+                .toList();
     }
 
     /** Whether the peer has shown that it finished the set-up too. */

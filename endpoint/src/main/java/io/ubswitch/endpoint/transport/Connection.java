@@ -7,6 +7,7 @@ import io.ubswitch.endpoint.network.Packet;
 import io.ubswitch.endpoint.transport.SetupMessage.Hello;
 import io.ubswitch.endpoint.transport.SetupMessage.Reset;
 import io.ubswitch.status.Syndrome;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,16 @@ public final class Connection<U extends ConduitUser> extends Conduit<U> {
 
     public boolean isSetUp() {
         return group != null;
+    }
+
+    /** Whether work waits for the peer to answer a call. */
+    public boolean isCalling() {
+        return group == null && callTimer.isRunning();
+    }
+
+    /** Empty unless it is set up. */
+    public List<ChannelStatus> channels() {
+        return group == null ? List.of() : group.status();
     }
 
     @Override

@@ -35,6 +35,8 @@ final class Sender {
     private @Nullable Operation newest;
     private int nextTpmsn;
 
+    private long retransmits;
+
     // The packet whose round trip is being timed.
     private long timedPacket = PacketLog.NONE;
     private long timedNs;
@@ -61,6 +63,14 @@ final class Sender {
 
     boolean isIdle() {
         return oldest == null;
+    }
+
+    int unackedPackets() {
+        return log.size();
+    }
+
+    long retransmits() {
+        return retransmits;
     }
 
     /** Whether a packet waits only for the link. */
@@ -285,6 +295,7 @@ final class Sender {
         recovery.onSent(packet, isResend);
         if (isResend) {
             log.onResent(packet);
+            retransmits++;
             environment.tally.retransmits++;
             // Its acknowledgement could answer either copy, and holds back those of later packets.
             timedPacket =

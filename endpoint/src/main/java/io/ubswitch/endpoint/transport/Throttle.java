@@ -60,6 +60,10 @@ final class Throttle implements Feedback {
         return roundTrip;
     }
 
+    long windowBytes() {
+        return control.windowBytes();
+    }
+
     /** Whether the sender depends on prompt acknowledgements. */
     boolean hasWindow() {
         return control.windowBytes() != CongestionControl.UNLIMITED;

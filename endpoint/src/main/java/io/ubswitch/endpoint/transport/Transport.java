@@ -90,6 +90,10 @@ public final class Transport<U extends ConduitUser> {
         return conduit;
     }
 
+    public List<Conduit<U>> conduits() {
+        return conduits.all();
+    }
+
     /** Visits the users of the conduits that are not idle, which include all that have work. */
     @SuppressWarnings("unchecked") // Only this transport's conduits are in its rota.
     public void forEachActive(Consumer<U> action) {

@@ -9,8 +9,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
+import io.prometheus.client.Collector;
 import io.prometheus.client.CollectorRegistry;
-import io.prometheus.client.exporter.HTTPServer;
 import io.prometheus.client.hotspot.GarbageCollectorExports;
 import io.prometheus.client.hotspot.MemoryPoolsExports;
 import io.prometheus.client.hotspot.StandardExports;
@@ -23,6 +23,7 @@ import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +39,7 @@ public final class MetricsServer implements Closeable {
                     "sun.net.httpserver.maxRspTime", "30",
                     "sun.net.httpserver.nodelay", "true");
 
-    private record Ready(Dataplane dataplane, HttpHandler metrics) {}
+    private record Ready(BooleanSupplier isWorking, HttpHandler metrics) {}
 
     private final HttpServer server;
 
@@ -53,6 +54,11 @@ public final class MetricsServer implements Closeable {
     }
 
     public static MetricsServer start(HostPort address) throws IOException {
+        return start(address, "set 'metrics' to a free address of this host, or to off");
+    }
+
+    /** The remedy ends the message about an address that cannot be used. */
+    public static MetricsServer start(HostPort address, String remedy) throws IOException {
         LIMITS.forEach(System.getProperties()::putIfAbsent);
         HttpServer server;
         try {
@@ -61,8 +67,7 @@ public final class MetricsServer implements Closeable {
             server = HttpServer.create(new InetSocketAddress(host, address.port()), 0);
         } catch (IOException e) {
             throw new IOException(
-                    "cannot serve metrics on %s: %s; set 'metrics' to a free address of this host, or to off"
-                            .formatted(address, e.getMessage()),
+                    "cannot serve metrics on %s: %s; %s".formatted(address, e.getMessage(), remedy),
                     e);
         }
         MetricsServer metrics = new MetricsServer(server);
@@ -74,12 +79,17 @@ public final class MetricsServer implements Closeable {
 
     /** To be called once forwarding and control both work. */
     public void ready(String switchName, Dataplane dataplane, IntSupplier routeCount) {
+        ready(new SwitchCollector(switchName, dataplane, routeCount), dataplane::isForwarding);
+    }
+
+    /** From now on it serves these metrics, and those of the process. */
+    public void ready(Collector metrics, BooleanSupplier isWorking) {
         var registry = new CollectorRegistry();
-        registry.register(new SwitchCollector(switchName, dataplane, routeCount));
+        registry.register(metrics);
         registry.register(new StandardExports());
         registry.register(new MemoryPoolsExports());
         registry.register(new GarbageCollectorExports());
-        ready = new Ready(dataplane, new HTTPServer.HTTPMetricHandler(registry));
+        ready = new Ready(isWorking, new Scrapes(registry));
     }
 
     public void notReady() {
@@ -103,7 +113,7 @@ public final class MetricsServer implements Closeable {
                 reply(exchange, HTTP_UNAVAILABLE, "starting or stopping");
             } else if (path.equals("/metrics")) {
                 now.metrics().handle(exchange);
-            } else if (now.dataplane().isForwarding()) {
+            } else if (now.isWorking().getAsBoolean()) {
                 reply(exchange, HTTP_OK, "ready");
             } else {
                 reply(exchange, HTTP_UNAVAILABLE, "not forwarding");
