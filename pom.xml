@@ -22,6 +22,7 @@
     <module>testkit</module>
     <module>examples</module>
     <module>config</module>
+    <module>fabric-manager</module>
     <module>switch-daemon</module>
     <module>lab</module>
     <module>control-cli</module>
@@ -35,6 +36,7 @@
     <ubswitch.home>${maven.multiModuleProjectDirectory}</ubswitch.home>
     <!-- Outside test data. Tests that need it skip when it is missing. -->
     <ubswitch.shared>${ubswitch.home}/../shared</ubswitch.shared>
+    <excludedGroups>long</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -87,6 +89,11 @@
       <dependency>
         <groupId>io.ubswitch</groupId>
         <artifactId>ubswitch-config</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.ubswitch</groupId>
+        <artifactId>ubswitch-fabric-manager</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -378,6 +385,13 @@ If it is installed in an unusual place, set JAVA_HOME to that directory.</messag
   </build>
 
   <profiles>
+    <profile>
+      <!-- Adds the tests that take minutes: packages, crashes, live fabrics, outside programs. -->
+      <id>long</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <profile>
       <!-- Formatter, linter and nullness check. They run inside Maven, which must then be on JDK 25. -->
       <id>checks</id>

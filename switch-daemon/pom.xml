@@ -16,6 +16,10 @@
   <dependencies>
     <dependency>
       <groupId>io.ubswitch</groupId>
+      <artifactId>ubswitch-fabric-manager</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.ubswitch</groupId>
       <artifactId>ubswitch-forwarding-core</artifactId>
     </dependency>
     <dependency>

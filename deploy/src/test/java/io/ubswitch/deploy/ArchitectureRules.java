@@ -44,6 +44,7 @@ final class ArchitectureRules {
                     Layer.of("testkit", "testkit"),
                     Layer.of("examples", "examples"),
                     Layer.of("config", "config"),
+                    Layer.of("fabric-manager", "fabric"),
                     Layer.of("switch-daemon", "daemon"),
                     Layer.of("lab", "lab"),
                     Layer.of("control-cli", "cli"),
@@ -55,6 +56,8 @@ final class ArchitectureRules {
     private static final DescribedPredicate<JavaClass> PROTOCOL =
             below(
                             Stream.of(
+                                    "fabric.topology",
+                                    "fabric.routing",
                                     "status",
                                     "wire",
                                     "link",

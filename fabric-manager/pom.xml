@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.ubswitch</groupId>
+    <artifactId>ubswitch</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>ubswitch-fabric-manager</artifactId>
+  <description>Discovers a fabric, gives it addresses and routes, and checks them</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.ubswitch</groupId>
+      <artifactId>ubswitch-management-agent</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,62 @@
+package io.ubswitch.fabric.routing;
+
+import io.ubswitch.fabric.topology.Topology;
+import java.util.Arrays;
+
+/** How many links each node is from the nearest goal, by way of nodes that relay. Reusable. */
+final class Distances {
+    static final int UNREACHABLE = Integer.MAX_VALUE;
+
+    private final Topology topology;
+    private final int[] hops;
+    private final int[] nearestFirst;
+    private int reached;
+
+    Distances(Topology topology) {
+        this.topology = topology;
+        hops = new int[topology.nodeCount()];
+        nearestFirst = new int[topology.nodeCount()];
+    }
+
+    /** The goals are distinct. */
+    Distances from(int... goals) {
+        Arrays.fill(hops, UNREACHABLE);
+        reached = 0;
+        for (int goal : goals) {
+            reach(goal, 0);
+        }
+        for (int next = 0; next < reached; next++) {
+            int node = nearestFirst[next];
+            for (int port = 0; topology.relays(node) && port < topology.portCount(node); port++) {
+                int peer = topology.peer(node, port);
+                if (peer != Topology.NONE && hops[peer] == UNREACHABLE) {
+                    reach(peer, hops[node] + 1);
+                }
+            }
+        }
+        return this;
+    }
+
+    int hops(int node) {
+        return hops[node];
+    }
+
+    /** Whether a shortest path goes from the node to this peer, which may be none. */
+    boolean isNextHop(int node, int peer) {
+        return peer != Topology.NONE && hops[peer] < hops[node] && topology.relays(peer);
+    }
+
+    int reachedCount() {
+        return reached;
+    }
+
+    /** The reached nodes, in the order of their distance. */
+    int reachedNode(int index) {
+        return nearestFirst[index];
+    }
+
+    private void reach(int node, int distance) {
+        hops[node] = distance;
+        nearestFirst[reached++] = node;
+    }
+}

@@ -1,0 +1,68 @@
+package io.ubswitch.fabric.routing;
+
+import io.ubswitch.fabric.topology.Topology;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The ways to route a fabric. Each takes any topology, and equal topologies get equal tables. */
+public enum RoutingEngine {
+    MIN_HOP,
+    UP_DOWN,
+    FAT_TREE,
+    DIMENSION_ORDER,
+    LAYERED;
+
+    public static final RoutingEngine DEFAULT = LAYERED;
+
+    /** Ignores letter case and punctuation, and knows OpenSM's names too. */
+    public static Optional<RoutingEngine> named(String name) {
+        return Optional.ofNullable(
+                switch (name.toLowerCase(Locale.ROOT).replaceAll("[-_/ ]", "")) {
+                    case "minhop", "minimumhop" -> MIN_HOP;
+                    case "updown", "updn" -> UP_DOWN;
+                    case "fattree", "ftree" -> FAT_TREE;
+                    case "dimensionorder", "dor" -> DIMENSION_ORDER;
+                    case "layered", "lash", "dfsssp" -> LAYERED;
+                    default -> null;
+                });
+    }
+
+    public static List<String> labels() {
+        return Arrays.stream(values()).map(RoutingEngine::label).toList();
+    }
+
+    public String label() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** Routes from every node to every node that it can reach. */
+    public Tables route(Topology topology) {
+        Ranking ranking = this == UP_DOWN ? Ranking.fromRoot(topology) : Ranking.byTier(topology);
+        Tables tables =
+                TableMaker.make(
+                        topology,
+                        switch (this) {
+                            case MIN_HOP -> new MinimumHop(topology);
+                            case UP_DOWN, FAT_TREE -> new UpDown(topology, ranking);
+                            case DIMENSION_ORDER -> new DimensionOrder(topology);
+                            case LAYERED -> new Layered(topology, ranking);
+                        });
+        if (changesLanes(tables)) {
+            topology.nodes()
+                    .filter(topology::relays)
+                    .forEach(node -> tables.setUpPorts(node, ranking.upPorts(node)));
+        }
+        return tables;
+    }
+
+    /** Routes that have no valley get the rule too: a mix of old and new routes may have one. */
+    private boolean changesLanes(Tables tables) {
+        return switch (this) {
+            case MIN_HOP -> false;
+            case DIMENSION_ORDER -> !FabricCheck.of(tables).creditLoop().isEmpty();
+            case UP_DOWN, FAT_TREE, LAYERED -> true;
+        };
+    }
+}
