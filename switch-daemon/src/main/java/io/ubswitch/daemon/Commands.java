@@ -1,5 +1,6 @@
 package io.ubswitch.daemon;
 
+import io.ubswitch.daemon.control.Caller;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.control.ControlServer;
 import io.ubswitch.daemon.control.Request;
@@ -18,9 +19,9 @@ public final class Commands implements ControlServer.Handler {
         Map<String, Object> run(JsonObject arguments) throws IOException;
     }
 
-    /** An action that records who asked for it. */
+    /** An action that must know who asked for it. */
     public interface UserAction {
-        Map<String, Object> run(JsonObject arguments, String user) throws IOException;
+        Map<String, Object> run(JsonObject arguments, Caller caller) throws IOException;
     }
 
     private final Map<Request, UserAction> actions = new EnumMap<>(Request.class);
@@ -36,7 +37,7 @@ public final class Commands implements ControlServer.Handler {
     }
 
     @Override
-    public Map<String, Object> handle(Request request, JsonObject arguments, String user)
+    public Map<String, Object> handle(Request request, JsonObject arguments, Caller caller)
             throws IOException {
         UserAction action = actions.get(request);
         if (action == null) {
@@ -45,6 +46,6 @@ public final class Commands implements ControlServer.Handler {
                     "'%s' is not a command of this process; check --run-dir"
                             .formatted(arguments.text("command")));
         }
-        return action.run(arguments, user);
+        return action.run(arguments, caller);
     }
 }

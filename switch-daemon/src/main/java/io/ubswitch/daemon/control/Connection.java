@@ -18,13 +18,14 @@ import jdk.net.ExtendedSocketOptions;
 import org.slf4j.LoggerFactory;
 
 /** The daemon's side of one control client: a line in, a line out. */
-final class Connection {
+final class Connection implements Caller {
     static final int MAX_REQUEST_BYTES = 1 << 20;
 
     private final SocketChannel channel;
     private final InputStream in;
     private final OutputStream out;
     private final ControlServer.Handler handler;
+    private Runnable closeAction = () -> {};
     private volatile boolean handling;
     private volatile long lastActiveNs = System.nanoTime();
 
@@ -66,6 +67,8 @@ final class Connection {
             answer(line);
         } catch (IOException e) {
             LoggerFactory.getLogger(Connection.class).debug("a control client has gone", e);
+        } finally {
+            closeAction.run();
         }
     }
 
@@ -83,7 +86,7 @@ final class Connection {
         handling = true;
         try {
             JsonObject request = Json.parse(line);
-            return Map.of("result", handler.handle(Request.of(request), request, user()));
+            return Map.of("result", handler.handle(Request.of(request), request, this));
         } catch (Json.MalformedException e) {
             return CommandException.of(e, Syndrome.COMMAND_MALFORMED).toJson();
         } catch (InvalidValueException e) {
@@ -96,8 +99,13 @@ final class Connection {
         }
     }
 
-    /** A user without a name is given by number. */
-    private String user() throws IOException {
+    @Override
+    public void onClose(Runnable action) {
+        closeAction = action;
+    }
+
+    @Override
+    public String user() throws IOException {
         return channel.getOption(ExtendedSocketOptions.SO_PEERCRED).user().getName();
     }
 

@@ -37,10 +37,8 @@ public final class ControlServer implements Closeable {
         /**
          * Refuses by throwing a {@link CommandException} or an {@link
          * io.ubswitch.config.InvalidValueException}, whose message goes to the client.
-         *
-         * @param user the client's, as the kernel tells it
          */
-        Map<String, Object> handle(Request request, JsonObject arguments, String user)
+        Map<String, Object> handle(Request request, JsonObject arguments, Caller caller)
                 throws IOException;
     }
 

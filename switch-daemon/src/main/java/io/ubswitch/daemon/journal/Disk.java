@@ -8,8 +8,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What the journal needs of a file system. */
-final class Disk {
+/** What the journal and the recorder need of a file system. */
+public final class Disk {
     private Disk() {}
 
     /** Works for directories too, and covers pages written through a mapping. */
@@ -19,13 +19,13 @@ final class Disk {
         }
     }
 
-    static List<Path> list(Path directory) throws IOException {
+    public static List<Path> list(Path directory) throws IOException {
         try (Stream<Path> entries = Files.list(directory)) {
             return entries.toList();
         }
     }
 
-    static void deleteTree(Path path) throws IOException {
+    public static void deleteTree(Path path) throws IOException {
         if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
             for (Path entry : list(path)) {
                 deleteTree(entry);
