@@ -5,6 +5,9 @@ import java.util.List;
 
 /** Describes each key that {@link ConfigReader} reads. Commands take their options from here. */
 public final class Keys {
+    public static final String DESTINATION =
+            "A CNA (0x000202), a CNA prefix (0x000200/16), an IP prefix (10.1.0.0/16) or default.";
+
     private static final String FLAG = "true|false";
 
     /** What a switch reads only when it starts. */
@@ -79,11 +82,7 @@ public final class Keys {
 
     public static final List<Key> ROUTE =
             List.of(
-                    value(
-                            "to",
-                            "TO",
-                            "A CNA (0x000202), a CNA prefix (0x000200/16), an IP prefix"
-                                    + " (10.1.0.0/16) or default."),
+                    value("to", "TO", DESTINATION),
                     list("via", "PORT,...", "The ports that lead there."),
                     value("cost", "N", "0 to 65535. Default: 1."),
                     value(

@@ -12,7 +12,6 @@ import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Tells of a failed command on standard error, and chooses its exit code. */
 final class Failures {
@@ -44,12 +43,13 @@ final class Failures {
     static int reportUsage(ParameterException error, String[] args) {
         CommandLine command = error.getCommandLine();
         PrintWriter err = command.getErr();
+        String message = Suggestions.explain(error);
         if (wantsJson(List.of(args))) {
-            err.println(json(CommandException.of(error, Syndrome.USAGE_INVALID)));
+            err.println(json(new CommandException(Syndrome.USAGE_INVALID, message)));
             return ExitCode.USAGE;
         }
-        err.println(error.getMessage());
-        if (!UnmatchedArgumentException.printSuggestions(error, err)) {
+        err.println(message);
+        if (!Suggestions.hasGuess(message)) {
             CommandLine.Help help = command.getHelp();
             err.print(help.fullSynopsis() + help.commandList());
         }

@@ -50,9 +50,10 @@ public final class Main {
                     ExplainCommand.class,
                     DecodeCommand.class,
                     DemoCommand.class,
+                    CompletionCommand.class,
                     CommandLine.HelpCommand.class);
 
-    private static final String RUN_DIR = "--run-dir";
+    static final String RUN_DIR = "--run-dir";
 
     @Option(
             names = RUN_DIR,
@@ -70,7 +71,7 @@ public final class Main {
         // Config files and JSON are UTF-8 in any locale.
         var out = new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8);
         var err = new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8);
-        int status = commandLine(subcommandsFor(args)).setOut(out).setErr(err).execute(args);
+        int status = commandLine(List.of(args)).setOut(out).setErr(err).execute(args);
         out.flush();
         err.flush();
         System.exit(status);
@@ -78,31 +79,21 @@ public final class Main {
 
     /** The whole command, ready to execute. */
     public static CommandLine commandLine() {
-        return commandLine(SUBCOMMANDS);
+        return commandLine(List.of());
     }
 
-    private static CommandLine commandLine(List<Class<?>> subcommands) {
+    /** As much of it as these words need. */
+    static CommandLine commandLine(List<String> words) {
         var root = new CommandLine(new Main());
-        for (Class<?> subcommand : subcommands) {
-            root.addSubcommand(subcommand);
-        }
+        CommandTree.addFor(words, SUBCOMMANDS, root);
+        // Set last, or commands would inherit it.
+        root.getCommandSpec()
+                .usageMessage()
+                .footerHeading(Examples.HEADING)
+                .footer("  ubswitch demo", "  ubswitch port list", "  ubswitch route add --help");
         return root.setExpandAtFiles(false)
                 .setParameterExceptionHandler(Failures::reportUsage)
                 .setExecutionExceptionHandler(Failures::report);
-    }
-
-    /** Reading every subcommand's annotations would take much of the time that a command has. */
-    private static List<Class<?>> subcommandsFor(String[] args) {
-        int first = args.length > 0 && args[0].equals(RUN_DIR) ? 2 : 0;
-        for (Class<?> subcommand : SUBCOMMANDS) {
-            Command command = subcommand.getAnnotation(Command.class);
-            if (first < args.length
-                    && command.name().equals(args[first])
-                    && !command.helpCommand()) {
-                return List.of(subcommand);
-            }
-        }
-        return SUBCOMMANDS;
     }
 
     ControlClient connect() throws IOException {

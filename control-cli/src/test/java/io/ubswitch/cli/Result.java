@@ -14,7 +14,7 @@ public record Result(int status, String out, String err) {
         var out = new StringWriter();
         var err = new StringWriter();
         int status =
-                Main.commandLine()
+                Main.commandLine(List.of(args))
                         .setOut(new PrintWriter(out))
                         .setErr(new PrintWriter(err))
                         .execute(args);

@@ -1,0 +1,5 @@
+/** Internal. Man pages and shell completion, made from the commands' own definitions. */
+@NullMarked
+package io.ubswitch.cli.manual;
+
+import org.jspecify.annotations.NullMarked;
