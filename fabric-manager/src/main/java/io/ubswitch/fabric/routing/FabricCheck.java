@@ -86,10 +86,6 @@ public final class FabricCheck {
     private int entryOf(int end) {
         return tables.hasTable(end)
                 ? end
-                : topology.linkedPorts(end)
-                        .map(port -> topology.peer(end, port))
-                        .filter(topology::relays)
-                        .findAny()
-                        .orElse(end);
+                : topology.neighbours(end).filter(topology::relays).findAny().orElse(end);
     }
 }

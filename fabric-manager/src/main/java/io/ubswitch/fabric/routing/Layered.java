@@ -1,5 +1,6 @@
 package io.ubswitch.fabric.routing;
 
+import io.ubswitch.fabric.topology.Distances;
 import io.ubswitch.fabric.topology.Topology;
 
 /** Of the shortest paths, those that pass the fewest valleys and so need the fewest lanes. */

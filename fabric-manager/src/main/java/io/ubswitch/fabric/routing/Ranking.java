@@ -1,5 +1,6 @@
 package io.ubswitch.fabric.routing;
 
+import io.ubswitch.fabric.topology.Distances;
 import io.ubswitch.fabric.topology.Topology;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -65,12 +66,7 @@ final class Ranking {
         var isEdge = new BitSet();
         Arrays.stream(edges(topology)).forEach(isEdge::set);
         long[] trunks = new long[topology.nodeCount()];
-        Arrays.setAll(
-                trunks,
-                node ->
-                        topology.linkedPorts(node)
-                                .filter(port -> topology.relays(topology.peer(node, port)))
-                                .count());
+        Arrays.setAll(trunks, node -> topology.neighbours(node).filter(topology::relays).count());
         int[] depths = new int[topology.nodeCount()];
         Arrays.fill(depths, Distances.UNREACHABLE);
         var distances = new Distances(topology);
@@ -102,11 +98,7 @@ final class Ranking {
                 .filter(
                         node ->
                                 topology.isHost(node)
-                                        || topology.linkedPorts(node)
-                                                .anyMatch(
-                                                        port ->
-                                                                !topology.relays(
-                                                                        topology.peer(node, port))))
+                                        || !topology.neighbours(node).allMatch(topology::relays))
                 .toArray();
     }
 }

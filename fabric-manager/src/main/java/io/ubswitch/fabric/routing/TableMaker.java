@@ -44,12 +44,7 @@ final class TableMaker {
     private List<Integer> goalsOf(int destination) {
         return topology.relays(destination)
                 ? List.of(destination)
-                : topology.linkedPorts(destination)
-                        .map(port -> topology.peer(destination, port))
-                        .distinct()
-                        .sorted()
-                        .boxed()
-                        .toList();
+                : topology.neighbours(destination).distinct().sorted().boxed().toList();
     }
 
     private void route(List<Integer> goals, List<Integer> destinations) {

@@ -75,6 +75,11 @@ public final class Topology {
         return IntStream.range(0, portCount(node)).filter(port -> peers[node][port] != NONE);
     }
 
+    /** The peer of each linked port. */
+    public IntStream neighbours(int node) {
+        return Arrays.stream(peers[node]).filter(peer -> peer != NONE);
+    }
+
     public Link link(int node, int port) {
         return new Link(node, port, peers[node][port], peerPorts[node][port]);
     }

@@ -1,25 +1,24 @@
-package io.ubswitch.fabric.routing;
+package io.ubswitch.fabric.topology;
 
-import io.ubswitch.fabric.topology.Topology;
 import java.util.Arrays;
 
 /** How many links each node is from the nearest goal, by way of nodes that relay. Reusable. */
-final class Distances {
-    static final int UNREACHABLE = Integer.MAX_VALUE;
+public final class Distances {
+    public static final int UNREACHABLE = Integer.MAX_VALUE;
 
     private final Topology topology;
     private final int[] hops;
     private final int[] nearestFirst;
     private int reached;
 
-    Distances(Topology topology) {
+    public Distances(Topology topology) {
         this.topology = topology;
         hops = new int[topology.nodeCount()];
         nearestFirst = new int[topology.nodeCount()];
     }
 
     /** The goals are distinct. */
-    Distances from(int... goals) {
+    public Distances from(int... goals) {
         Arrays.fill(hops, UNREACHABLE);
         reached = 0;
         for (int goal : goals) {
@@ -37,21 +36,21 @@ final class Distances {
         return this;
     }
 
-    int hops(int node) {
+    public int hops(int node) {
         return hops[node];
     }
 
     /** Whether a shortest path goes from the node to this peer, which may be none. */
-    boolean isNextHop(int node, int peer) {
+    public boolean isNextHop(int node, int peer) {
         return peer != Topology.NONE && hops[peer] < hops[node] && topology.relays(peer);
     }
 
-    int reachedCount() {
+    public int reachedCount() {
         return reached;
     }
 
     /** The reached nodes, in the order of their distance. */
-    int reachedNode(int index) {
+    public int reachedNode(int index) {
         return nearestFirst[index];
     }
 

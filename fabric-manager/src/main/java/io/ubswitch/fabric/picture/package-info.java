@@ -1,0 +1,5 @@
+/** Draws a topology. Internal. */
+@NullMarked
+package io.ubswitch.fabric.picture;
+
+import org.jspecify.annotations.NullMarked;
