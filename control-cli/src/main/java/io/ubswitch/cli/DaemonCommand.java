@@ -2,6 +2,7 @@ package io.ubswitch.cli;
 
 import io.ubswitch.daemon.control.ControlClient;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -12,7 +13,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** A command that needs a running daemon. */
-abstract class DaemonCommand implements Callable<Integer> {
+public abstract class DaemonCommand implements Callable<Integer> {
     @Spec private CommandSpec command;
 
     abstract void run(ControlClient daemon) throws IOException;
@@ -20,7 +21,7 @@ abstract class DaemonCommand implements Callable<Integer> {
     /**
      * A request's arguments from keys and values in turn, without the options that were left out.
      */
-    static Map<String, Object> given(@Nullable Object... keysAndValues) {
+    public static Map<String, Object> given(@Nullable Object... keysAndValues) {
         Map<String, Object> arguments = new LinkedHashMap<>();
         for (int i = 0; i < keysAndValues.length; i += 2) {
             Object value = keysAndValues[i + 1];
@@ -31,13 +32,22 @@ abstract class DaemonCommand implements Callable<Integer> {
         return arguments;
     }
 
+    /** The run-dir that a command was given, or else that of the one daemon that runs. */
+    public static Path runDir(CommandSpec command) throws IOException {
+        return ((Main) command.root().userObject()).runDir();
+    }
+
+    public static ControlClient connect(CommandSpec command) throws IOException {
+        return ((Main) command.root().userObject()).connect();
+    }
+
     ParameterException usageError(String message) {
         return new ParameterException(command.commandLine(), message);
     }
 
     @Override
     public final Integer call() throws IOException {
-        try (ControlClient daemon = ((Main) command.root().userObject()).connect()) {
+        try (ControlClient daemon = connect(command)) {
             run(daemon);
         }
         return ExitCode.OK;

@@ -10,6 +10,7 @@ import io.ubswitch.cli.host.HostCommand;
 import io.ubswitch.cli.host.ReadCommand;
 import io.ubswitch.cli.host.SendCommand;
 import io.ubswitch.cli.host.WriteCommand;
+import io.ubswitch.cli.inspect.EventsCommand;
 import io.ubswitch.daemon.Version;
 import io.ubswitch.daemon.control.ControlClient;
 import java.io.FileDescriptor;
@@ -39,6 +40,7 @@ public final class Main {
                     FaultCommand.class,
                     ConfigCommand.class,
                     StatsCommand.class,
+                    EventsCommand.class,
                     PingCommand.class,
                     TracerouteCommand.class,
                     EndpointCommand.class,
@@ -96,7 +98,11 @@ public final class Main {
                 .setExecutionExceptionHandler(Failures::report);
     }
 
+    Path runDir() throws IOException {
+        return runDir != null ? runDir : DaemonFinder.find();
+    }
+
     ControlClient connect() throws IOException {
-        return ControlClient.connect(runDir != null ? runDir : DaemonFinder.find());
+        return ControlClient.connect(runDir());
     }
 }

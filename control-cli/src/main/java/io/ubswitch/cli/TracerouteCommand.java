@@ -6,13 +6,13 @@ import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
 import java.io.IOException;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code ubswitch traceroute}. The daemon checks the flow's values, as it must for any client. */
+/** {@code ubswitch traceroute}. */
 @Command(
         name = "traceroute",
         description = "Shows the path that a flow takes from this switch, and where it ends.",
@@ -22,61 +22,7 @@ final class TracerouteCommand extends DaemonCommand {
     @Parameters(paramLabel = "TO", description = "The flow's destination: a CNA or an IP address.")
     private String to = "";
 
-    @Option(
-            names = "--from",
-            paramLabel = "ADDRESS",
-            description = "The flow's source; the default is the switch's CNA, or IP's address 0.")
-    private @Nullable String from;
-
-    @Option(
-            names = "--in",
-            paramLabel = "PORT",
-            description =
-                    "The port that the flow comes in by; the default is that of the endpoint in"
-                            + " --from, or none.")
-    private @Nullable String in;
-
-    @Option(
-            names = "--rt",
-            paramLabel = "N",
-            description = "The routing type, 0 to 3; the default is 2, by flow on shortest paths.")
-    private @Nullable String rt;
-
-    @Option(
-            names = "--vl",
-            paramLabel = "N",
-            description = "The lane; the default is the SL, or 0.")
-    private @Nullable String vl;
-
-    @Option(names = "--sl", paramLabel = "N", description = "CNA: the SL; the default is the lane.")
-    private @Nullable String sl;
-
-    @Option(
-            names = "--lbf",
-            paramLabel = "N",
-            description = "CNA: the load balance factor; the default is 0.")
-    private @Nullable String lbf;
-
-    @Option(
-            names = "--sport",
-            paramLabel = "N",
-            description = "IP: the UDP or TCP source port; the default is 0.")
-    private @Nullable String sport;
-
-    @Option(
-            names = "--dport",
-            paramLabel = "N",
-            description = "IP: the destination port; the default is 4792.")
-    private @Nullable String dport;
-
-    @Option(
-            names = "--npi",
-            paramLabel = "NPI",
-            description = "IP: the partition, as in 7 or 7/low; the default is 1.")
-    private @Nullable String npi;
-
-    @Option(names = "--dscp", paramLabel = "N", description = "IP: the DSCP; the default is 0.")
-    private @Nullable String dscp;
+    @Mixin private FlowOptions flow;
 
     @Option(
             names = {"-W", "--timeout"},
@@ -89,13 +35,9 @@ final class TracerouteCommand extends DaemonCommand {
 
     @Override
     void run(ControlClient daemon) throws IOException {
-        JsonObject begun =
-                daemon.call(
-                        Request.TRACEROUTE,
-                        given(
-                                "to", to, "from", from, "in", in, "rt", rt, "vl", vl, "sl", sl,
-                                "lbf", lbf, "sport", sport, "dport", dport, "npi", npi, "dscp",
-                                dscp));
+        Map<String, Object> arguments = flow.arguments();
+        arguments.put("to", to);
+        JsonObject begun = daemon.call(Request.TRACEROUTE, arguments);
         var path = new TracedPath(begun);
         var replies = new Replies(daemon, begun);
         long endNs = System.nanoTime() + timeout.toNanos();

@@ -4,7 +4,7 @@ import java.io.ByteArrayOutputStream;
 import java.util.HexFormat;
 
 /** Bytes in hex, as people and programs write them: groups of whole bytes, each may have a 0x. */
-final class HexText {
+public final class HexText {
     static final char COMMENT = '#';
 
     private static final String PUNCTUATION = ":,-_\"'";
@@ -14,7 +14,7 @@ final class HexText {
     private HexText() {}
 
     /** Text that does not spell whole bytes. */
-    static final class NotHexException extends Exception {
+    public static final class NotHexException extends Exception {
         private static final long serialVersionUID = 1;
 
         private final String reason;
@@ -24,7 +24,7 @@ final class HexText {
             this.reason = "column " + (index + 1) + ": " + fault;
         }
 
-        String reason() {
+        public String reason() {
             return reason;
         }
     }
@@ -41,7 +41,7 @@ final class HexText {
     }
 
     /** Gives no bytes for a blank line or a comment. */
-    static byte[] parse(String text) throws NotHexException {
+    public static byte[] parse(String text) throws NotHexException {
         var bytes = new ByteArrayOutputStream();
         int at = 0;
         while (at < text.length() && text.charAt(at) != COMMENT) {
