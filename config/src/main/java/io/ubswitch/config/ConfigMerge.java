@@ -1,70 +1,69 @@
 package io.ubswitch.config;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * What an edit of the config file does to routes that commands have changed meanwhile. Only the
- * difference between the file's old and new contents is applied. The unit is what one destination
- * has at one cost; where the file and a command both changed one, the file wins.
+ * What an edit of the config file does to a config that commands have changed meanwhile. Only the
+ * difference between the file's old and new contents is applied. The unit is a setting, a port, a
+ * key of a port, or what one destination has at one cost; where the file and a command both changed
+ * one, the file wins.
  *
- * @param fileChanges turns the old file's routes into the new file's
- * @param runningChanges turns the running routes into those to run now
- * @param warnings one for each destination at which a command's work is lost
+ * @param fileChanges turns the old file into the new
+ * @param runningChanges turns the running config into the one to run now
+ * @param warnings one for each item at which a command's work is lost
  */
 public record ConfigMerge(
-        Map<Destination, List<Route>> fileChanges,
-        Map<Destination, List<Route>> runningChanges,
-        List<String> warnings) {
+        ConfigItems fileChanges, ConfigItems runningChanges, List<String> warnings) {
 
-    public static ConfigMerge of(
-            Map<Destination, List<Route>> oldFile,
-            SwitchConfig newFile,
-            Map<Destination, List<Route>> running) {
-        ConfigMerge merge =
-                new ConfigMerge(
-                        difference(oldFile, Route.byDestination(newFile.routes())),
-                        new LinkedHashMap<>(),
-                        new ArrayList<>());
-        Set<String> ports = Set.copyOf(newFile.portNames());
-        merge.fileChanges.forEach(
-                (to, edited) ->
-                        merge.applyEdit(
-                                to,
-                                oldFile.getOrDefault(to, List.of()),
-                                edited,
-                                running.getOrDefault(to, List.of())));
-        running.forEach(
-                (to, entries) ->
-                        merge.dropMissingPorts(
-                                to, merge.runningChanges.getOrDefault(to, entries), ports));
+    public static ConfigMerge of(ConfigItems oldFile, SwitchConfig file, ConfigItems running) {
+        ConfigItems newFile = ConfigItems.of(file);
+        var merge =
+                new ConfigMerge(oldFile.changesTo(newFile), ConfigItems.empty(), new ArrayList<>());
+        Set<String> newlyUsed = merge.newlyUsedPorts(oldFile);
+        Map<String, Map<String, Object>> sections =
+                new SectionMerge(oldFile, newFile, running, file, merge.warnings).merge(newlyUsed);
+        merge.runningChanges.add(running.changesTo(sections, Map.of()));
+
+        Map<Destination, List<Route>> routes = merge.runningChanges.routes();
+        merge.fileChanges
+                .routes()
+                .forEach(
+                        (to, edited) ->
+                                merge.applyEdit(
+                                        to, oldFile.entries(to), edited, running.entries(to)));
+        running.routes()
+                .forEach(
+                        (to, entries) ->
+                                merge.dropMissingPorts(
+                                        to, routes.getOrDefault(to, entries), sections.keySet()));
         return merge;
     }
 
-    /** The changes that turn one table into another; an empty list removes its destination. */
-    public static Map<Destination, List<Route>> difference(
-            Map<Destination, List<Route>> before, Map<Destination, List<Route>> after) {
-        Map<Destination, List<Route>> changes = new LinkedHashMap<>();
-        after.forEach(
-                (to, entries) -> {
-                    if (!entries.equals(before.get(to))) {
-                        changes.put(to, entries);
-                    }
-                });
-        before.keySet().stream()
-                .filter(to -> !after.containsKey(to))
-                .forEach(to -> changes.put(to, List.of()));
-        return changes;
+    /** The ports of the items that the edit has changed, which must therefore exist. */
+    private Set<String> newlyUsedPorts(ConfigItems oldFile) {
+        Set<String> ports = new HashSet<>();
+        fileChanges
+                .routes()
+                .forEach(
+                        (to, edited) -> {
+                            for (Route entry : edited) {
+                                if (!oldFile.entries(to).contains(entry)) {
+                                    ports.addAll(entry.via());
+                                }
+                            }
+                        });
+        return ports;
     }
 
     private void applyEdit(
             Destination to, List<Route> old, List<Route> edited, List<Route> running) {
         if (running.equals(old)) {
-            runningChanges.put(to, edited);
+            runningChanges.routes().put(to, edited);
             return;
         }
         List<Integer> editedCosts =
@@ -76,7 +75,7 @@ public record ConfigMerge(
             }
         }
         if (!merged.equals(running)) {
-            runningChanges.put(to, merged);
+            runningChanges.routes().put(to, merged);
         }
         if (undoesCommand(old, running, merged)) {
             warnings.add(
@@ -104,9 +103,9 @@ public record ConfigMerge(
             return;
         }
         List<Route> kept = RouteEdits.remove(entries, (port, _) -> !ports.contains(port));
-        runningChanges.put(to, kept);
+        runningChanges.routes().put(to, kept);
         warnings.add(
-                "route %s, set by command, uses a port that the file no longer has: it had %s and now has %s"
+                "route %s, set by command, uses a port that the switch no longer has: it had %s and now has %s"
                         .formatted(to, RouteEdits.describe(entries), RouteEdits.describe(kept)));
     }
 }

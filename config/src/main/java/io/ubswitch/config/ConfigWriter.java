@@ -96,7 +96,7 @@ public final class ConfigWriter {
         }
     }
 
-    private static String inline(Object value) {
+    static String inline(Object value) {
         if (value instanceof Iterable<?> items) {
             var list = new StringJoiner(", ", "[", "]");
             items.forEach(item -> list.add(inline(item)));

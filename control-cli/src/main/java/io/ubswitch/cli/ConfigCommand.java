@@ -24,14 +24,24 @@ import picocli.CommandLine.Spec;
 /** {@code ubswitch config}. */
 @Command(
         name = "config",
-        description = "Shows the running config, or checks a file.",
-        subcommands = {ConfigCommand.Show.class, ConfigCommand.Check.class})
+        description = "Shows, compares, replaces and rolls back the running config.",
+        subcommands = {
+            ConfigCommand.Show.class,
+            ConfigCommand.Check.class,
+            CommitCommands.Diff.class,
+            CommitCommands.Apply.class,
+            CommitCommands.Reload.class,
+            CommitCommands.History.class,
+            CommitCommands.Rollback.class,
+            CommitCommands.Confirm.class
+        })
 final class ConfigCommand {
     private ConfigCommand() {}
 
     @Command(
             name = "show",
-            description = "Prints the running config, as a file that ubswitchd accepts.")
+            description = "Prints the running config, as a file that ubswitchd accepts.",
+            footer = "%nExample: ubswitch config show > saved.yaml")
     static final class Show extends DaemonCommand {
         @Mixin private Printer printer;
 
@@ -44,7 +54,8 @@ final class ConfigCommand {
 
     @Command(
             name = "check",
-            description = "Lists the faults of a config file, with their lines. Needs no daemon.")
+            description = "Lists the faults of a config file, with their lines. Needs no daemon.",
+            footer = "%nExample: ubswitch config check sw1.yaml")
     static final class Check implements Callable<Integer> {
         @Spec private CommandSpec command;
         @Mixin private Printer printer;

@@ -1,18 +1,23 @@
 package io.ubswitch.daemon;
 
-import io.ubswitch.config.ConfigMerge;
-import io.ubswitch.config.PortConfig;
-import io.ubswitch.config.Route;
 import io.ubswitch.config.SwitchConfig;
+import io.ubswitch.daemon.commit.Commits;
+import io.ubswitch.daemon.commit.ConfigCommands;
+import io.ubswitch.daemon.commit.ConfigFile;
+import io.ubswitch.daemon.commit.Resumption;
+import io.ubswitch.daemon.commit.Startup;
+import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.control.ControlServer;
 import io.ubswitch.daemon.control.Request;
 import io.ubswitch.daemon.journal.Journal;
 import io.ubswitch.daemon.metrics.MetricsServer;
+import io.ubswitch.status.Syndrome;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,58 +35,52 @@ public final class Daemon implements AutoCloseable {
 
     private final Deque<Closeable> parts = new ArrayDeque<>();
     private final List<DaemonListener> listeners = new CopyOnWriteArrayList<>();
+    private Runnable reload = () -> {};
 
     private Daemon() {}
 
-    /**
-     * The message of an {@link IOException} is fit for the user, and nothing stored has changed.
-     */
+    /** As {@link #start(Startup, DataplaneStarter)}, with no file to reload. */
     public static Daemon start(SwitchConfig file, DataplaneStarter starter) throws IOException {
+        return start(new Startup(file, Optional.empty(), List.of()), starter);
+    }
+
+    /** The message of a failure is fit for the user, and nothing stored has changed. */
+    public static Daemon start(Startup startup, DataplaneStarter starter) throws CommandException {
         Daemon daemon = new Daemon();
         try {
-            daemon.startParts(file, starter);
+            daemon.startParts(startup, starter);
             return daemon;
         } catch (IOException e) {
             daemon.close();
-            throw e;
+            throw CommandException.of(e, Syndrome.START_FAILED);
         }
     }
 
-    private void startParts(SwitchConfig file, DataplaneStarter starter) throws IOException {
+    private void startParts(Startup startup, DataplaneStarter starter) throws IOException {
+        SwitchConfig file = startup.file();
         own(DirectoryLock.acquire("run-dir", file.runDir()));
         own(DirectoryLock.acquire("state-dir", file.stateDir()));
         MetricsServer metrics =
                 file.metrics().isPresent() ? own(MetricsServer.start(file.metrics().get())) : null;
 
         Journal journal = own(Journal.open(file.stateDir()));
-        ConfigMerge merge = journal.adoptFile(file);
-        Dataplane dataplane =
-                starter.start(file.with(journal.ports(file), Route.flatten(journal.routes())));
+        var resumed = new Resumption(journal, startup);
+        Dataplane dataplane = startDataplane(resumed, starter);
         parts.push(dataplane::close);
+        Commits commits = own(new Commits(resumed, dataplane, listeners));
         ControlServer control = own(ControlServer.bind(file.runDir()));
 
         // Nothing can fail from here on, so only now is anything stored.
-        merge.warnings().forEach(LOG::warn);
-        try {
-            journal.checkpoint();
-        } catch (IOException e) {
-            LOG.warn(
-                    "{}; forwarding goes on, but changes are refused until that is mended",
-                    e.getMessage());
-        }
-        for (PortConfig port : journal.ports(file)) {
-            if (port.faults().injectsAny()) {
-                Commits.logFaults(port.name(), port.faults());
-            }
-        }
-        Commits commits = new Commits(file, journal, dataplane);
-        int destinations = journal.routes().size();
+        int destinations = journal.running().routes().size();
+        commits.start(resumed);
         if (destinations > LARGE_TABLE) {
             // Loading leaves several times the table in garbage. Collecting it later would stop
             // forwarding for a second.
             System.gc();
         }
-        control.serve(commands(commits, dataplane));
+        var configFile = new ConfigFile(startup.path(), commits, listeners);
+        reload = configFile::reloadOnSignal;
+        control.serve(commands(commits, configFile, dataplane));
         if (metrics != null) {
             metrics.ready(file.name(), dataplane, commits::routeCount);
             parts.push(metrics::notReady);
@@ -89,17 +88,31 @@ public final class Daemon implements AutoCloseable {
         LOG.info(
                 "switch {} is ready: ports {}, destinations {}, run-dir {}",
                 file.name(),
-                file.ports().size(),
+                commits.settings().ports().size(),
                 destinations,
                 file.runDir());
         listeners.forEach(DaemonListener::ready);
     }
 
-    private Commands commands(Commits commits, Dataplane dataplane) {
+    private static Dataplane startDataplane(Resumption resumed, DataplaneStarter starter)
+            throws CommandException {
+        try {
+            return starter.start(resumed.config());
+        } catch (IOException e) {
+            throw resumed.explain(e);
+        }
+    }
+
+    /** Applies what has changed in the config file, and logs the result. */
+    public void reload() {
+        reload.run();
+    }
+
+    private Commands commands(Commits commits, ConfigFile configFile, Dataplane dataplane) {
         var commands = new Commands();
         new ListCommands(commits, dataplane).addTo(commands);
-        new ConfigCommands(commits).addTo(commands);
-        var probes = new ProbeCommands(commits.settings(), dataplane);
+        new ConfigCommands(commits, configFile).addTo(commands);
+        var probes = new ProbeCommands(commits::settings, dataplane);
         commands.on(Request.PING, probes::ping);
         commands.on(Request.TRACEROUTE, probes::traceroute);
         commands.on(Request.REPLIES, probes::replies);

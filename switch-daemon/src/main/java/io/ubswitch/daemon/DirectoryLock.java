@@ -7,6 +7,8 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.ubswitch.config.FileErrors;
+import io.ubswitch.daemon.control.CommandException;
+import io.ubswitch.status.Syndrome;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -46,12 +48,14 @@ final class DirectoryLock implements Closeable {
                 holder = describeHolder(file);
             }
         } catch (IOException e) {
-            throw new IOException(
+            throw new CommandException(
+                    Syndrome.DIRECTORY_UNUSABLE,
                     "cannot use %s %s: %s; set '%s' to a directory that this user can write"
                             .formatted(key, directory, FileErrors.reason(e), key),
                     e);
         }
-        throw new IOException(
+        throw new CommandException(
+                Syndrome.DIRECTORY_IN_USE,
                 "%s %s is in use by another ubswitchd%s; stop that one, or give this one its own '%s'"
                         .formatted(key, directory, holder, key));
     }

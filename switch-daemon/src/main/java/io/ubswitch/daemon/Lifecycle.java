@@ -1,15 +1,18 @@
 package io.ubswitch.daemon;
 
+import io.ubswitch.status.Syndrome;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the process ends: with 0 after a signal, and at once with 1 after an uncaught exception on
- * any thread. It always ends by halting, since the JVM's own status after SIGTERM is 143.
+ * How the process ends: with 0 after SIGTERM or SIGINT, and at once with 1 after an uncaught
+ * exception on any thread. It always ends by halting, since the JVM's own status after SIGTERM is
+ * 143.
  */
 final class Lifecycle {
     private static final Duration STOP_TIMEOUT = Duration.ofSeconds(10);
 
+    private final Hangups hangups = Hangups.catchAll();
     private volatile @Nullable Daemon daemon;
 
     private Lifecycle() {}
@@ -31,14 +34,18 @@ final class Lifecycle {
         Runtime.getRuntime().halt(status);
     }
 
+    /** A SIGHUP that came during the start is acted on now. */
     void runUntilSignal(Daemon started) throws InterruptedException {
         daemon = started;
-        Thread.currentThread().join();
+        while (true) {
+            hangups.awaitNext();
+            started.reload();
+        }
     }
 
-    void reportFailedStart(String message) {
+    void reportFailedStart(String message, Syndrome syndrome) {
         exitIfStartWasCutShort();
-        System.err.println(message);
+        System.err.println(message + "\n" + Syndromes.pointer(syndrome));
     }
 
     void crash(Thread thread, Throwable error) {

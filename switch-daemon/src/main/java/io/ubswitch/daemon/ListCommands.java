@@ -4,6 +4,7 @@ import io.ubswitch.config.ConfigWriter;
 import io.ubswitch.config.FaultKeys;
 import io.ubswitch.config.Medium;
 import io.ubswitch.config.PortConfig;
+import io.ubswitch.daemon.commit.Commits;
 import io.ubswitch.daemon.control.Request;
 import io.ubswitch.daemon.control.Stats;
 import java.util.ArrayList;
@@ -27,10 +28,15 @@ final class ListCommands {
                 Request.ROUTE_LIST,
                 _ -> Json.object("routes", ConfigWriter.toTree(commits.routes())));
         commands.on(Request.FAULT_LIST, _ -> Json.object("faults", faults()));
-        commands.on(Request.CONFIG_SHOW, _ -> ConfigWriter.toTree(commits.running()));
+        commands.on(Request.CONFIG_SHOW, this::config);
         commands.on(
                 Request.STATS,
                 _ -> new Stats(dataplane.ports(), dataplane.forwardingAllocatedBytes()).toJson());
+    }
+
+    private Map<String, Object> config(JsonObject arguments) {
+        boolean hasRoutes = !arguments.has("routes") || arguments.flag("routes");
+        return ConfigWriter.toTree(hasRoutes ? commits.running() : commits.settings());
     }
 
     /** A port that a commit is adding or removing just now is left out. */

@@ -2,9 +2,16 @@ package io.ubswitch.daemon;
 
 import io.ubswitch.config.ConfigException;
 import io.ubswitch.config.ConfigReader;
+import io.ubswitch.daemon.commit.Startup;
+import io.ubswitch.daemon.control.CommandException;
+import io.ubswitch.daemon.log.LogProvider;
 import io.ubswitch.daemon.pipeline.Pipeline;
-import java.io.IOException;
+import io.ubswitch.status.Syndrome;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -14,7 +21,10 @@ import picocli.CommandLine.Option;
 /** The {@code ubswitchd} command. */
 @Command(
         name = "ubswitchd",
-        description = "Runs a UnifiedBus switch in the foreground, until SIGTERM or SIGINT.",
+        description =
+                "Runs a UnifiedBus switch in the foreground, until SIGTERM or SIGINT. SIGHUP"
+                        + " reloads its file.",
+        footer = "%nExample: ubswitchd --config sw1.yaml",
         mixinStandardHelpOptions = true,
         versionProvider = Version.class)
 public final class Main implements Callable<Integer> {
@@ -27,11 +37,21 @@ public final class Main implements Callable<Integer> {
             description = "The switch's YAML file. 'ubswitch config check FILE' tests one.")
     private Path configFile = Path.of("");
 
+    @Option(
+            names = "--drop-port",
+            paramLabel = "PORT",
+            description =
+                    "Starts with a commit that deletes this port, and takes it out of its routes:"
+                            + " the way past a stored port that can no longer be opened. May be"
+                            + " repeated.")
+    private List<String> droppedPorts = new ArrayList<>();
+
     private Main(Lifecycle lifecycle) {
         this.lifecycle = lifecycle;
     }
 
     public static void main(String[] args) {
+        LogProvider.install();
         Lifecycle lifecycle = Lifecycle.install();
         Lifecycle.exit(
                 new CommandLine(new Main(lifecycle))
@@ -48,11 +68,14 @@ public final class Main implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         try {
-            lifecycle.runUntilSignal(Daemon.start(ConfigReader.read(configFile), Pipeline::start));
+            Optional<Path> path =
+                    Optional.of(configFile.toAbsolutePath()).filter(Files::isRegularFile);
+            var startup = new Startup(ConfigReader.read(configFile), path, droppedPorts);
+            lifecycle.runUntilSignal(Daemon.start(startup, Pipeline::start));
         } catch (ConfigException e) {
-            lifecycle.reportFailedStart(String.valueOf(e.getMessage()));
-        } catch (IOException e) {
-            lifecycle.reportFailedStart("ubswitchd: " + e.getMessage());
+            lifecycle.reportFailedStart(String.valueOf(e.getMessage()), Syndrome.CONFIG_INVALID);
+        } catch (CommandException e) {
+            lifecycle.reportFailedStart("ubswitchd: " + e.getMessage(), e.syndrome());
         }
         return ExitCode.SOFTWARE;
     }

@@ -20,11 +20,11 @@ import io.ubswitch.wire.link.Lph;
 import io.ubswitch.wire.network.Udp;
 import java.io.IOException;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** The requests behind ping and traceroute. Each returns at once; {@link #replies} has the rest. */
 final class ProbeCommands {
@@ -36,13 +36,11 @@ final class ProbeCommands {
     private static final int MAX_DSCP = 63;
     private static final int MAX_UDP_PORT = 65_535;
 
-    private final OptionalInt cna;
-    private final List<String> portNames;
+    private final Supplier<SwitchConfig> settings;
     private final Dataplane dataplane;
 
-    ProbeCommands(SwitchConfig config, Dataplane dataplane) {
-        cna = config.cna();
-        portNames = config.portNames();
+    ProbeCommands(Supplier<SwitchConfig> settings, Dataplane dataplane) {
+        this.settings = settings;
         this.dataplane = dataplane;
     }
 
@@ -80,9 +78,12 @@ final class ProbeCommands {
                         : ipFlow(arguments, from, to);
         int ingress =
                 arguments.has("in")
-                        ? portNames.indexOf(
-                                Commits.existingPort(
-                                        arguments.text("in"), new LinkedHashSet<>(portNames)))
+                        ? settings.get()
+                                .portNames()
+                                .indexOf(
+                                        existingPort(
+                                                arguments.text("in"),
+                                                new LinkedHashSet<>(settings.get().portNames())))
                         : portOfEndpoint(from);
         long position = dataplane.replies().position();
         long id = dataplane.withAgent((agent, nowNs) -> agent.trace(flow, ingress, nowNs));
@@ -101,10 +102,13 @@ final class ProbeCommands {
     }
 
     private int ownCna(String advice) throws IOException {
-        return cna.orElseThrow(
-                () ->
-                        new CommandException(
-                                Syndrome.SWITCH_CNA_MISSING, "this switch has no CNA " + advice));
+        return settings.get()
+                .cna()
+                .orElseThrow(
+                        () ->
+                                new CommandException(
+                                        Syndrome.SWITCH_CNA_MISSING,
+                                        "this switch has no CNA " + advice));
     }
 
     private Destination source(JsonObject arguments, Destination.Kind kind) throws IOException {
@@ -136,7 +140,7 @@ final class ProbeCommands {
                                 port.link()
                                         .filter(link -> link.neighbourGuid().equals(guid))
                                         .isPresent())
-                .mapToInt(port -> portNames.indexOf(port.name()))
+                .mapToInt(port -> settings.get().portNames().indexOf(port.name()))
                 .findFirst()
                 .orElse(SwitchNode.SELF);
     }
@@ -228,6 +232,14 @@ final class ProbeCommands {
     private static void putUnlessEmpty(Map<String, Object> json, String key, String text) {
         if (!text.isEmpty()) {
             json.put(key, text);
+        }
+    }
+
+    private static String existingPort(String name, Set<String> names) throws CommandException {
+        try {
+            return Values.portName(name.strip(), names);
+        } catch (InvalidValueException e) {
+            throw CommandException.of(e, Syndrome.PORT_UNKNOWN);
         }
     }
 }

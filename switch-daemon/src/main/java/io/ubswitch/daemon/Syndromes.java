@@ -29,6 +29,12 @@ public final class Syndromes {
         return Collections.unmodifiableMap(entries);
     }
 
+    /** The line that leads from a message to the catalogue. */
+    public static String pointer(Syndrome entry) {
+        return "  status %s, syndrome %s; see 'ubswitch explain %s'"
+                .formatted(entry.status(), entry, entry.codeText());
+    }
+
     /** The members that name an entry wherever JSON has one. */
     public static Map<String, Object> toJson(Syndrome entry) {
         return Json.object(

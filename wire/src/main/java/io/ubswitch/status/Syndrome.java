@@ -851,7 +851,7 @@ public enum Syndrome {
             "",
             Behaviour.FAIL_COMMAND,
             Effect.NONE,
-            "The request is longer than 1 MiB.",
+            "The request is longer than 128 MiB, or than 1/24 of the daemon's largest heap.",
             "Split it into several."),
     VALUE_INVALID(
             0x05010005,
@@ -1129,7 +1129,72 @@ public enum Syndrome {
             Behaviour.FAIL_COMMAND,
             Effect.NONE_RETRY_SAFE,
             "The endpoint runs, but gave no report that this command could read.",
-            "Run as its user, and see whether its process is stopped or stuck.");
+            "Run as its user, and see whether its process is stopped or stuck."),
+
+    COMMIT_UNKNOWN(
+            0x05070001,
+            Status.NOT_FOUND,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "History has no such commit, or has it no longer.",
+            "Take a number from 'ubswitch config history'."),
+    COMMIT_UNCONFIRMED(
+            0x05070002,
+            Status.BUSY,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE_RETRY_SAFE,
+            "An earlier commit waits for confirmation.",
+            "Confirm it, roll it back, or join it with --confirm-within."),
+    NOTHING_TO_CONFIRM(
+            0x05070003,
+            Status.NOT_FOUND,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "No commit waits for confirmation; its time may have run out.",
+            "Look for its rollback in 'ubswitch config history', and make the change again."),
+    PORT_UNAVAILABLE(
+            0x05070004,
+            Status.UNAVAILABLE,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE_RETRY_SAFE,
+            "A port's address, device or key file cannot be opened.",
+            "Free it, or give the port another."),
+    START_FAILED(
+            0x05070005,
+            Status.UNAVAILABLE,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE_RETRY_SAFE,
+            "The daemon cannot have a port, a CPU or an address that its config names.",
+            "Free it, or change the config as the message says."),
+    DIRECTORY_IN_USE(
+            0x05070006,
+            Status.BUSY,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE_RETRY_SAFE,
+            "Another daemon runs in this 'run-dir' or 'state-dir'.",
+            "Stop that one, or give each its own directories."),
+    DIRECTORY_UNUSABLE(
+            0x05070007,
+            Status.IO_ERROR,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE_RETRY_SAFE,
+            "The daemon cannot make or write its 'run-dir' or 'state-dir'.",
+            "Name a local directory that its user can write."),
+    JOURNAL_UNUSABLE(
+            0x05070008,
+            Status.IO_ERROR,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "The journal is damaged, unreadable or of a newer format. It has been left as it is.",
+            "Restore it from a backup, or move it away to start from the config file alone.");
 
     private final int code;
     private final Status status;

@@ -4,7 +4,6 @@ import io.ubswitch.config.InvalidValueException;
 import io.ubswitch.daemon.Json;
 import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.status.Syndrome;
-import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -19,31 +18,46 @@ import org.slf4j.LoggerFactory;
 
 /** The daemon's side of one control client: a line in, a line out. */
 final class Connection implements Caller {
-    static final int MAX_REQUEST_BYTES = 1 << 20;
+    static final int MAX_REQUEST_BYTES = 128 << 20;
+
+    private static final int CHUNK_BYTES = 16 << 10;
+
+    /** Shares out the memory that requests take. */
+    interface Budget {
+        /** Returns once the connection may hold this much, and throws if it may not. */
+        void claim(Connection connection, int bytes) throws IOException;
+    }
 
     private final SocketChannel channel;
     private final InputStream in;
     private final OutputStream out;
     private final ControlServer.Handler handler;
+    private final Budget budget;
+    private volatile int heldBytes;
     private Runnable closeAction = () -> {};
     private volatile boolean handling;
     private volatile long lastActiveNs = System.nanoTime();
 
-    Connection(SocketChannel channel, ControlServer.Handler handler) {
+    Connection(SocketChannel channel, ControlServer.Handler handler, Budget budget) {
         this.channel = channel;
-        this.in = new BufferedInputStream(Channels.newInputStream(channel));
+        this.in = Channels.newInputStream(channel);
         this.out = new BufferedOutputStream(Channels.newOutputStream(channel));
         this.handler = handler;
+        this.budget = budget;
     }
 
-    static CommandException tooLong() {
+    static CommandException tooLong(long limitBytes) {
         return new CommandException(
                 Syndrome.COMMAND_TOO_LONG,
-                "the request is too long; the limit is " + MAX_REQUEST_BYTES + " bytes");
+                "the request is too long; the limit is " + limitBytes + " bytes");
     }
 
     boolean isHandling() {
         return handling;
+    }
+
+    int heldBytes() {
+        return heldBytes;
     }
 
     long lastActiveNs() {
@@ -53,18 +67,11 @@ final class Connection implements Caller {
     /** Returns when the client has gone. A last line needs no line feed. */
     void serve() {
         try (channel) {
-            var line = new ByteArrayOutputStream();
-            for (int next = in.read(); next >= 0; next = in.read()) {
-                if (next == '\n') {
-                    answer(line);
-                } else if (line.size() == MAX_REQUEST_BYTES) {
-                    refuse(tooLong());
-                    return;
-                } else if (line.size() > 0 || !Character.isWhitespace(next)) {
-                    line.write(next);
-                }
+            try {
+                answerLines();
+            } catch (CommandException e) {
+                refuse(e);
             }
-            answer(line);
         } catch (IOException e) {
             LoggerFactory.getLogger(Connection.class).debug("a control client has gone", e);
         } finally {
@@ -72,10 +79,38 @@ final class Connection implements Caller {
         }
     }
 
+    private void answerLines() throws IOException {
+        byte[] chunk = new byte[CHUNK_BYTES];
+        var line = new ByteArrayOutputStream();
+        for (int count = in.read(chunk); count >= 0; count = in.read(chunk)) {
+            int start = 0;
+            for (int end = 0; end < count; end++) {
+                if (chunk[end] == '\n') {
+                    extend(line, chunk, start, end);
+                    answer(line);
+                    line = new ByteArrayOutputStream();
+                    start = end + 1;
+                } else if (end == start && line.size() == 0 && Character.isWhitespace(chunk[end])) {
+                    start++;
+                }
+            }
+            extend(line, chunk, start, count);
+        }
+        answer(line);
+    }
+
+    private void extend(ByteArrayOutputStream line, byte[] chunk, int start, int end)
+            throws IOException {
+        heldBytes = line.size() + end - start;
+        lastActiveNs = System.nanoTime();
+        budget.claim(this, heldBytes);
+        line.write(chunk, start, end - start);
+    }
+
     private void answer(ByteArrayOutputStream line) throws IOException {
         if (line.size() > 0) {
             Json.writeLine(replyTo(line.toByteArray()), out);
-            line.reset();
+            heldBytes = 0;
         }
     }
 

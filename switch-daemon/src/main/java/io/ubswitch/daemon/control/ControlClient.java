@@ -1,6 +1,8 @@
 package io.ubswitch.daemon.control;
 
 import io.ubswitch.config.FileErrors;
+import io.ubswitch.config.edit.Edit;
+import io.ubswitch.config.edit.EditJson;
 import io.ubswitch.daemon.Json;
 import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.daemon.PortStatus;
@@ -28,7 +30,7 @@ import java.util.Map;
  */
 public final class ControlClient implements Closeable {
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(30);
-    private static final int READ_BYTES = 64 << 10;
+    private static final int CHUNK_BYTES = 64 << 10;
 
     private final Path runDir;
     private final Duration timeout;
@@ -102,12 +104,23 @@ public final class ControlClient implements Closeable {
 
     /** Returns once the route is durable and in force. */
     public void addRoute(String to, List<String> via, int cost) throws IOException {
-        call(Request.ROUTE_ADD, Json.object("to", to, "via", via, "cost", cost));
+        commit(List.of(new Edit.AddRoute(to, via, Map.of("cost", Integer.toString(cost)), true)));
     }
 
     /** Returns once the removal is durable and in force. */
     public void deleteRoute(String to) throws IOException {
-        call(Request.ROUTE_DEL, Json.object("to", to));
+        commit(List.of(new Edit.DeleteRoute(to, List.of(), false)));
+    }
+
+    /** Makes the edits as one commit, and returns its result once it is durable and in force. */
+    public JsonObject commit(List<? extends Edit> edits) throws IOException {
+        return call(Request.COMMIT, editsAsArguments(edits));
+    }
+
+    /** For {@link Request#COMMIT}. The caller may add more. */
+    public static Map<String, Object> editsAsArguments(List<? extends Edit> edits) {
+        Iterable<Map<String, Object>> json = () -> edits.stream().map(EditJson::write).iterator();
+        return Json.object("edits", json);
     }
 
     /** Sends any request, and returns its result. */
@@ -115,7 +128,7 @@ public final class ControlClient implements Closeable {
         var line = new ByteArrayOutputStream();
         Json.writeLine(request.toJson(arguments), line);
         if (line.size() > Connection.MAX_REQUEST_BYTES) {
-            throw Connection.tooLong();
+            throw Connection.tooLong(Connection.MAX_REQUEST_BYTES);
         }
         try {
             JsonObject reply = Json.parse(exchange(ByteBuffer.wrap(line.toByteArray())));
@@ -130,10 +143,7 @@ public final class ControlClient implements Closeable {
 
     private byte[] exchange(ByteBuffer request) throws IOException {
         try {
-            while (request.hasRemaining()) {
-                await(SelectionKey.OP_WRITE);
-                channel.write(request);
-            }
+            write(request);
             return readLine();
         } catch (IOException e) {
             // A late reply must not be taken for the next request's.
@@ -146,9 +156,23 @@ public final class ControlClient implements Closeable {
         }
     }
 
+    /** A daemon that hangs up on a request says why first, so the reply is still to be read. */
+    private void write(ByteBuffer request) throws IOException {
+        while (request.hasRemaining()) {
+            await(SelectionKey.OP_WRITE);
+            int length = Math.min(request.remaining(), CHUNK_BYTES);
+            try {
+                int start = request.position();
+                request.position(start + channel.write(request.slice(start, length)));
+            } catch (IOException _) {
+                return;
+            }
+        }
+    }
+
     private byte[] readLine() throws IOException {
         var line = new ByteArrayOutputStream();
-        byte[] chunk = new byte[READ_BYTES];
+        byte[] chunk = new byte[CHUNK_BYTES];
         int count;
         do {
             await(SelectionKey.OP_READ);

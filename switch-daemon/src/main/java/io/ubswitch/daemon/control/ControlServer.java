@@ -20,14 +20,22 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import org.slf4j.LoggerFactory;
 
 /**
  * Listens on the control socket. Each client has a thread, so a stuck one delays nobody; when there
- * are too many, the one that has kept the daemon waiting longest makes room.
+ * are too many, or their requests are too large together, the one that has kept the daemon waiting
+ * longest makes room.
  */
 public final class ControlServer implements Closeable {
     static final int MAX_CLIENTS = 128;
+
+    /** Any client may send this much, whatever the others do. */
+    private static final int SMALL_REQUEST_BYTES = 1 << 20;
+
+    /** Carrying out a request takes up to this many times its length in heap, with a margin. */
+    private static final int HEAP_PER_REQUEST_BYTE = 24;
 
     private static final int BACKLOG = 1024;
     private static final long ACCEPT_RETRY_NS = TimeUnit.SECONDS.toNanos(1);
@@ -44,23 +52,32 @@ public final class ControlServer implements Closeable {
 
     private final Path socketFile;
     private final ServerSocketChannel listener;
+    private final long maxRequestBytes;
     private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
 
-    private ControlServer(Path socketFile, ServerSocketChannel listener) {
+    private ControlServer(Path socketFile, ServerSocketChannel listener, long maxRequestBytes) {
+        this.maxRequestBytes = maxRequestBytes;
         this.socketFile = socketFile;
         this.listener = listener;
     }
 
     /** The caller holds the directory's lock, so a socket found there is stale and is replaced. */
     public static ControlServer bind(Path runDir) throws IOException {
+        long affordable = Runtime.getRuntime().maxMemory() / HEAP_PER_REQUEST_BYTE;
+        return bind(
+                runDir, Math.clamp(affordable, SMALL_REQUEST_BYTES, Connection.MAX_REQUEST_BYTES));
+    }
+
+    static ControlServer bind(Path runDir, long maxRequestBytes) throws IOException {
         Path socketFile = SocketFile.in(runDir);
         ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
         try {
             bindInPrivate(listener, runDir);
-            return new ControlServer(socketFile, listener);
+            return new ControlServer(socketFile, listener, maxRequestBytes);
         } catch (IOException e) {
             listener.close();
-            throw new IOException(
+            throw new CommandException(
+                    Syndrome.DIRECTORY_UNUSABLE,
                     "cannot create the control socket %s: %s; set 'run-dir' to a local directory that this user can write"
                             .formatted(socketFile, FileErrors.reason(e)),
                     e);
@@ -103,10 +120,10 @@ public final class ControlServer implements Closeable {
     }
 
     private synchronized void admit(SocketChannel channel, Handler handler) throws IOException {
-        Connection connection = new Connection(channel, handler);
+        Connection connection = new Connection(channel, handler, this::claim);
         if (!listener.isOpen()) {
             connection.close();
-        } else if (connections.size() >= MAX_CLIENTS && !evictOne()) {
+        } else if (connections.size() >= MAX_CLIENTS && !evictOne(_ -> true)) {
             connection.refuse(
                     new CommandException(
                             Syndrome.DAEMON_BUSY,
@@ -126,10 +143,35 @@ public final class ControlServer implements Closeable {
         }
     }
 
-    private boolean evictOne() throws IOException {
+    /** Large requests share one limit, and one that has stalled gives way to one that has not. */
+    private void claim(Connection claimant, int bytes) throws IOException {
+        if (bytes > maxRequestBytes) {
+            throw Connection.tooLong(maxRequestBytes);
+        }
+        while (bytes > SMALL_REQUEST_BYTES && heldByLargeRequests() > maxRequestBytes) {
+            if (!evictOne(other -> !other.equals(claimant) && isLarge(other))) {
+                throw new CommandException(
+                        Syndrome.DAEMON_BUSY,
+                        "the daemon is carrying out another large request; try again");
+            }
+        }
+    }
+
+    private long heldByLargeRequests() {
+        return connections.stream()
+                .filter(ControlServer::isLarge)
+                .mapToLong(Connection::heldBytes)
+                .sum();
+    }
+
+    private static boolean isLarge(Connection connection) {
+        return connection.heldBytes() > SMALL_REQUEST_BYTES;
+    }
+
+    private boolean evictOne(Predicate<Connection> isCandidate) throws IOException {
         Optional<Connection> idlest =
                 connections.stream()
-                        .filter(connection -> !connection.isHandling())
+                        .filter(isCandidate.and(connection -> !connection.isHandling()))
                         .min(Comparator.comparingLong(Connection::lastActiveNs));
         if (idlest.isPresent()) {
             connections.remove(idlest.get());

@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The requests of the control protocol. Each is one line, {@code {"version":1,"command":"route
- * del","to":"0x000202"}}, and is answered by one, {@code {"result":{...}}} or {@code
+ * The requests of the control protocol. Each is one line, {@code {"version":1,"command":"config
+ * rollback","to":7}}, and is answered by one, {@code {"result":{...}}} or {@code
  * {"error":"...","status":"...","syndrome":"...","code":"..."}}.
  */
 public enum Request {
@@ -20,7 +20,16 @@ public enum Request {
     ROUTE_DEL("route del", "to", "via"),
     FAULT_LIST("fault list"),
     FAULT_SET("fault set", "port", "faults"),
-    CONFIG_SHOW("config show"),
+    COMMIT("commit", "edits", "dry_run", "confirm_within", "comment"),
+    CONFIG_SHOW("config show", "routes"),
+    CONFIG_APPLY(
+            "config apply", "settings", "routes", "file", "dry_run", "confirm_within", "comment"),
+    CONFIG_RELOAD("config reload", "dry_run", "confirm_within", "comment"),
+    CONFIG_ROLLBACK("config rollback", "to", "dry_run", "confirm_within", "comment"),
+    CONFIG_CONFIRM("config confirm"),
+    CONFIG_DIFF("config diff", "settings", "routes"),
+    CONFIG_COMPARE("config compare", "from", "to"),
+    CONFIG_HISTORY("config history"),
     STATS("stats"),
     PING("ping", "to", "size", "vl", "lbf"),
     TRACEROUTE(

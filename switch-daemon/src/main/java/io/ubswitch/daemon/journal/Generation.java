@@ -22,8 +22,10 @@ import net.openhft.chronicle.wire.DocumentContext;
  * way. One thread uses it at a time.
  */
 final class Generation implements AutoCloseable {
-    /** A record may take a quarter of this. The largest names 1,024 ports and is under 1 MiB. */
+    /** Chronicle lets a record take a quarter of this. */
     private static final int BLOCK_BYTES = 4 << 20;
+
+    private static final int MAX_RECORD_BYTES = 1000 << 10;
 
     /** Covers the queue's own header and indexes, and other writers to the same disk. */
     private static final long SPARE_BYTES = 1 << 20;
@@ -77,6 +79,22 @@ final class Generation implements AutoCloseable {
         }
     }
 
+    /** Throws if {@link #append} would be refused at once, which leaves the queue fit for use. */
+    void requireSpaceFor(List<byte[]> batch) throws IOException {
+        for (byte[] record : batch) {
+            if (record.length > MAX_RECORD_BYTES) {
+                throw new IOException(
+                        "one port's settings take more than %d KiB"
+                                .formatted(MAX_RECORD_BYTES >> 10));
+            }
+        }
+        requireSpace(directory, sizeOf(batch));
+    }
+
+    private static long sizeOf(List<byte[]> batch) {
+        return batch.stream().mapToLong(record -> record.length + RECORD_OVERHEAD_BYTES).sum();
+    }
+
     /** The files are sparse and mapped, so a full disk would be a SIGBUS and not an exception. */
     private static void requireSpace(Path directory, long bytes) throws IOException {
         long free = directory.toFile().getUsableSpace();
@@ -91,8 +109,7 @@ final class Generation implements AutoCloseable {
 
     /** Returns, once the records are on the disk, the head that would commit them. */
     Head append(List<byte[]> batch) throws IOException {
-        long size = batch.stream().mapToLong(record -> record.length + RECORD_OVERHEAD_BYTES).sum();
-        requireSpace(directory, size);
+        requireSpaceFor(batch);
         try {
             for (byte[] record : batch) {
                 try (DocumentContext document = appender.writingDocument()) {
@@ -111,7 +128,7 @@ final class Generation implements AutoCloseable {
             Disk.sync(directory.resolve(".."));
         }
         records += batch.size();
-        bytes += size;
+        bytes += sizeOf(batch);
         return new Head(number, records, crc.getValue());
     }
 

@@ -77,16 +77,18 @@ class ControlProtocolTest {
         assertThat(
                         converse(
                                 """
-                                {"version":1,"command":"route add","to":514,"via":["a"],"cost":2}\r
+                                {"version":1,"command":"commit","edits":[{"op":"route add","target":514,"ports":["a"],"set":{"cost":2}}]}\r
                                 \r
                                 {"command":"route list"}
-                                {"command":"route del","to":"0x202"}
+                                {"command":"config rollback"}
                                 {"command":"route list"}\
                                 """))
                 .containsExactly(
-                        "{\"result\":{}}",
+                        "{\"result\":{\"commit\":2,\"changes\":1,\"diff\":[\"+ route 0x000202 via a"
+                                + " cost 2\"],\"notes\":[]}}",
                         "{\"result\":{\"routes\":[{\"to\":\"0x000202\",\"via\":[\"a\"],\"cost\":2}]}}",
-                        "{\"result\":{}}",
+                        "{\"result\":{\"commit\":3,\"changes\":1,\"diff\":[\"- route 0x000202 via a"
+                                + " cost 2\"],\"notes\":[]}}",
                         "{\"result\":{\"routes\":[]}}");
     }
 
@@ -105,15 +107,23 @@ class ControlProtocolTest {
                     {} | 'command' is missing | COMMAND_MALFORMED
                     {"command":"reboot"} | 'reboot' is not a command | COMMAND_UNKNOWN
                     {"version":2,"command":"stats"} | speaks version 1 | COMMAND_VERSION_MISMATCH
-                    {"command":"route add","to":1,"via":["a"],"dry_run":true} | takes no 'dry_run' | COMMAND_UNKNOWN
-                    {"command":"route add","to":1,"via":"a"} | 'via' must hold a list | COMMAND_MALFORMED
-                    {"command":"route add","to":1,"via":[null]} | null | COMMAND_MALFORMED
-                    {"command":"route add","to":1,"via":[]} | names no port | VALUE_INVALID
-                    {"command":"route add","to":1,"via":["a","zz"]} | 'zz' is not a port | PORT_UNKNOWN
-                    {"command":"route add","to":"x","via":["a"]} | 'x' is not a destination | VALUE_INVALID
-                    {"command":"route add","to":1,"via":["a"],"cost":65536} | the cost '65536' | VALUE_INVALID
-                    {"command":"route del","to":1} | no route to 0x000001 | ROUTE_UNKNOWN
-                    {"command":"route del","to":1,"via":[]} | names no port | VALUE_INVALID
+                    {"command":"commit","edits":[],"force":true} | takes no 'force' | COMMAND_UNKNOWN
+                    {"command":"commit","edits":[{"op":"route add","target":1,"ports":"a"}]} | 'ports' must hold a list | VALUE_INVALID
+                    {"command":"commit","edits":[{"op":"route add","target":1,"ports":[null]}]} | null | COMMAND_MALFORMED
+                    {"command":"commit","edits":[{"op":"route add","target":1,"ports":[]}]} | names no port | VALUE_INVALID
+                    {"command":"commit","edits":[{"op":"route add","target":1,"ports":["a","zz"]}]} | 'zz' is not a port | PORT_UNKNOWN
+                    {"command":"commit","edits":[{"op":"route add","target":"x","ports":["a"]}]} | 'x' is not a destination | VALUE_INVALID
+                    {"command":"commit","edits":[{"op":"route add","target":1,"ports":["a"],"set":{"cost":65536}}]} | the cost '65536' | VALUE_INVALID
+                    {"command":"commit","edits":[{"op":"route del","target":1}]} | no route to 0x000001 | ROUTE_UNKNOWN
+                    {"command":"commit","edits":[{"op":"route del","target":1,"ports":[]}]} | names no port | VALUE_INVALID
+                    {"command":"commit","edits":[],"comment":"a\\nb"} | control character | VALUE_INVALID
+                    {"command":"commit","edits":[],"confirm_within":"60"} | --confirm-within: '60' | VALUE_INVALID
+                    {"command":"config apply","settings":{"name":"s"},"routes":[{"to":[1],"entries":[{"via":["a"],"cost":1}]}]} | 'a' is not a port | VALUE_INVALID
+                    {"command":"config apply","settings":{"name":"s","cna":0},"routes":[]} | means unassigned | CONFIG_INVALID
+                    {"command":"config rollback"} | no earlier commit | COMMIT_UNKNOWN
+                    {"command":"config rollback","to":2} | history has only commit 1 | COMMIT_UNKNOWN
+                    {"command":"config confirm"} | no commit waits | NOTHING_TO_CONFIRM
+                    {"command":"config reload"} | did not come from a file | CONFIG_INVALID
                     """)
     void aBadRequestIsRefusedAndChangesNothing(String request, String reason, Syndrome syndrome)
             throws Exception {
@@ -145,11 +155,25 @@ class ControlProtocolTest {
     }
 
     @Test
-    void anEndlessLineIsRefused() throws Exception {
-        assertThat(converse("x".repeat(Connection.MAX_REQUEST_BYTES + 1)))
-                .containsExactly(
-                        "{\"error\":\"the request is too long; the limit is 1048576"
-                            + " bytes\",\"status\":\"LIMIT_EXCEEDED\",\"syndrome\":\"COMMAND_TOO_LONG\",\"code\":\"0x05010004\"}");
+    void anEndlessLineIsRefusedAndAStalledLargeOneGivesWay() throws Exception {
+        runDir = Files.createDirectory(directory.resolve("small"));
+        try (var server = ControlServer.bind(runDir, 3_000_000);
+                var client = ControlClient.connect(runDir)) {
+            server.serve((_, arguments, _) -> Map.of("length", arguments.text("comment").length()));
+            SocketChannel stalled = send("x".repeat(2_500_000));
+
+            assertThat(
+                            client.call(Request.COMMIT, Map.of("comment", "x".repeat(2_500_000)))
+                                    .number("length"))
+                    .isEqualTo(2_500_000);
+            assertThat(stalled.read(ByteBuffer.allocate(1))).isEqualTo(-1);
+            assertThatThrownBy(
+                            () ->
+                                    client.call(
+                                            Request.COMMIT,
+                                            Map.of("comment", "x".repeat(5_000_000))))
+                    .hasMessage("the request is too long; the limit is 3000000 bytes");
+        }
     }
 
     @Test
@@ -173,7 +197,9 @@ class ControlProtocolTest {
         List<Future<?>> results = new ArrayList<>();
         try (var threads = Executors.newFixedThreadPool(8)) {
             for (int cna = 1; cna <= 40; cna++) {
-                String line = "{\"command\":\"route add\",\"to\":" + cna + ",\"via\":[\"a\"]}";
+                String line =
+                        "{\"command\":\"commit\",\"edits\":[{\"op\":\"route add\",\"target\":%d,\"ports\":[\"a\"]}]}"
+                                .formatted(cna);
                 SocketChannel socket = send("");
                 results.add(
                         threads.submit(

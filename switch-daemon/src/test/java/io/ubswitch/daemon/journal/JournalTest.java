@@ -5,18 +5,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ubswitch.config.ConfigItems;
+import io.ubswitch.config.ConfigMerge;
 import io.ubswitch.config.ConfigReader;
 import io.ubswitch.config.Destination;
 import io.ubswitch.config.Route;
+import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.daemon.DirectoryContents;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
@@ -30,6 +36,8 @@ class JournalTest {
     private static final String FILE_ROUTES = "[{to: 1, via: a}, {to: 2, via: a}]";
     private static final List<Route> SAMPLE = List.of(route(1, "a"), route(3, "a", "b"));
 
+    private static final Instant TIME = Instant.parse("2030-01-02T03:04:05Z");
+
     @TempDir Path stateDir;
 
     private static Route route(int cna, String... via) {
@@ -37,28 +45,56 @@ class JournalTest {
     }
 
     private static void commit(Journal journal, Route route) throws IOException {
-        journal.commit(Map.of(route.to(), List.of(route)));
+        commit(journal, Map.of(route.to(), List.of(route)));
+    }
+
+    private static void commit(Journal journal, Map<Destination, List<Route>> routes)
+            throws IOException {
+        journal.commit(
+                update(
+                        journal,
+                        new ConfigItems(Map.of(), routes),
+                        ConfigItems.empty(),
+                        Optional.empty()));
+    }
+
+    private static Update update(
+            Journal journal, ConfigItems changes, ConfigItems fileChanges, Optional<Trial> trial) {
+        long number = journal.history().latest() + 1;
+        var commit = new Commit(number, TIME, "ann", "edit", "", changes.size(), List.of());
+        return new Update(commit, changes, journal.running().valuesOf(changes), fileChanges, trial);
     }
 
     private Journal start(String routes) throws Exception {
         Journal journal = Journal.open(stateDir);
         String ports = "[{name: a, listen: 1, peer: 2}, {name: b, listen: 3, peer: 4}]";
-        journal.adoptFile(
-                ConfigReader.parse("{name: s, ports: " + ports + ", routes: " + routes + "}", "f"));
+        SwitchConfig file =
+                ConfigReader.parse("{name: s, ports: " + ports + ", routes: " + routes + "}", "f");
+        ConfigMerge merge = ConfigMerge.of(journal.file(), file, journal.running());
+        if (!merge.fileChanges().isEmpty()) {
+            journal.assume(
+                    update(journal, merge.runningChanges(), merge.fileChanges(), Optional.empty()));
+        }
         journal.checkpoint();
         return journal;
     }
 
+    /** It has a record of every type. */
     private void writeSample() throws Exception {
         try (Journal journal = start(FILE_ROUTES)) {
-            commit(journal, route(3, "a", "b"));
-            journal.commit(Map.of(Destination.cna(2), List.of()));
+            var added =
+                    new ConfigItems(
+                            Map.of(), Map.of(Destination.cna(3), List.of(route(3, "a", "b"))));
+            var trial = new Trial(1, TIME.plusSeconds(60), Duration.ofSeconds(60));
+            journal.commit(update(journal, added, ConfigItems.empty(), Optional.of(trial)));
+            journal.confirm("bob");
+            commit(journal, Map.of(Destination.cna(2), List.of()));
         }
     }
 
     private List<Route> stored() throws IOException {
         try (Journal journal = Journal.open(stateDir)) {
-            return Route.flatten(journal.routes());
+            return Route.flatten(journal.running().routes());
         }
     }
 
@@ -83,10 +119,19 @@ class JournalTest {
         assertThat(String.join("\n", records))
                 .isEqualTo(
                         """
-                        {"type":"file-route","to":"0x000001","entries":[{"via":["a"],"cost":1}]}
-                        {"type":"file-route","to":"0x000002","entries":[{"via":["a"],"cost":1}]}
-                        {"type":"route","to":"0x000003","entries":[{"via":["a","b"],"cost":1}]}
-                        {"type":"route","to":"0x000002","entries":[]}\
+                        {"type":"section","of":"both","keys":{"queue-timeout":"500ms","ports":["a","b"]}}
+                        {"type":"section","of":"both","port":"a","keys":{"type":"udp","listen":"127.0.0.1:1","peer":"127.0.0.1:2"}}
+                        {"type":"section","of":"both","port":"b","keys":{"type":"udp","listen":"127.0.0.1:3","peer":"127.0.0.1:4"}}
+                        {"type":"routes","of":"both","to":["0x000001","0x000002"],"entries":[{"via":["a"],"cost":1}]}
+                        {"type":"commit","commit":1,"time":"2030-01-02T03:04:05Z","user":"ann","action":"edit","comment":"","changes":5,"diff":[]}
+                        {"type":"commit","commit":2,"time":"2030-01-02T03:04:05Z","user":"ann","action":"edit","comment":"","changes":1,"diff":[]}
+                        {"type":"routes","of":"undo","to":["0x000003"],"entries":[]}
+                        {"type":"routes","of":"running","to":["0x000003"],"entries":[{"via":["a","b"],"cost":1}]}
+                        {"type":"trial","last_good":1,"deadline":"2030-01-02T03:05:05Z","length_ms":60000}
+                        {"type":"confirm","user":"bob"}
+                        {"type":"commit","commit":3,"time":"2030-01-02T03:04:05Z","user":"ann","action":"edit","comment":"","changes":1,"diff":[]}
+                        {"type":"routes","of":"undo","to":["0x000002"],"entries":[{"via":["a"],"cost":1}]}
+                        {"type":"routes","of":"running","to":["0x000002"],"entries":[]}\
                         """);
         assertThat(stateDir.resolve(HEAD)).hasSameBinaryContentAs(fixture("head.json"));
     }
@@ -106,6 +151,18 @@ class JournalTest {
         start(FILE_ROUTES).close();
 
         assertThat(stored()).isEqualTo(SAMPLE);
+        try (Journal journal = Journal.open(stateDir)) {
+            assertThat(journal.history().entries())
+                    .map(History.Entry::confirmedBy)
+                    .containsExactly("", "bob", "");
+            assertThat(journal.history().changesBackTo(1).routes())
+                    .isEqualTo(
+                            Map.of(
+                                    Destination.cna(2),
+                                    List.of(route(2, "a")),
+                                    Destination.cna(3),
+                                    List.of()));
+        }
     }
 
     private static Path fixture(String name) throws Exception {
@@ -134,7 +191,7 @@ class JournalTest {
             Path obstacle = Files.createDirectory(stateDir.resolve(HEAD + ".new"));
             assertThatThrownBy(() -> commit(journal, route(1, "a")))
                     .hasMessageStartingWith("cannot write the journal " + stateDir);
-            assertThat(journal.routes()).isEmpty();
+            assertThat(journal.running().routes()).isEmpty();
             assertThat(stored()).isEmpty();
 
             Files.delete(obstacle);
@@ -144,26 +201,42 @@ class JournalTest {
     }
 
     @Test
-    void growthIsBoundedAndTheLargestRouteFits() throws Exception {
+    void growthIsBoundedAndHistoryKeepsItsDepth() throws Exception {
         String[] ports =
-                IntStream.range(0, 1024).mapToObj(i -> "端".repeat(60) + i).toArray(String[]::new);
+                IntStream.range(0, 50).mapToObj(i -> "p".repeat(60) + i).toArray(String[]::new);
         try (Journal journal = start("[]")) {
-            for (int i = 0; i < 40; i++) {
-                commit(journal, route(1, ports));
+            for (int cna = 1; cna <= 120; cna++) {
+                commit(journal, route(cna, ports));
             }
         }
         Path directory = stateDir.resolve("journal");
 
-        assertThat(Head.read(directory).records()).isLessThan(10);
+        assertThat(Head.read(directory).generation()).isGreaterThan(1);
         assertThat(Disk.list(directory)).as("the head and one queue").hasSize(2);
-        assertThat(stored()).containsExactly(route(1, ports));
+        try (Journal journal = Journal.open(stateDir)) {
+            History history = journal.history();
+            assertThat(journal.running().routes()).hasSize(120);
+            assertThat(history.oldest()).isEqualTo(22);
+            assertThat(history.changesBackTo(22).routes()).hasSize(99);
+            assertThatThrownBy(() -> history.changesBackTo(21))
+                    .hasMessage("there is no commit 21; history has commits 22 to 121");
+        }
     }
 
     @Test
-    void aTableThatSpansSeveralMappedBlocksReadsBack() throws Exception {
-        List<Route> routes = IntStream.range(0, 100_000).mapToObj(cna -> route(cna, "a")).toList();
+    void theLargestRoutesFitAndSpanSeveralMappedBlocks() throws Exception {
+        String[] ports =
+                IntStream.range(0, 1024).mapToObj(i -> "端".repeat(60) + i).toArray(String[]::new);
+        List<Route> routes = new ArrayList<>();
+        for (int cna = 0; cna < 2030; cna++) {
+            routes.add(
+                    new Route(
+                            Destination.cna(cna),
+                            cna < 30 ? List.of(ports) : List.of("a"),
+                            Math.min(cna, 30)));
+        }
         try (Journal journal = start("[]")) {
-            journal.commit(Route.byDestination(routes));
+            commit(journal, Route.byDestination(routes));
         }
         assertThat(stored()).isEqualTo(routes);
     }
