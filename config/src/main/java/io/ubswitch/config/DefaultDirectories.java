@@ -14,14 +14,35 @@ import java.util.stream.Stream;
 /**
  * Where a switch keeps its files when its config does not say: one directory for each switch, under
  * the system's directories for root and under the XDG base directories for other users.
+ *
+ * @param instance the name that a service manager gave both directories, in place of the switch's
  */
-public record DefaultDirectories(Path runRoot, Path stateRoot) {
+public record DefaultDirectories(Path runRoot, Path stateRoot, Optional<String> instance) {
     private static final String PRODUCT = "ubswitch";
     private static final DefaultDirectories SYSTEM =
             new DefaultDirectories(Path.of("/run", PRODUCT), Path.of("/var/lib", PRODUCT));
 
+    private DefaultDirectories(Path runRoot, Path stateRoot) {
+        this(runRoot, stateRoot, Optional.empty());
+    }
+
     public static DefaultDirectories forThisUser() {
-        return isRoot() ? SYSTEM : forOrdinaryUser(System.getenv());
+        return forService(System.getenv())
+                .orElseGet(() -> isRoot() ? SYSTEM : forOrdinaryUser(System.getenv()));
+    }
+
+    /** Other units' processes have these variables too, so only {@code ubswitch/NAME} counts. */
+    static Optional<DefaultDirectories> forService(Map<String, String> environment) {
+        Path run = directory(environment, "RUNTIME_DIRECTORY").orElse(Path.of(""));
+        Path state = directory(environment, "STATE_DIRECTORY").orElse(Path.of(""));
+        String name = String.valueOf(run.getFileName());
+        Path tail = Path.of(PRODUCT, name);
+        if (name.isEmpty() || !run.endsWith(tail) || !state.endsWith(tail)) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                new DefaultDirectories(
+                        run.resolveSibling(""), state.resolveSibling(""), Optional.of(name)));
     }
 
     static DefaultDirectories forOrdinaryUser(Map<String, String> environment) {
@@ -58,11 +79,11 @@ public record DefaultDirectories(Path runRoot, Path stateRoot) {
     }
 
     public Path runDir(String switchName) {
-        return runRoot.resolve(fileName(switchName));
+        return runRoot.resolve(instance.orElse(fileName(switchName)));
     }
 
     public Path stateDir(String switchName) {
-        return stateRoot.resolve(fileName(switchName));
+        return stateRoot.resolve(instance.orElse(fileName(switchName)));
     }
 
     /** A name is text, never a path. */

@@ -11,6 +11,7 @@ import io.ubswitch.daemon.control.ControlServer;
 import io.ubswitch.daemon.control.Request;
 import io.ubswitch.daemon.journal.Journal;
 import io.ubswitch.daemon.metrics.MetricsServer;
+import io.ubswitch.daemon.systemd.ServiceNotifier;
 import io.ubswitch.status.Syndrome;
 import java.io.Closeable;
 import java.io.IOException;
@@ -73,6 +74,8 @@ public final class Daemon implements AutoCloseable {
         // Nothing can fail from here on, so only now is anything stored.
         int destinations = journal.running().routes().size();
         commits.start(resumed);
+        ServiceNotifier.of(System.getenv(), commits.settings(), dataplane::answersWithin)
+                .ifPresent(notifier -> listeners.add(own(notifier)));
         if (destinations > LARGE_TABLE) {
             // Loading leaves several times the table in garbage. Collecting it later would stop
             // forwarding for a second.
