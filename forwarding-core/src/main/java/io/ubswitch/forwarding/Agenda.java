@@ -4,21 +4,24 @@ import io.ubswitch.link.Link;
 
 /** Which of a shard's ports need attention now, and when the rest will. Idle ports cost nothing. */
 final class Agenda {
-    private final SwitchPort[] ports;
-    private final int[] ownPorts;
-    private final long[] deadlinesNs;
-    private final boolean[] isActive;
-    private final int[] active;
+    private SwitchPort[] ports = {};
+    private int[] ownPorts = {};
+    private long[] deadlinesNs = {};
+    private boolean[] isActive = {};
+    private int[] active = {};
     private int activeCount;
     private long earliestDeadlineNs;
     private long nowNs;
 
-    Agenda(SwitchPort[] ports, int[] ownPorts) {
-        this.ports = ports;
-        this.ownPorts = ownPorts;
+    /** Every port is then due. */
+    void refit(SwitchPort[] allPorts, int[] own) {
+        ports = allPorts;
+        ownPorts = own;
         deadlinesNs = new long[ports.length];
         isActive = new boolean[ports.length];
         active = new int[ownPorts.length];
+        activeCount = 0;
+        earliestDeadlineNs = 0;
     }
 
     long nowNs() {
@@ -38,6 +41,12 @@ final class Agenda {
             isActive[port] = true;
             active[activeCount++] = port;
         }
+    }
+
+    /** Has a port served in the next cycle, which is then due at once. */
+    void schedule(int port) {
+        activate(port);
+        earliestDeadlineNs = 0;
     }
 
     void activateDuePorts() {

@@ -29,6 +29,10 @@ final class CreditMailbox {
         hasPost = true;
     }
 
+    boolean hasPost() {
+        return hasPost;
+    }
+
     void collect(Collector collector) {
         if (!hasPost) {
             return;

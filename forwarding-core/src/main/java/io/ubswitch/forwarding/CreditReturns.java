@@ -9,23 +9,27 @@ import java.util.function.IntConsumer;
  * Credit for another shard's port is added up and posted once for each batch.
  */
 final class CreditReturns implements CreditMailbox.Collector {
-    private final SwitchPort[] ports;
-    private final int[] shardByPort;
     private final int ownShard;
     private final Agenda agenda;
-    private final CreditMailbox[] mailboxByShard;
     private final IntConsumer wakeShard;
-    private final int[] owed;
-    private final int[] owedKeys;
+    private SwitchPort[] ports = {};
+    private int[] shardByPort = {};
+    private CreditMailbox[] mailboxByShard = {};
+    private int[] owed = {};
+    private int[] owedKeys = {};
     private int owedCount;
 
-    CreditReturns(SharedState shared, int ownShard, Agenda agenda) {
+    CreditReturns(int ownShard, Agenda agenda, IntConsumer wakeShard) {
         this.ownShard = ownShard;
         this.agenda = agenda;
+        this.wakeShard = wakeShard;
+    }
+
+    /** All that was owed must have been posted. */
+    void refit(SharedState shared) {
         ports = shared.ports;
         shardByPort = shared.shardByPort;
         mailboxByShard = shared.mailboxes;
-        wakeShard = shared.wake;
         owed = new int[ports.length * MAX_LANES];
         owedKeys = new int[owed.length];
     }
@@ -49,7 +53,7 @@ final class CreditReturns implements CreditMailbox.Collector {
 
     @Override
     public void release(int port, int lane, int credit) {
-        ports[port].link().release(lane, credit);
+        ports[port].release(lane, credit);
         agenda.activate(port);
     }
 

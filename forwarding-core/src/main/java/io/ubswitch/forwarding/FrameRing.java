@@ -29,6 +29,11 @@ final class FrameRing {
         return !ring.hasAvailableCapacity(1);
     }
 
+    /** For the producer: whether the last stage has seen every frame. */
+    boolean isEmpty() {
+        return ring.remainingCapacity() == ring.getBufferSize();
+    }
+
     /** The ring must not be full. */
     void publish(MemorySegment buffer, long offset, int length, int origin, int egressPort) {
         long sequence;

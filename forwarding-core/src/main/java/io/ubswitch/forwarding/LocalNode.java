@@ -20,15 +20,19 @@ public final class LocalNode {
     }
 
     private final SharedState shared;
-    private final Router router;
     private final List<Mailslot> fromShards;
     private final List<Mailslot> toShards;
+    private Router router;
 
-    LocalNode(SharedState shared, Router router, List<Mailslot> from, List<Mailslot> to) {
+    LocalNode(SharedState shared, List<Mailslot> from, List<Mailslot> to) {
         this.shared = shared;
-        this.router = router;
+        router = new Router(shared.settings, shared);
         fromShards = from;
         toShards = to;
+    }
+
+    void refit() {
+        router = new Router(shared.settings, shared);
     }
 
     /** Passes on every frame that has arrived, and returns how many. */

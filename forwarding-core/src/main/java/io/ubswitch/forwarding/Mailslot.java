@@ -42,6 +42,11 @@ final class Mailslot {
         return true;
     }
 
+    /** For the sender, or at a standstill. */
+    boolean isEmpty() {
+        return ring.isEmpty();
+    }
+
     /** Ends the sender's batch. */
     void flush() {
         if (hasNews) {

@@ -4,42 +4,40 @@ import io.ubswitch.link.Neighbour;
 import io.ubswitch.management.Hop;
 import io.ubswitch.management.SwitchNode;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
 import java.util.function.IntPredicate;
 
 /** A switch as its management agent sees it. It belongs to the thread of the {@link LocalNode}. */
 public final class ManagedSwitch implements SwitchNode {
-    private final SwitchSettings settings;
+    private final Switch core;
     private final LocalNode localNode;
-    private final List<SwitchPort> ports;
     private final IntPredicate leavesFabric;
 
     /** A port that {@code leavesFabric} carries IP packets, and so no messages for a neighbour. */
     public ManagedSwitch(Switch core, IntPredicate leavesFabric) {
-        settings = core.settings();
+        this.core = core;
         localNode = core.localNode();
-        ports = core.ports();
         this.leavesFabric = leavesFabric;
     }
 
     @Override
     public String name() {
-        return settings.name();
+        return core.settings().name();
     }
 
     @Override
     public int cna() {
-        return settings.cna() == SwitchSettings.NO_CNA ? NO_CNA : settings.cna();
+        int cna = core.settings().cna();
+        return cna == SwitchSettings.NO_CNA ? NO_CNA : cna;
     }
 
     @Override
     public String portName(int port) {
-        return ports.get(port).name();
+        return core.port(port).name();
     }
 
     @Override
     public Neighbour neighbour(int port) {
-        return ports.get(port).link().neighbour();
+        return core.port(port).link().neighbour();
     }
 
     @Override
@@ -54,7 +52,7 @@ public final class ManagedSwitch implements SwitchNode {
             return routed;
         }
         int port = routed.port();
-        DropReason refusal = ports.get(port).rehearse(head);
+        DropReason refusal = core.port(port).rehearse(head);
         if (refusal != null) {
             return new Decision(port, refusal.label());
         }

@@ -2,6 +2,7 @@ package io.ubswitch.forwarding;
 
 import io.ubswitch.forwarding.policy.PortPolicy;
 import io.ubswitch.forwarding.queue.Pacer;
+import io.ubswitch.forwarding.queue.QueueSettings;
 import io.ubswitch.link.Counters;
 import io.ubswitch.link.Link;
 import io.ubswitch.link.Misfit;
@@ -14,14 +15,15 @@ import org.jspecify.annotations.Nullable;
  * in its lane's queue and keeps its ingress credit meanwhile, which is what slows its sender.
  */
 final class PortOutput {
-    private final Link link;
-    private final PortPolicy policy;
-    private final boolean carriesDetourCount;
     private final PortQueues queues;
-    private final Pacer pacer;
     private final CreditReturns credits;
     private final Counters<PortCounter> counters;
     private final Counters<DropReason> drops;
+    private Link link;
+    private PortPolicy policy = PortPolicy.OPEN;
+    private boolean carriesDetourCount;
+    private long bitsPerSecond = QueueSettings.UNPACED;
+    private Pacer pacer = new Pacer(bitsPerSecond);
 
     /** The lanes that had no credit when last tried. */
     private int starvedLanes;
@@ -32,7 +34,6 @@ final class PortOutput {
 
     PortOutput(
             Link link,
-            PortSettings settings,
             PortQueues queues,
             CreditReturns credits,
             Counters<PortCounter> counters,
@@ -42,9 +43,19 @@ final class PortOutput {
         this.credits = credits;
         this.counters = counters;
         this.drops = drops;
+    }
+
+    void attach(Link next) {
+        link = next;
+    }
+
+    void configure(PortSettings settings) {
         policy = settings.policy();
         carriesDetourCount = settings.hasCredits();
-        pacer = new Pacer(settings.queues().bitsPerSecond());
+        if (settings.queues().bitsPerSecond() != bitsPerSecond) {
+            bitsPerSecond = settings.queues().bitsPerSecond();
+            pacer = new Pacer(bitsPerSecond);
+        }
     }
 
     void offer(MemorySegment frame, long offset, int length, int origin, long nowNs) {
@@ -68,7 +79,7 @@ final class PortOutput {
 
     /**
      * Returns why the port would refuse a frame, or else changes it as sending would. It touches
-     * nothing else, so any thread may call it.
+     * nothing else, so the local node may call it.
      */
     @Nullable DropReason rehearse(MemorySegment frame) {
         DropReason refusal = refusal(frame, 0, (int) frame.byteSize());

@@ -5,6 +5,7 @@ import io.ubswitch.forwarding.queue.FrameQueue;
 import io.ubswitch.forwarding.queue.InputQueue;
 import io.ubswitch.forwarding.queue.LaneQueue;
 import io.ubswitch.forwarding.queue.LaneScheduler;
+import io.ubswitch.forwarding.queue.QueueSettings;
 import io.ubswitch.link.Counters;
 import io.ubswitch.link.Link;
 import io.ubswitch.link.LinkSettings;
@@ -20,32 +21,42 @@ final class PortQueues {
 
     private final LaneQueue[] lanes = new LaneQueue[LinkSettings.MAX_LANES];
     private final long[] lastServedNs = new long[LinkSettings.MAX_LANES];
-    private final int limitBytes;
-    private final long timeoutNs;
-    private final LaneScheduler scheduler;
-    private final CongestionMarker marker;
+    private final long markSeed;
     private final CreditReturns credits;
     private final Counters<PortCounter> counters;
     private final Counters<DropReason> drops;
+    private QueueSettings settings;
+    private int limitBytes;
+    private long timeoutNs = SwitchSettings.NO_TIMEOUT;
+    private LaneScheduler scheduler;
+    private CongestionMarker marker;
     private LaneQueue spareLane;
     private int waitingLanes;
 
     PortQueues(
-            PortSettings settings,
-            long timeoutNs,
+            PortSettings port,
             InputQueue.Pool pool,
             CreditReturns credits,
             Counters<PortCounter> counters,
             Counters<DropReason> drops) {
-        this.timeoutNs = timeoutNs;
         this.credits = credits;
         this.counters = counters;
         this.drops = drops;
-        limitBytes = settings.queues().limitBytes();
+        markSeed = port.name().hashCode();
         Arrays.setAll(lanes, _ -> new LaneQueue(pool));
         spareLane = new LaneQueue(pool);
-        scheduler = new LaneScheduler(lanes, settings.queues());
-        marker = new CongestionMarker(settings.queues().marking(), settings.name().hashCode());
+        adopt(port.queues());
+    }
+
+    /** What waits is kept, even beyond a lower limit, and has the whole of a new timeout. */
+    void configure(QueueSettings next, long nextTimeoutNs, long nowNs) {
+        if (!next.equals(settings)) {
+            adopt(next);
+        }
+        if (nextTimeoutNs != timeoutNs) {
+            timeoutNs = nextTimeoutNs;
+            Arrays.fill(lastServedNs, nowNs);
+        }
     }
 
     /** Bit n is set if lane n has frames. */
@@ -141,9 +152,17 @@ final class PortQueues {
         }
     }
 
+    private void adopt(QueueSettings next) {
+        settings = next;
+        limitBytes = next.limitBytes();
+        scheduler = new LaneScheduler(lanes, next);
+        marker = new CongestionMarker(next.marking(), markSeed);
+    }
+
     /** In a full lane, an input below its share displaces the oldest frames of the greediest. */
     private boolean makeRoom(int lane, int input, int length) {
-        while (lanes[lane].lossyBytes() + length > limitBytes) {
+        long roomBytes = Math.max(limitBytes, lanes[lane].lossyBytes());
+        while (lanes[lane].lossyBytes() + length > roomBytes) {
             InputQueue victim = lanes[lane].victimFor(input, length);
             if (victim == null) {
                 return false;

@@ -5,12 +5,13 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
 
 /** The ports' health. Every shard reads it for every frame, so nothing busy is stored beside it. */
 final class PortStates implements PortView {
-    private final SwitchPort[] ports;
-    private final AtomicIntegerArray health;
+    private SwitchPort[] ports = {};
+    private AtomicIntegerArray health = new AtomicIntegerArray(0);
 
-    PortStates(SwitchPort[] ports) {
-        this.ports = ports;
-        health = new AtomicIntegerArray(ports.length);
+    /** Every port is down until it says otherwise. */
+    void refit(SwitchPort[] nextPorts) {
+        ports = nextPorts;
+        health = new AtomicIntegerArray(nextPorts.length);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.ubswitch.forwarding;
 
 import com.lmax.disruptor.EventPoller;
+import io.ubswitch.forwarding.route.PortView;
 
 /** Gives each frame its egress port, or else hands it to the switch itself or drops it. */
 final class RouteStage implements EventPoller.Handler<FrameSlot> {
@@ -37,15 +38,18 @@ final class RouteStage implements EventPoller.Handler<FrameSlot> {
     }
 
     /**
-     * The frame waited at a port that has failed. With no other way it goes back there, unless the
-     * link went down, which drops what it had to send (§4.2).
+     * The frame's port has failed, or begun to drain. With no better way it goes back there, unless
+     * the link went down, which drops what it had to send (§4.2).
      */
     private void reroute(FrameSlot slot, int ingress) {
         SwitchPort failed = ports[slot.egressPort];
         int verdict = router.reroute(slot.buffer, slot.offset, slot.length, ingress);
-        if (Verdict.isPort(verdict) && verdict != slot.egressPort) {
+        boolean isDrained = failed.health() == PortView.DRAINED;
+        if (Verdict.isPort(verdict)
+                && verdict != slot.egressPort
+                && !(isDrained && ports[verdict].health() == PortView.DRAINED)) {
             slot.egressPort = verdict;
-        } else if (!failed.isQuiet()) {
+        } else if (!failed.isQuiet() && !isDrained) {
             failed.drops().increment(DropReason.LINK_DOWN);
             credits.giveBack(slot.origin);
             slot.egressPort = FrameSlot.NOWHERE;

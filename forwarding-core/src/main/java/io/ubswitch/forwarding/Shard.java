@@ -5,6 +5,7 @@ import io.ubswitch.forwarding.queue.FrameQueue;
 import io.ubswitch.forwarding.queue.InputQueue;
 import io.ubswitch.forwarding.queue.PagePool;
 import io.ubswitch.forwarding.route.Lookahead;
+import io.ubswitch.forwarding.route.PortView;
 import io.ubswitch.link.LinkSettings;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
@@ -27,57 +28,55 @@ public final class Shard {
     private static final int LOCAL_SLOTS = 64;
     private static final int COPY_AREA_BYTES = 128 * 1024;
 
+    private final int index;
     private final SharedState shared;
-    private final int[] ownPorts;
-    private final PagePool pages;
-    private final InputQueue.Pool inputQueues;
-    private final Agenda agenda;
+    private final SegmentAllocator memory;
+    private final PagePool pages = new PagePool();
+    private final PagePool backlogPages = new PagePool();
+    private final InputQueue.Pool inputQueues = new InputQueue.Pool(pages);
+    private final Agenda agenda = new Agenda();
     private final CreditReturns credits;
     private final FrameRing ring = new FrameRing(RING_SLOTS);
     private final EventPoller<FrameSlot> routePoller = ring.addStage();
     private final EventPoller<FrameSlot> egressPoller = ring.addStage();
     private final Lookahead lookahead = new Lookahead(RING_SLOTS);
-    private final RouteStage routeStage;
-    private final EgressStage.Target[] targetByPort;
-    private final EgressStage egressStage;
+    private final List<EgressStage.Target> targetByShard = new ArrayList<>();
     private final List<Crossing> outbound = new ArrayList<>();
     private final List<Mailslot> inbound = new ArrayList<>();
     private final Mailslot toLocalNode;
     private final Mailslot fromLocalNode;
-    private final BitSet failedPorts;
+    private final BitSet failedPorts = new BitSet();
     private final EventPoller.Handler<FrameSlot> ownFrameStage = this::sendOwnFrame;
+    private final EventPoller.Handler<FrameSlot> crossedFrameStage = this::sendCrossedFrame;
     private final PortQueues.Taker rerouter = this::reroute;
     private final MemorySegment copyArea;
+    private SwitchPort[] ports = {};
+    private RouteStage routeStage;
+    private EgressStage egressStage;
     private int copiedBytes;
     private int evacuatedPort;
     private boolean hasCrossingBacklog;
 
-    Shard(
-            int index,
-            SwitchSettings settings,
-            SharedState shared,
-            PagePool pages,
-            SegmentAllocator memory) {
+    /** A shard with no ports, until its first {@link #refit}. */
+    Shard(int index, SharedState shared, SegmentAllocator memory) {
+        this.index = index;
         this.shared = shared;
-        this.pages = pages;
-        ownPorts = settings.portsOf(index);
-        agenda = new Agenda(shared.ports, ownPorts);
-        credits = new CreditReturns(shared, index, agenda);
-        inputQueues = new InputQueue.Pool(pages, LinkSettings.MAX_LANES * shared.ports.length);
+        this.memory = memory;
+        credits = new CreditReturns(index, agenda, shared.wake);
         toLocalNode =
                 new Mailslot(LOCAL_SLOTS, () -> shared.wake.accept(Switch.LOCAL_NODE), memory);
         fromLocalNode = new Mailslot(LOCAL_SLOTS, () -> shared.wake.accept(index), memory);
-        failedPorts = new BitSet(shared.ports.length);
-        routeStage =
-                new RouteStage(new Router(settings, shared), shared.ports, toLocalNode, credits);
-        targetByPort = new EgressStage.Target[shared.ports.length];
-        Arrays.fill(targetByPort, (EgressStage.Target) this::sendOnOwnPort);
-        egressStage = new EgressStage(targetByPort, agenda);
         copyArea = memory.allocate(COPY_AREA_BYTES);
+        buildStages();
     }
 
+    /** Those that this shard owns now, vacant ones too. */
     public List<SwitchPort> ports() {
-        return Arrays.stream(ownPorts).mapToObj(port -> shared.ports[port]).toList();
+        return Arrays.stream(ports).filter(this::owns).toList();
+    }
+
+    public boolean owns(SwitchPort port) {
+        return shared.settings.shardOf(port.index()) == index;
     }
 
     public void advanceTo(long nowNs) {
@@ -101,7 +100,10 @@ public final class Shard {
     public int doWork() {
         int frames = fromLocalNode.deliverTo(ownFrameStage);
         for (int i = 0; i < inbound.size(); i++) {
-            frames += inbound.get(i).deliverTo(egressStage);
+            frames += inbound.get(i).deliverTo(crossedFrameStage);
+        }
+        if (copiedBytes > 0) {
+            drainRing();
         }
         credits.collectFromOtherShards();
         agenda.activateDuePorts();
@@ -139,20 +141,55 @@ public final class Shard {
         failedPorts.set(port);
     }
 
+    /** Has a port served in the next cycle. */
+    void schedule(int port) {
+        agenda.schedule(port);
+    }
+
     CreditReturns credits() {
         return credits;
     }
 
-    /** Sends frames for the other shard's ports through a new crossing. */
-    void connectTo(
-            Shard other, Runnable wakeOther, PagePool backlogPages, SegmentAllocator memory) {
-        var mailslot = new Mailslot(RING_SLOTS, wakeOther, memory);
-        var crossing = new Crossing(mailslot, new FrameQueue(backlogPages));
-        outbound.add(crossing);
-        other.inbound.add(mailslot);
-        for (int port : other.ownPorts) {
-            targetByPort[port] = crossing;
+    /** Makes a crossing to each of the other shards. */
+    void connectTo(List<Shard> all) {
+        for (Shard other : all) {
+            if (other.equals(this)) {
+                targetByShard.add(this::sendOnOwnPort);
+                continue;
+            }
+            var mailslot = new Mailslot(RING_SLOTS, () -> shared.wake.accept(other.index), memory);
+            var crossing = new Crossing(mailslot, new FrameQueue(backlogPages));
+            outbound.add(crossing);
+            other.inbound.add(mailslot);
+            targetByShard.add(crossing);
         }
+    }
+
+    /** Allocates what these settings need, and returns the step that puts it to use. */
+    Runnable reserveFor(SwitchSettings next) {
+        Runnable growQueues = pages.reserve(QueueStorage.forQueues(next, index), memory);
+        Runnable growBacklogs =
+                backlogPages.reserve(QueueStorage.forCrossings(next, index), memory);
+        return () -> {
+            growQueues.run();
+            growBacklogs.run();
+        };
+    }
+
+    /** Takes up the switch's new ports and settings, once it has settled. */
+    void refit() {
+        ports = shared.ports;
+        agenda.refit(ports, shared.settings.portsOf(index));
+        credits.refit(shared);
+        inputQueues.stockUpTo(LinkSettings.MAX_LANES * ports.length);
+        failedPorts.set(ports.length); // Sizes it now, so that forwarding need not.
+        failedPorts.clear();
+        buildStages();
+    }
+
+    /** At a standstill, whether other shards have sent frames that this one has yet to take. */
+    boolean hasInbound() {
+        return !inbound.stream().allMatch(Mailslot::isEmpty);
     }
 
     void admit(MemorySegment buffer, long offset, int length, int origin) {
@@ -183,7 +220,7 @@ public final class Shard {
     }
 
     private void sendOnOwnPort(FrameSlot slot) {
-        shared.ports[slot.egressPort].offer(
+        ports[slot.egressPort].offer(
                 slot.buffer, slot.offset, slot.length, slot.origin, agenda.nowNs());
         agenda.activate(slot.egressPort);
     }
@@ -192,7 +229,7 @@ public final class Shard {
         while (!failedPorts.isEmpty()) {
             evacuatedPort = failedPorts.nextSetBit(0);
             failedPorts.clear(evacuatedPort);
-            shared.ports[evacuatedPort].queues().evacuate(rerouter);
+            ports[evacuatedPort].queues().evacuate(rerouter);
             drainRing();
         }
     }
@@ -202,8 +239,27 @@ public final class Shard {
     }
 
     private boolean sendOwnFrame(FrameSlot slot, long sequence, boolean endOfBatch) {
-        shared.ports[slot.egressPort].counters().increment(PortCounter.ORIGINATED_FRAMES);
+        ports[slot.egressPort].counters().increment(PortCounter.ORIGINATED_FRAMES);
         return egressStage.onEvent(slot, sequence, endOfBatch);
+    }
+
+    /** The other shard may have chosen the port just before the peer was told that it is clear. */
+    private boolean sendCrossedFrame(FrameSlot slot, long sequence, boolean endOfBatch) {
+        if (shared.states.health(slot.egressPort) == PortView.DRAINED) {
+            admitCopy(slot.buffer, slot.offset, slot.length, slot.origin, slot.egressPort);
+            slot.egressPort = FrameSlot.NOWHERE;
+        } else if (copiedBytes > 0) {
+            drainRing(); // Or this frame could overtake those.
+        }
+        return egressStage.onEvent(slot, sequence, endOfBatch);
+    }
+
+    private void buildStages() {
+        routeStage =
+                new RouteStage(new Router(shared.settings, shared), ports, toLocalNode, credits);
+        var targetByPort = new EgressStage.Target[ports.length];
+        Arrays.setAll(targetByPort, port -> targetByShard.get(shared.shardByPort[port]));
+        egressStage = new EgressStage(targetByPort, agenda);
     }
 
     private void endBatch() {

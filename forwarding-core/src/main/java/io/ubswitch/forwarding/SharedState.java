@@ -2,27 +2,35 @@ package io.ubswitch.forwarding;
 
 import io.ubswitch.forwarding.route.RouteTable;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntConsumer;
 
-/** All that the shards of one switch have in common. */
+/** All that the shards of one switch have in common. All but the routes change at a standstill. */
 final class SharedState {
-    /** Filled in as the switch is assembled. */
-    final SwitchPort[] ports;
-
-    final int[] shardByPort;
-    final PortStates states;
-    final CreditMailbox[] mailboxes;
+    final PortStates states = new PortStates();
     final IntConsumer wake;
     volatile RouteTable routes = RouteTable.EMPTY;
+    volatile SwitchSettings settings;
 
-    SharedState(SwitchSettings settings, IntConsumer wake) {
+    /** By number. The array is replaced, never changed, so a stage may keep it until a refit. */
+    volatile SwitchPort[] ports = {};
+
+    int[] shardByPort = {};
+    CreditMailbox[] mailboxes = {};
+
+    SharedState(SwitchSettings first, IntConsumer wake) {
         this.wake = wake;
-        int portCount = settings.ports().size();
-        ports = new SwitchPort[portCount];
-        shardByPort = new int[portCount];
-        Arrays.setAll(shardByPort, settings::shardOf);
-        states = new PortStates(ports);
-        mailboxes = new CreditMailbox[settings.shardCount()];
-        Arrays.setAll(mailboxes, shard -> new CreditMailbox(portCount, settings.portsOf(shard)));
+        settings = first.withPorts(List.of());
+    }
+
+    /** The mailboxes must be empty. */
+    void refit(SwitchSettings next, SwitchPort[] nextPorts) {
+        shardByPort = new int[nextPorts.length];
+        Arrays.setAll(shardByPort, next::shardOf);
+        mailboxes = new CreditMailbox[next.shardCount()];
+        Arrays.setAll(mailboxes, shard -> new CreditMailbox(nextPorts.length, next.portsOf(shard)));
+        states.refit(nextPorts);
+        settings = next;
+        ports = nextPorts;
     }
 }

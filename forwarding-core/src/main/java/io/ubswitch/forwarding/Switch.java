@@ -1,24 +1,17 @@
 package io.ubswitch.forwarding;
 
-import io.ubswitch.forwarding.queue.PagePool;
 import io.ubswitch.forwarding.route.RouteTable;
-import io.ubswitch.link.LinkSettings;
 import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntConsumer;
 
 /** A switch assembled from ports, shards and routes. Whoever makes it supplies threads and time. */
 public final class Switch {
-    /**
-     * The most queue storage that one shard reserves. Past it, frames are dropped as queue_full.
-     */
-    private static final long MAX_POOL_BYTES = 16L << 30;
-
     /** Stands for the thread of the {@link LocalNode} where a shard's number is expected. */
     public static final int LOCAL_NODE = -1;
 
-    private final SwitchSettings settings;
     private final SharedState shared;
     private final LocalNode localNode;
     private final List<Shard> shards = new ArrayList<>();
@@ -31,31 +24,17 @@ public final class Switch {
      *     work
      */
     public Switch(SwitchSettings settings, SegmentAllocator memory, IntConsumer wake) {
-        this.settings = settings;
         shared = new SharedState(settings, wake);
         for (int shard = 0; shard < settings.shardCount(); shard++) {
-            shards.add(
-                    new Shard(
-                            shard,
-                            settings,
-                            shared,
-                            new PagePool(poolBytes(settings, shard), memory),
-                            memory));
+            shards.add(new Shard(shard, shared, memory));
         }
-        for (int port = 0; port < shared.ports.length; port++) {
-            shared.ports[port] =
-                    new SwitchPort(
-                            port, settings, shards.get(settings.shardOf(port)), shared.states);
-        }
-        if (shards.size() > 1) {
-            shards.forEach(shard -> connectToOthers(shard, memory));
-        }
+        shards.forEach(shard -> shard.connectTo(shards));
         localNode =
                 new LocalNode(
                         shared,
-                        new Router(settings, shared),
                         shards.stream().map(Shard::toLocalNode).toList(),
                         shards.stream().map(Shard::fromLocalNode).toList());
+        prepare(settings).apply();
     }
 
     public LocalNode localNode() {
@@ -66,8 +45,14 @@ public final class Switch {
         return List.copyOf(shards);
     }
 
+    /** By number, {@linkplain SwitchPort#isVacant vacant} ones too. Any thread may ask. */
     public List<SwitchPort> ports() {
         return List.of(shared.ports);
+    }
+
+    /** The port that has this number now. Any thread may ask. */
+    public SwitchPort port(int number) {
+        return shared.ports[number];
     }
 
     public RouteTable routes() {
@@ -79,36 +64,35 @@ public final class Switch {
         shared.routes = routes.indexedAfter(shared.routes);
     }
 
-    SwitchSettings settings() {
-        return settings;
+    /** Those in force. Any thread may ask. */
+    public SwitchSettings settings() {
+        return shared.settings;
     }
 
-    /** A backlog may get one batch of input, and all that waited for a port that has failed. */
-    private void connectToOthers(Shard shard, SegmentAllocator memory) {
-        long bytes =
-                PagePool.bytesFor(Shard.MAX_INPUT_BYTES, shards.size())
-                        + poolBytes(settings, shards.indexOf(shard));
-        var backlogPages = new PagePool(bytes, memory);
-        for (int index = 0; index < shards.size(); index++) {
-            int other = index;
-            if (!shards.get(other).equals(shard)) {
-                shard.connectTo(
-                        shards.get(other), () -> shared.wake.accept(other), backlogPages, memory);
+    /**
+     * Readies a change, on any one thread, while the switch runs. A port's number is its place in
+     * the list, which never shrinks. A number that keeps its name is the same port, with its
+     * counters and queues; if it also keeps its sink, it keeps its link.
+     */
+    public SwitchChange prepare(SwitchSettings next) {
+        return new SwitchChange(this, shared, next);
+    }
+
+    /** At a standstill, runs the shards until no frame and no credit is between two of them. */
+    void settle() {
+        boolean isMoving = shared.ports.length > 0;
+        while (isMoving) {
+            isMoving = false;
+            for (Shard shard : shards) {
+                isMoving |= shard.doWork() > 0 || !shard.canReceive();
             }
+            isMoving |= Arrays.stream(shared.mailboxes).anyMatch(CreditMailbox::hasPost);
+            isMoving |= shards.stream().anyMatch(Shard::hasInbound);
         }
     }
 
-    /** Every link's credit may be spent on this shard's ports, on top of their own limits. */
-    private static long poolBytes(SwitchSettings settings, int shard) {
-        long frameBytes = settings.ports().stream().mapToLong(PortSettings::grantedBytes).sum();
-        int[] ownPorts = settings.portsOf(shard);
-        for (int port : ownPorts) {
-            frameBytes +=
-                    (long) LinkSettings.MAX_LANES
-                            * settings.ports().get(port).queues().limitBytes();
-        }
-        long queues =
-                (long) ownPorts.length * LinkSettings.MAX_LANES * (settings.ports().size() + 1);
-        return Math.min(MAX_POOL_BYTES, PagePool.bytesFor(frameBytes, queues));
+    void refit() {
+        shards.forEach(Shard::refit);
+        localNode.refit();
     }
 }

@@ -5,9 +5,11 @@ import io.ubswitch.forwarding.fault.FaultSettings;
 import io.ubswitch.forwarding.fault.FaultySink;
 import io.ubswitch.forwarding.fault.Injector;
 import io.ubswitch.forwarding.route.PortView;
+import io.ubswitch.link.ClosedLink;
 import io.ubswitch.link.Counters;
 import io.ubswitch.link.DownCause;
 import io.ubswitch.link.Link;
+import io.ubswitch.link.LinkCounter;
 import io.ubswitch.link.LinkListener;
 import io.ubswitch.link.Misfit;
 import io.ubswitch.wire.link.Lph;
@@ -20,45 +22,62 @@ import org.jspecify.annotations.Nullable;
  * queues. Any thread may read its state and counters.
  */
 public final class SwitchPort {
+    /** Where a link is in its life. */
+    enum Phase {
+        /** The peer is asked to avoid the link; see {@link Arrival}. */
+        ARRIVING,
+        IN_SERVICE,
+        /** Both ends avoid the link; see {@link Departure}. */
+        LEAVING,
+        /** No route takes the port, even for want of another. */
+        SEALED
+    }
+
     private final int index;
-    private final PortSettings settings;
     private final Shard shard;
     private final PortStates states;
+    private final OrphanedCredit orphanedCredit;
     private final Counters<PortCounter> counters = new Counters<>(PortCounter.class);
     private final Counters<DropReason> drops = new Counters<>(DropReason.class);
     private final Counters<FaultKind> faults = new Counters<>(FaultKind.class);
     private final Injector frameFaults;
-    private final Injector datagramFaults;
-    private final Link link;
     private final PortQueues queues;
     private final PortOutput output;
+    private Injector datagramFaults;
+    private Phase phase = Phase.IN_SERVICE;
+    private volatile PortSettings settings;
+    private volatile Link link = new ClosedLink();
+    private volatile boolean isUp;
+    private volatile boolean isQuiet;
+    private volatile boolean isPeerDraining;
     private volatile @Nullable DownCause lastDownCause;
 
-    SwitchPort(int index, SwitchSettings switchSettings, Shard shard, PortStates states) {
+    /** Null unless this end drains. */
+    private volatile @Nullable DrainProgress drain;
+
+    /** Makes a port with no link yet, and touches nothing of the running switch. */
+    SwitchPort(
+            int index,
+            PortSettings settings,
+            Shard shard,
+            PortStates states,
+            OrphanedCredit orphanedCredit) {
         this.index = index;
+        this.settings = settings;
         this.shard = shard;
         this.states = states;
-        settings = switchSettings.ports().get(index);
-        var sink = new FaultySink(settings.sink(), shard::nowNs, faults);
-        datagramFaults = sink.injector();
-        link = settings.linkFactory().apply(sink, new Input());
-        queues =
-                new PortQueues(
-                        settings,
-                        switchSettings.queueTimeoutNs(),
-                        shard.inputQueues(),
-                        shard.credits(),
-                        counters,
-                        drops);
-        output = new PortOutput(link, settings, queues, shard.credits(), counters, drops);
+        this.orphanedCredit = orphanedCredit;
+        datagramFaults = new FaultySink(settings.sink(), shard::nowNs, faults).injector();
+        queues = new PortQueues(settings, shard.inputQueues(), shard.credits(), counters, drops);
+        output = new PortOutput(link, queues, shard.credits(), counters, drops);
         PortQueues.Taker toOutput =
                 (buffer, offset, length, origin) ->
                         output.offer(buffer, offset, length, origin, shard.nowNs());
         frameFaults =
                 new Injector(new FrameFaults(toOutput, shard.credits(), counters, drops), faults);
-        states.set(index, link.isUp() ? PortView.UP : PortView.DOWN);
     }
 
+    /** The port's number. It keeps that until it is removed. */
     public int index() {
         return index;
     }
@@ -67,13 +86,26 @@ public final class SwitchPort {
         return settings.name();
     }
 
+    /** Whether this only holds the number of a port that was removed. */
+    public boolean isVacant() {
+        return name().isEmpty();
+    }
+
     public boolean isUp() {
-        return states.health(index) != PortView.DOWN;
+        return isUp;
     }
 
     /** Whether the link is up but its peer has stopped answering, so that routes avoid it. */
     public boolean isQuiet() {
-        return states.health(index) == PortView.QUIET;
+        return isQuiet;
+    }
+
+    public DrainState drainState() {
+        DrainProgress progress = drain;
+        if (progress != null) {
+            return progress.state();
+        }
+        return isPeerDraining ? DrainState.PEER : DrainState.NONE;
     }
 
     public boolean isTrusted() {
@@ -103,11 +135,83 @@ public final class SwitchPort {
 
     /**
      * Sets the faults for what the port sends from now on. One thread at a time may call this, and
-     * it need not be the port's own.
+     * it need not be the port's own. A new link starts with no faults on its datagrams.
      */
     public void inject(FaultSettings onFrames, FaultSettings onDatagrams, SegmentAllocator memory) {
         frameFaults.configure(onFrames, memory);
         datagramFaults.configure(onDatagrams, memory);
+    }
+
+    PortSettings settings() {
+        return settings;
+    }
+
+    OrphanedCredit orphanedCredit() {
+        return orphanedCredit;
+    }
+
+    /** As in {@link PortView}. */
+    int health() {
+        return states.health(index);
+    }
+
+    /** Makes a link on any thread, and returns the step that gives it to the port. */
+    Runnable prepareLink(PortSettings next) {
+        var sink = new FaultySink(next.sink(), shard::nowNs, faults);
+        Link made = next.linkFactory().apply(sink, new Input());
+        return () -> {
+            datagramFaults = sink.injector();
+            attach(made);
+        };
+    }
+
+    /** Ends the link. What waits for it is routed again in the shard's next cycle. */
+    void closeLink() {
+        link.close();
+        orphanedCredit.adopt(link);
+        lastDownCause = DownCause.CLOSED;
+        attach(new ClosedLink());
+        frameFaults.releaseAll();
+        shard.onPortFailed(index);
+    }
+
+    void configure(PortSettings next, long queueTimeoutNs) {
+        settings = next;
+        queues.configure(next.queues(), queueTimeoutNs, shard.nowNs());
+        output.configure(next);
+        enter(phase);
+    }
+
+    void enter(Phase next) {
+        phase = next;
+        boolean drains = settings.isDrained() || next == Phase.LEAVING || next == Phase.SEALED;
+        if (drains != (drain != null)) {
+            drain = drains ? new DrainProgress(counters) : null;
+        }
+        link.setDraining(drains || next == Phase.ARRIVING);
+        publishState();
+        shard.schedule(index);
+    }
+
+    void endArrival() {
+        if (phase == Phase.ARRIVING) {
+            enter(Phase.IN_SERVICE);
+        }
+    }
+
+    boolean isPeerClear() {
+        DrainProgress progress = drain;
+        return progress == null || progress.isPeerClear();
+    }
+
+    boolean isDelivered() {
+        DrainProgress progress = drain;
+        return progress == null || progress.isDelivered();
+    }
+
+    /** Takes back the credit of a frame that came in by this port's number. */
+    void release(int lane, int credit) {
+        link.release(lane, orphanedCredit.payOff(lane, credit));
     }
 
     PortQueues queues() {
@@ -132,9 +236,36 @@ public final class SwitchPort {
     long service(long nowNs) {
         frameFaults.release(nowNs);
         long deadlineNs = output.service(nowNs);
+        DrainProgress progress = drain;
+        if (progress != null) {
+            deadlineNs = Math.min(deadlineNs, progress.update(link, nowNs));
+        }
         return Math.min(
                 deadlineNs,
                 Math.min(frameFaults.nextDeadlineNs(), datagramFaults.nextDeadlineNs()));
+    }
+
+    /** The link's counts go on from those of the link before it. */
+    private void attach(Link next) {
+        for (LinkCounter counter : LinkCounter.values()) {
+            next.counters().add(counter, link.counters().get(counter));
+        }
+        link = next;
+        output.attach(next);
+        isQuiet = false;
+        enter(Phase.IN_SERVICE);
+    }
+
+    private void publishState() {
+        isUp = link.isUp();
+        isPeerDraining = link.isPeerDraining();
+        if (!isUp || phase == Phase.SEALED) {
+            states.set(index, PortView.DOWN);
+        } else if (drain != null || isPeerDraining) {
+            states.set(index, PortView.DRAINED);
+        } else {
+            states.set(index, isQuiet ? PortView.QUIET : PortView.UP);
+        }
     }
 
     /** The first stage: what the link delivers goes into the shard's ring. */
@@ -171,21 +302,33 @@ public final class SwitchPort {
 
         @Override
         public void onUp() {
-            states.set(index, PortView.UP);
+            publishState();
         }
 
         @Override
-        public void onQuiet(boolean isQuiet) {
-            states.set(index, isQuiet ? PortView.QUIET : PortView.UP);
-            if (isQuiet) {
+        public void onQuiet(boolean isSilent) {
+            isQuiet = isSilent;
+            publishState();
+            if (isSilent) {
                 shard.onPortFailed(index);
             }
         }
 
         @Override
+        public void onPeerDrain() {
+            publishState();
+        }
+
+        @Override
+        public boolean hasBacklog() {
+            return counters.get(PortCounter.QUEUED_BYTES) > 0;
+        }
+
+        @Override
         public void onDown(DownCause cause) {
             lastDownCause = cause;
-            states.set(index, PortView.DOWN);
+            isQuiet = false;
+            publishState();
             shard.onPortFailed(index);
         }
 

@@ -35,6 +35,10 @@ public record SwitchSettings(
         ports = List.copyOf(ports);
     }
 
+    public SwitchSettings withPorts(List<PortSettings> newPorts) {
+        return new SwitchSettings(name, cna, queueTimeoutNs, isAdaptive, shardCount, newPorts);
+    }
+
     int shardOf(int port) {
         return port % shardCount;
     }

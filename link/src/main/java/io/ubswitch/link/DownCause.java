@@ -9,7 +9,7 @@ public enum DownCause {
     PATH_NARROWED("large datagrams no longer cross the path"),
     PROTOCOL_ERROR("the peer broke the link protocol"),
     DEVICE_DOWN("its device is down"),
-    DEVICE_DELETED("its device was deleted; a restart makes it again"),
+    DEVICE_DELETED("its device was deleted; disable and enable the port to make it again"),
     CLOSED("the link was closed");
 
     private final String description;

@@ -45,6 +45,7 @@ public final class IpLink implements Link {
     private final LinkListener listener;
     private final MemorySegment sendBuffer;
     private final Counters<LinkCounter> counters = new Counters<>(LinkCounter.class);
+    private int npi;
     private @Nullable DownCause outage;
     private long nextCheckNs;
     private long reportedLostFrames;
@@ -61,8 +62,14 @@ public final class IpLink implements Link {
         this.sink = sink;
         this.listener = listener;
         sendBuffer = memory.allocate(Lph.MAX_FRAME_LENGTH);
+        npi = settings.npi();
         outage = device.outage();
         counters.add(LinkCounter.SESSIONS, outage == null ? 1 : 0);
+    }
+
+    /** Replaces the NPI of the settings. */
+    public void stampWith(int newNpi) {
+        npi = newNpi;
     }
 
     @Override
@@ -89,7 +96,7 @@ public final class IpLink implements Link {
             int cci = Cci.withFecn(Cci.withMode(0, Cci.MODE_FECN), IpPackets.ecn(buffer, offset));
             Lph.write(
                     buffer, frame, 0, cfg, Lph.RT_SHORTEST, Plength.encode(NthIp.LENGTH + length));
-            NthIp.write(buffer, frame + Lph.LENGTH, cci, settings.npi());
+            NthIp.write(buffer, frame + Lph.LENGTH, cci, npi);
             listener.onFrame(buffer, frame, HEADER_BYTES + length, 0);
         }
     }

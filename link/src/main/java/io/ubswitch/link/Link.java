@@ -75,6 +75,32 @@ public interface Link {
     /** Gives back the credit that frames came with, once they have left this node's storage. */
     void release(int lane, int credit);
 
+    /** The credit that was handed out with frames, and has not been released. */
+    default int heldCredit(int lane) {
+        return 0;
+    }
+
+    /** Whether the peer has yet to acknowledge something that was flushed. */
+    default boolean awaitsAck() {
+        return false;
+    }
+
+    /**
+     * Asks the peer, if the link has a way to, to send by other links where it can; or ends that.
+     * Frames still cross both ways. It holds for later sessions too.
+     */
+    default void setDraining(boolean isDraining) {}
+
+    /** Whether this end drains, and the peer has yet to say that all its frames have arrived. */
+    default boolean awaitsPeerDrain() {
+        return false;
+    }
+
+    /** Whether the peer asks for traffic to take another way. */
+    default boolean isPeerDraining() {
+        return false;
+    }
+
     /** Runs the timers that are due and hands everything pending to the datagram sink. */
     void flush(long nowNs);
 

@@ -36,6 +36,14 @@ public interface LinkListener {
      */
     default void onQuiet(boolean isQuiet) {}
 
+    /** {@link Link#isPeerDraining} has changed on a link that is up. */
+    default void onPeerDrain() {}
+
+    /** Whether frames wait for this very link, so that a peer that drains should wait too. */
+    default boolean hasBacklog() {
+        return false;
+    }
+
     /** The session ended; frames that were on their way are lost. */
     default void onDown(DownCause cause) {}
 }

@@ -68,6 +68,10 @@ final class ReceiveCredits {
         owedLanes |= 1 << lane;
     }
 
+    int held(int lane) {
+        return heldFlits[lane];
+    }
+
     boolean isOwed() {
         return owedLanes != 0;
     }

@@ -36,6 +36,8 @@ public final class ReliableLink implements Link {
     private @Nullable Session session;
     private long helloDeadlineNs;
     private boolean isPeerQuiet;
+    private boolean isDraining;
+    private boolean isPeerDraining;
     private volatile Neighbour neighbour = Neighbour.UNKNOWN;
     private volatile int pathBytes;
 
@@ -52,7 +54,7 @@ public final class ReliableLink implements Link {
             SegmentAllocator allocator,
             RandomGenerator random) {
         offer = LinkOffer.of(settings);
-        if (LinkTerms.negotiate(offer, offer) == null) {
+        if (!canWork(settings)) {
             throw new IllegalArgumentException(
                     "the buffers or datagrams are too small for a link: " + offer);
         }
@@ -64,6 +66,12 @@ public final class ReliableLink implements Link {
         memory = LinkMemory.allocate(settings, allocator);
         handshake = new Handshake(offer, settings.options().self(), allocator, random);
         receiveCredits = new ReceiveCredits(settings.laneBytes());
+    }
+
+    /** Whether the buffers and the datagrams are large enough for a link. */
+    public static boolean canWork(LinkSettings settings) {
+        LinkOffer own = LinkOffer.of(settings);
+        return LinkTerms.negotiate(own, own) != null;
     }
 
     /** Flips one bit of a datagram's stated length, so that the peer refuses it as malformed. */
@@ -98,9 +106,32 @@ public final class ReliableLink implements Link {
         return session == null ? 0 : session.availableCells(lane);
     }
 
-    /** Whether the peer has yet to acknowledge something that was flushed. */
+    @Override
     public boolean awaitsAck() {
         return session != null && session.awaitsAck();
+    }
+
+    @Override
+    public int heldCredit(int lane) {
+        return receiveCredits.held(lane);
+    }
+
+    @Override
+    public void setDraining(boolean value) {
+        isDraining = value;
+        if (session != null) {
+            session.setDraining(value);
+        }
+    }
+
+    @Override
+    public boolean awaitsPeerDrain() {
+        return isUp() && requireSession().drain().awaitsPeer();
+    }
+
+    @Override
+    public boolean isPeerDraining() {
+        return isPeerDraining;
     }
 
     @Override
@@ -290,6 +321,7 @@ public final class ReliableLink implements Link {
                         sharesCredits,
                         receiveCredits,
                         listener);
+        session.setDraining(isDraining);
     }
 
     private void onSessionDatagram(Session current, MemorySegment buffer, long offset, int length) {
@@ -305,8 +337,12 @@ public final class ReliableLink implements Link {
             state = State.NORMAL;
             neighbour = opening.peer();
             pathBytes = current.terms().segmentBytes() + settings.overheadBytes();
+            isPeerDraining = current.drain().isPeerDraining();
             counters.increment(LinkCounter.SESSIONS);
             listener.onUp();
+        } else if (isStatus && isPeerDraining != current.drain().isPeerDraining()) {
+            isPeerDraining = !isPeerDraining;
+            listener.onPeerDrain();
         }
     }
 
@@ -339,6 +375,7 @@ public final class ReliableLink implements Link {
         opening = null;
         session = null;
         isPeerQuiet = false;
+        isPeerDraining = false;
         neighbour = Neighbour.UNKNOWN;
         pathBytes = 0;
         handshake.endSession();

@@ -16,6 +16,8 @@ final class Session implements SendWindow.Transmitter {
     private final SendCredits sendCredits;
     private final ReceiveWindow receiveWindow;
     private final ReceiveCredits receiveCredits;
+    private final LinkListener listener;
+    private final DrainFlags drain = new DrainFlags();
 
     private int lastSentStamp;
     private int newestPeerStamp;
@@ -37,6 +39,7 @@ final class Session implements SendWindow.Transmitter {
         this.memory = memory;
         this.sink = sink;
         this.counters = counters;
+        this.listener = listener;
         timers = new SessionTimers(settings);
         quietWatch = new QuietWatch(settings.options().quietNs());
         sendCredits = new SendCredits(sharesCredits, 2 * terms.cells(Lph.MAX_FRAME_LENGTH));
@@ -61,6 +64,14 @@ final class Session implements SendWindow.Transmitter {
 
     boolean isPeerQuiet() {
         return quietWatch.isQuiet();
+    }
+
+    void setDraining(boolean isDraining) {
+        drain.setDraining(isDraining, lastSentStamp);
+    }
+
+    DrainFlags drain() {
+        return drain;
     }
 
     boolean isBlackHoled() {
@@ -101,6 +112,7 @@ final class Session implements SendWindow.Transmitter {
     /** Returns false if the peer broke the protocol. */
     boolean onData(MemorySegment buffer, long offset, int length) {
         quietWatch.onTraffic();
+        drain.onData();
         if (onHeader(buffer, offset)
                 && !sendCredits.onLimit(
                         LinkHeader.creditLane(buffer, offset),
@@ -120,7 +132,9 @@ final class Session implements SendWindow.Transmitter {
         if (!onHeader(buffer, offset)) {
             return true;
         }
-        isPolled |= StatusDatagram.isPoll(buffer, offset);
+        int flags = StatusDatagram.flags(buffer, offset);
+        isPolled |= (flags & StatusDatagram.POLL) != 0;
+        drain.onStatus(flags, StatusDatagram.newestStamp(buffer, offset));
         if (StatusDatagram.newestStamp(buffer, offset) != newestAnsweredStamp) {
             newestAnsweredStamp = StatusDatagram.newestStamp(buffer, offset);
             quietWatch.onAnswer();
@@ -137,7 +151,7 @@ final class Session implements SendWindow.Transmitter {
     /** Sends the data that is ready, then a status unless the data said all there is to say. */
     void sendPending(boolean isKeepAliveDue, long nowNs) {
         sendWindow.transmit(this);
-        boolean isWaiting = sendWindow.awaitsAck() || sendCredits.isStarved();
+        boolean isWaiting = sendWindow.awaitsAck() || sendCredits.isStarved() || drain.awaitsPeer();
         if (sendWindow.awaitsAck() || timers.hasMissedKeepAlives()) {
             quietWatch.onTraffic();
         }
@@ -147,6 +161,7 @@ final class Session implements SendWindow.Transmitter {
         if (poll
                 || isPolled
                 || isKeepAliveDue
+                || drain.hasNews(isClear())
                 || receiveWindow.isStatusUrgent()
                 || receiveCredits.isOwedMuch()
                 || timers.isDelayedAckDue(isOwed, nowNs)) {
@@ -156,7 +171,8 @@ final class Session implements SendWindow.Transmitter {
 
     void sendStatus(boolean poll) {
         MemorySegment status = memory.control();
-        StatusDatagram.write(status, 0, newestPeerStamp, poll);
+        int flags = drain.state(isClear()) | (poll ? StatusDatagram.POLL : 0);
+        StatusDatagram.write(status, 0, newestPeerStamp, flags);
         for (int lane = 0; lane < LinkSettings.MAX_LANES; lane++) {
             StatusDatagram.setCreditLimit(status, 0, lane, receiveCredits.state(lane));
         }
@@ -179,6 +195,10 @@ final class Session implements SendWindow.Transmitter {
             counters.increment(LinkCounter.RETRANSMITS);
         }
         return lastSentStamp;
+    }
+
+    private boolean isClear() {
+        return drain.isPeerDraining() && !sendWindow.awaitsAck() && !listener.hasBacklog();
     }
 
     private void send(int type, MemorySegment buffer, long offset, int length) {

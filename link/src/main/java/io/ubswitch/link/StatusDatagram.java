@@ -11,7 +11,15 @@ final class StatusDatagram {
     private static final int FLAGS = 20;
     private static final int LIMITS = 24;
     private static final int BITMAP = LIMITS + LinkSettings.MAX_LANES * Integer.BYTES;
-    private static final int POLL = 1;
+
+    /** A status is wanted in return. */
+    static final int POLL = 1;
+
+    /** The sender asks for traffic to take another way. */
+    static final int DRAINING = 2;
+
+    /** The sender has heard that, and has nothing queued or unacknowledged for this link. */
+    static final int CLEAR = 4;
 
     static final int MIN_LENGTH = BITMAP;
     static final int MAX_LENGTH = BITMAP + LinkTerms.MAX_WINDOW / Byte.SIZE;
@@ -23,9 +31,8 @@ final class StatusDatagram {
         return buffer.get(INT, offset + NEWEST_STAMP);
     }
 
-    /** Whether a status is wanted in return. */
-    static boolean isPoll(MemorySegment buffer, long offset) {
-        return (buffer.get(INT, offset + FLAGS) & POLL) != 0;
+    static int flags(MemorySegment buffer, long offset) {
+        return buffer.get(INT, offset + FLAGS);
     }
 
     static int creditLimit(MemorySegment buffer, long offset, int lane) {
@@ -38,9 +45,9 @@ final class StatusDatagram {
         return index < length && (buffer.get(JAVA_BYTE, offset + index) & bit(distance)) != 0;
     }
 
-    static void write(MemorySegment buffer, long offset, int newestStamp, boolean poll) {
+    static void write(MemorySegment buffer, long offset, int newestStamp, int flags) {
         buffer.set(INT, offset + NEWEST_STAMP, newestStamp);
-        buffer.set(INT, offset + FLAGS, poll ? POLL : 0);
+        buffer.set(INT, offset + FLAGS, flags);
     }
 
     static void setCreditLimit(MemorySegment buffer, long offset, int lane, int limit) {

@@ -60,6 +60,11 @@ final class NetworkDevice implements AutoCloseable {
         return request;
     }
 
+    /** It may have been deleted, or moved to another namespace. */
+    boolean exists() {
+        return libc.ioctl(fd, SIOCGIFINDEX, request.address()) == 0;
+    }
+
     int mtu() throws IOException {
         return query(SIOCGIFMTU).get(JAVA_INT, VALUE);
     }

@@ -88,6 +88,11 @@ public final class Poller implements AutoCloseable {
         readyTokens = new int[MAX_EVENTS + polledTokens.length];
     }
 
+    /** Does nothing unless the token was given to {@link #addPolled}. */
+    public void removePolled(int token) {
+        polledTokens = Arrays.stream(polledTokens).filter(other -> other != token).toArray();
+    }
+
     public boolean hasPolledSources() {
         return polledTokens.length > 0;
     }

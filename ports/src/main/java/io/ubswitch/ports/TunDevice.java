@@ -75,6 +75,14 @@ public final class TunDevice implements Carrier, IpLink.Device {
         return new TunDevice(libc, TunSetup.open(libc, name, addresses, mtuBytes), name);
     }
 
+    /**
+     * Changes nothing, but fails if this process may not give an existing device these settings.
+     */
+    public static void requireMayConfigure(
+            String name, List<Address> addresses, OptionalInt mtuBytes) throws IOException {
+        TunSetup.requireMayConfigure(new Libc(), name, addresses, mtuBytes);
+    }
+
     @Override
     public void watchWith(Poller poller, int token) throws IOException {
         poller.add(fd, token);

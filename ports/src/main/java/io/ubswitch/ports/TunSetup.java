@@ -52,6 +52,24 @@ final class TunSetup {
         }
     }
 
+    /** Setting the MTU that a device has already takes the privilege, and does nothing. */
+    static void requireMayConfigure(
+            Libc libc, String name, List<TunDevice.Address> addresses, OptionalInt mtuBytes)
+            throws IOException {
+        try (var device = new NetworkDevice(libc, name)) {
+            if (!device.exists()) {
+                return;
+            }
+            boolean differs = mtuBytes.isPresent() && mtuBytes.getAsInt() != device.mtu();
+            for (TunDevice.Address address : addresses) {
+                differs |= !device.has(address);
+            }
+            if (differs) {
+                new TunSetup(libc, name).require(device.setMtu(device.mtu()), "its new settings");
+            }
+        }
+    }
+
     private int openCloneDevice() throws IOException {
         int fd = libc.open(CLONE_DEVICE, READ_WRITE | Libc.NONBLOCK | Libc.CLOEXEC);
         if (fd >= 0) {

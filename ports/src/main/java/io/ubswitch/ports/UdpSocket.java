@@ -165,6 +165,14 @@ public final class UdpSocket implements Carrier {
         return receiveBufferBytes;
     }
 
+    /** Whether this socket keeps another from listening there. Any thread may ask. */
+    public boolean occupies(InetSocketAddress other) {
+        return listen.getPort() == other.getPort()
+                && (listen.getAddress().equals(other.getAddress())
+                        || listen.getAddress().isAnyLocalAddress()
+                        || other.getAddress().isAnyLocalAddress());
+    }
+
     /** Whether both GSO and GRO are in use. Any thread may ask. */
     public boolean usesOffloads() {
         return usesGro && sendBatch.usesGso();

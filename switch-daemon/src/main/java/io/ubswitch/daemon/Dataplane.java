@@ -4,11 +4,13 @@ import io.ubswitch.config.Destination;
 import io.ubswitch.config.FaultConfig;
 import io.ubswitch.config.Route;
 import io.ubswitch.config.SwitchConfig;
+import io.ubswitch.forwarding.DrainState;
 import io.ubswitch.management.SwitchAgent;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 
 /** The ports and forwarding threads of a running switch, as control code sees them. */
 public interface Dataplane extends AutoCloseable {
@@ -54,6 +56,12 @@ public interface Dataplane extends AutoCloseable {
 
     /** The state and counters of each port, in the order of the config. Any thread may ask. */
     List<PortStatus> ports();
+
+    /** The number by which the agent and the neighbours know a port, for as long as it exists. */
+    OptionalInt portNumber(String name);
+
+    /** How far traffic has left a port, and NONE if there is no such port. Any thread may ask. */
+    DrainState drainState(String name);
 
     /** Runs a task, and returns its result. Any thread may call this. */
     <T> T withAgent(AgentTask<T> task);

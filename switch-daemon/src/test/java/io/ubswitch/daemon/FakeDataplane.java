@@ -6,10 +6,12 @@ import io.ubswitch.config.PortType;
 import io.ubswitch.config.Route;
 import io.ubswitch.config.RouteEdits;
 import io.ubswitch.config.SwitchConfig;
+import io.ubswitch.forwarding.DrainState;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Remembers its routes, and has one port whose counters all differ. */
@@ -74,6 +76,16 @@ public final class FakeDataplane implements Dataplane {
     @Override
     public List<PortStatus> ports() {
         return List.of(PORT);
+    }
+
+    @Override
+    public OptionalInt portNumber(String name) {
+        return OptionalInt.of(0);
+    }
+
+    @Override
+    public DrainState drainState(String name) {
+        return DrainState.NONE;
     }
 
     @Override

@@ -110,9 +110,16 @@ public final class Injector {
         if (dueNs(plan.aside, OVERTAKE_NS) <= nowNs) {
             rejoin(plan, nowNs);
         }
-        DelayLine line = plan.line;
-        for (; dueNs(line, plan.faults.delayNs()) <= nowNs; line.remove()) {
-            outlet.deliver(line.memory(), line.headOffset(), line.headLength(), line.headTag());
+        while (dueNs(plan.line, plan.faults.delayNs()) <= nowNs) {
+            deliverFirst(plan.line);
+        }
+    }
+
+    /** Delivers every packet that waits, due or not. */
+    public void releaseAll() {
+        Plan plan = current;
+        while (plan != null && !(plan.line.isEmpty() && plan.aside.isEmpty())) {
+            deliverFirst(plan.line.isEmpty() ? plan.aside : plan.line);
         }
     }
 
@@ -122,6 +129,11 @@ public final class Injector {
         return plan == null
                 ? Link.NO_DEADLINE
                 : Math.min(dueNs(plan.line, plan.faults.delayNs()), dueNs(plan.aside, OVERTAKE_NS));
+    }
+
+    private void deliverFirst(DelayLine line) {
+        outlet.deliver(line.memory(), line.headOffset(), line.headLength(), line.headTag());
+        line.remove();
     }
 
     private void rejoin(Plan plan, long nowNs) {

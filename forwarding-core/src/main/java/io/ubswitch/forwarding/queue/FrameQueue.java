@@ -18,14 +18,12 @@ public final class FrameQueue {
     private static final int LENGTH_BITS = 16;
 
     private final PagePool pool;
-    private final MemorySegment memory;
     private long head = NO_PAGE;
     private long tail = NO_PAGE;
     private long bytes;
 
     public FrameQueue(PagePool pool) {
         this.pool = pool;
-        memory = pool.memory();
     }
 
     public boolean isEmpty() {
@@ -46,8 +44,8 @@ public final class FrameQueue {
         if (!fits && !addPage()) {
             return false;
         }
-        memory.set(JAVA_LONG_UNALIGNED, tail, tag << LENGTH_BITS | length);
-        MemorySegment.copy(frame, offset, memory, tail + RECORD_BYTES, length);
+        memory().set(JAVA_LONG_UNALIGNED, tail, tag << LENGTH_BITS | length);
+        MemorySegment.copy(frame, offset, memory(), tail + RECORD_BYTES, length);
         tail += RECORD_BYTES + length;
         bytes += length;
         return true;
@@ -55,7 +53,7 @@ public final class FrameQueue {
 
     /** The memory that {@link #headOffset} points into. */
     public MemorySegment memory() {
-        return memory;
+        return pool.memory();
     }
 
     public long headOffset() {
@@ -63,11 +61,11 @@ public final class FrameQueue {
     }
 
     public int headLength() {
-        return (int) memory.get(JAVA_LONG_UNALIGNED, head) & ((1 << LENGTH_BITS) - 1);
+        return (int) memory().get(JAVA_LONG_UNALIGNED, head) & ((1 << LENGTH_BITS) - 1);
     }
 
     public long headTag() {
-        return memory.get(JAVA_LONG_UNALIGNED, head) >>> LENGTH_BITS;
+        return memory().get(JAVA_LONG_UNALIGNED, head) >>> LENGTH_BITS;
     }
 
     public void remove() {
@@ -91,7 +89,7 @@ public final class FrameQueue {
         if (isEmpty()) {
             head = page + LINK_BYTES;
         } else {
-            memory.set(JAVA_LONG_UNALIGNED, tail, 0);
+            memory().set(JAVA_LONG_UNALIGNED, tail, 0);
             pool.link(pageOf(tail), page);
         }
         tail = page + LINK_BYTES;

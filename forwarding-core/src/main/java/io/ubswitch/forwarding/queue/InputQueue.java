@@ -10,11 +10,13 @@ public final class InputQueue {
      */
     public static final class Pool {
         private final PagePool pages;
-        private final ArrayDeque<InputQueue> free;
+        private final ArrayDeque<InputQueue> free = new ArrayDeque<>();
 
-        public Pool(PagePool pages, int stock) {
+        public Pool(PagePool pages) {
             this.pages = pages;
-            free = new ArrayDeque<>(stock);
+        }
+
+        public void stockUpTo(int stock) {
             while (free.size() < stock) {
                 free.push(new InputQueue(pages));
             }

@@ -43,7 +43,7 @@ public final class LaneQueue {
     /** Copies a frame in, or returns false if there is no storage left. */
     public boolean add(
             int input, boolean isLossy, MemorySegment frame, long offset, int length, long tag) {
-        InputQueue queue = find(input);
+        InputQueue queue = find(input, isLossy);
         if (queue == null) {
             queue = join(input, isLossy);
         }
@@ -76,7 +76,7 @@ public final class LaneQueue {
      * without credit, or null if this input already has its share.
      */
     public @Nullable InputQueue victimFor(int input, int length) {
-        InputQueue own = find(input);
+        InputQueue own = find(input, true);
         long ownBytes = length + (own == null ? 0 : own.frames.bytes());
         if (ownBytes * (own == null ? lossyInputs + 1 : lossyInputs) >= lossyBytes) {
             return null;
@@ -104,10 +104,11 @@ public final class LaneQueue {
         lossyBytes += queue.isLossy ? length : 0;
     }
 
-    private @Nullable InputQueue find(int input) {
+    /** An input has both kinds of frame for a while after its port's type has changed. */
+    private @Nullable InputQueue find(int input, boolean isLossy) {
         InputQueue start = lastFound != null ? lastFound : current;
         for (InputQueue queue = start; queue != null; ) {
-            if (queue.input == input) {
+            if (queue.input == input && queue.isLossy == isLossy) {
                 lastFound = queue;
                 return queue;
             }

@@ -14,13 +14,29 @@ public final class PagePool {
     static final int LINK_BYTES = Long.BYTES;
     static final long NO_PAGE = -1;
 
-    private final MemorySegment memory;
+    private MemorySegment memory = MemorySegment.NULL;
     private long neverUsed;
     private long firstFree = NO_PAGE;
     private int pagesInUse;
 
+    /** A pool with no pages yet. */
+    public PagePool() {}
+
     public PagePool(long bytes, SegmentAllocator allocator) {
-        memory = allocator.allocate(bytes - bytes % PAGE_BYTES);
+        reserve(bytes, allocator).run();
+    }
+
+    /**
+     * Allocates for a pool of at least this size, on any thread. Returns the step that moves the
+     * pages there, for a moment when the pool is not in use. Doubling keeps that rare.
+     */
+    public Runnable reserve(long bytes, SegmentAllocator allocator) {
+        long wanted = bytes - bytes % PAGE_BYTES;
+        if (wanted <= memory.byteSize()) {
+            return () -> {};
+        }
+        MemorySegment larger = allocator.allocate(Math.max(wanted, 2 * memory.byteSize()));
+        return () -> moveTo(larger);
     }
 
     /**
@@ -58,6 +74,15 @@ public final class PagePool {
         link(page, firstFree);
         firstFree = page;
         pagesInUse--;
+    }
+
+    private void moveTo(MemorySegment larger) {
+        if (pagesInUse == 0) {
+            neverUsed = 0;
+            firstFree = NO_PAGE;
+        }
+        MemorySegment.copy(memory, 0, larger, 0, neverUsed);
+        memory = larger;
     }
 
     long next(long page) {

@@ -55,8 +55,8 @@ public final class PathSelector {
         int rt = Lph.rt(frame, at);
         boolean shortestOnly = (rt & Lph.RT_SHORTEST) != 0;
         int count = findCandidates(paths, shortestOnly, ingress, PortView.UP);
-        if (count == 0) {
-            count = findCandidates(paths, shortestOnly, ingress, PortView.QUIET);
+        for (int health = PortView.QUIET; count == 0 && health > PortView.DOWN; health--) {
+            count = findCandidates(paths, shortestOnly, ingress, health);
         }
         if (count == 0) {
             return NO_PORT;

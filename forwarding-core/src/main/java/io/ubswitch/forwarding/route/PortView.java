@@ -4,10 +4,13 @@ package io.ubswitch.forwarding.route;
 public interface PortView {
     int DOWN = 0;
 
-    /** Up, but the peer has stopped answering: a port of last resort. */
-    int QUIET = 1;
+    /** Up, but one of its ends drains: the port of last resort, since it may close at any time. */
+    int DRAINED = 1;
 
-    int UP = 2;
+    /** Up, but the peer has stopped answering. */
+    int QUIET = 2;
+
+    int UP = 3;
 
     int health(int port);
 

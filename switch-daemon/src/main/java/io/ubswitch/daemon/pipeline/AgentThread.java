@@ -43,6 +43,13 @@ final class AgentThread {
         return result.join();
     }
 
+    /** For the agent's own thread: handles the frames that have come, and returns how many. */
+    int takeFrames() {
+        return node.poll(
+                (port, buffer, offset, length) ->
+                        agent.onFrame(port, buffer.asSlice(offset, length), nowNs()));
+    }
+
     void stop() {
         isStopping = true;
         poller.wake();
@@ -57,11 +64,7 @@ final class AgentThread {
                 for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
                     task.run();
                 }
-                if (node.poll(
-                                (port, buffer, offset, length) ->
-                                        agent.onFrame(
-                                                port, buffer.asSlice(offset, length), nowNs()))
-                        == 0) {
+                if (takeFrames() == 0) {
                     poller.poll(Long.MAX_VALUE);
                 }
             }

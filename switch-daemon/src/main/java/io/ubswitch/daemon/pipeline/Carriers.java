@@ -4,6 +4,8 @@ import io.ubswitch.config.DeviceAddress;
 import io.ubswitch.config.HostPort;
 import io.ubswitch.config.Medium;
 import io.ubswitch.config.PortConfig;
+import io.ubswitch.link.LinkKey;
+import io.ubswitch.ports.AeronProvider;
 import io.ubswitch.ports.Carrier;
 import io.ubswitch.ports.TunDevice;
 import io.ubswitch.ports.UdpSocket;
@@ -11,9 +13,14 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Opens what moves each type of port's datagrams. */
 final class Carriers {
+    private record Ends(InetSocketAddress listen, InetSocketAddress peer) {}
+
     private Carriers() {}
 
     static Carrier open(PortConfig port) throws IOException {
@@ -21,29 +28,78 @@ final class Carriers {
             case Medium.Aeron aeron -> AeronPorts.open(port.name(), aeron);
             case Medium.Socket socket -> openSocket(socket);
             case Medium.Device device ->
-                    TunDevice.open(
-                            device.name(),
-                            device.addresses().stream().map(Carriers::address).toList(),
-                            device.mtuBytes());
+                    TunDevice.open(device.name(), addressesOf(device), device.mtuBytes());
         };
     }
 
-    /** A name may have addresses of both families; the two ends need one in common. */
+    /** Whether a medium cannot be opened until this port has closed. */
+    static boolean excludes(OpenPort holder, Medium wanted) throws IOException {
+        Medium held = holder.medium();
+        if (wanted instanceof Medium.Socket socket && holder.carrier() instanceof UdpSocket open) {
+            return open.occupies(endsOf(socket).listen());
+        }
+        if (wanted instanceof Medium.Device device && held instanceof Medium.Device old) {
+            return old.name().equals(device.name());
+        }
+        if (wanted instanceof Medium.Aeron aeron && held instanceof Medium.Aeron old) {
+            return old.stream() == aeron.stream() && listenOf(old).equals(listenOf(aeron));
+        }
+        return listenOf(held).isPresent() && listenOf(held).equals(listenOf(wanted));
+    }
+
+    /** Fails as opening would, as far as that can be told while another port holds the address. */
+    static void rehearse(PortConfig port, @Nullable LinkKey key) throws IOException {
+        switch (port.medium()) {
+            case Medium.Aeron _ -> AeronProvider.load();
+            case Medium.Socket socket -> {
+                Ends ends = endsOf(socket);
+                var anyPort = new InetSocketAddress(ends.listen().getAddress(), 0);
+                try (UdpSocket trial = UdpSocket.open(anyPort, ends.peer(), mtuOf(socket))) {
+                    PortCompiler.requireWorkable(port, trial, key);
+                }
+            }
+            case Medium.Device device ->
+                    TunDevice.requireMayConfigure(
+                            device.name(), addressesOf(device), device.mtuBytes());
+        }
+    }
+
+    private static Optional<HostPort> listenOf(Medium medium) {
+        return switch (medium) {
+            case Medium.Aeron aeron -> aeron.listen().endpoint();
+            case Medium.Socket socket -> Optional.of(socket.listen());
+            case Medium.Device _ -> Optional.empty();
+        };
+    }
+
     private static UdpSocket openSocket(Medium.Socket config) throws IOException {
+        Ends ends = endsOf(config);
+        return UdpSocket.open(ends.listen(), ends.peer(), mtuOf(config));
+    }
+
+    private static int mtuOf(Medium.Socket config) {
+        return config.mtuBytes().orElse(Integer.MAX_VALUE);
+    }
+
+    /** A name may have addresses of both families; the two ends need one in common. */
+    private static Ends endsOf(Medium.Socket config) throws IOException {
         InetAddress[] peers = resolve(config.peer());
         for (InetAddress listen : resolve(config.listen())) {
             for (InetAddress peer : peers) {
                 if (listen.getClass() == peer.getClass()) {
-                    return UdpSocket.open(
+                    return new Ends(
                             new InetSocketAddress(listen, config.listen().port()),
-                            new InetSocketAddress(peer, config.peer().port()),
-                            config.mtuBytes().orElse(Integer.MAX_VALUE));
+                            new InetSocketAddress(peer, config.peer().port()));
                 }
             }
         }
         throw new IOException(
                 "listen %s and peer %s must both be IPv4 or both IPv6"
                         .formatted(config.listen(), config.peer()));
+    }
+
+    private static List<TunDevice.Address> addressesOf(Medium.Device device) {
+        return device.addresses().stream().map(Carriers::address).toList();
     }
 
     private static TunDevice.Address address(DeviceAddress address) {

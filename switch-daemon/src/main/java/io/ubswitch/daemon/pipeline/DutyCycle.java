@@ -2,46 +2,49 @@ package io.ubswitch.daemon.pipeline;
 
 import io.ubswitch.forwarding.Shard;
 import io.ubswitch.forwarding.SwitchPort;
-import io.ubswitch.ports.Carrier;
 import io.ubswitch.ports.Idler;
 import io.ubswitch.ports.Poller;
 import io.ubswitch.ports.ReceiveBatch;
 import io.ubswitch.ports.StrangerTrap;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Arrays;
+import java.io.UncheckedIOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What one forwarding thread does over and over: wait, receive, forward, run timers. */
 final class DutyCycle {
+    private record Source(OpenPort open, SwitchPort port) {}
+
     private final Shard shard;
     private final Poller poller;
-    private final Idler idler;
     private final ReceiveBatch batch = new ReceiveBatch();
     private final long startNs = System.nanoTime();
 
-    // A carrier's token is its place in these arrays; a trap's follows those of all the carriers.
-    private final SwitchPort[] ports;
-    private final Carrier[] carriers;
-    private final List<StrangerTrap> traps = new ArrayList<>();
+    /** By port number. A carrier's token is twice that number, and its trap's is one more. */
+    private @Nullable Source[] sources = {};
 
+    private Idler idler = new Idler();
     private long timeoutNs;
 
-    DutyCycle(Shard shard, List<OpenPort> allPorts, Poller poller, boolean neverSleeps)
-            throws IOException {
+    DutyCycle(Shard shard, Poller poller) {
         this.shard = shard;
         this.poller = poller;
-        ports = shard.ports().toArray(SwitchPort[]::new);
-        List<OpenPort> own = Arrays.stream(ports).map(port -> allPorts.get(port.index())).toList();
-        carriers = own.stream().map(OpenPort::carrier).toArray(Carrier[]::new);
-        for (int token = 0; token < ports.length; token++) {
-            carriers[token].watchWith(poller, token);
-            StrangerTrap trap = own.get(token).trap();
-            if (trap != null) {
-                trap.watchWith(poller, ports.length + traps.size());
-                traps.add(trap);
+    }
+
+    /** At a standstill, turns to the shard's own among these ports. */
+    void rewire(List<PortEntry> entries, boolean neverSleeps) {
+        List<SwitchPort> own = shard.ports();
+        @Nullable Source[] next = new Source[own.isEmpty() ? 0 : own.getLast().index() + 1];
+        for (PortEntry entry : entries) {
+            OpenPort open = entry.open();
+            if (open != null && shard.owns(entry.port())) {
+                next[entry.port().index()] = new Source(open, entry.port());
             }
         }
+        for (int number = 0; number < next.length; number++) {
+            replace(number, number < sources.length ? sources[number] : null, next[number]);
+        }
+        sources = next;
         idler = new Idler(neverSleeps, poller.hasPolledSources());
     }
 
@@ -64,18 +67,40 @@ final class DutyCycle {
 
     /** Tells the peers, so that they need not wait for a timeout. */
     void closeLinks() {
-        for (SwitchPort port : ports) {
-            port.link().close();
+        shard.ports().forEach(port -> port.link().close());
+    }
+
+    private void replace(int number, @Nullable Source before, @Nullable Source after) {
+        if (before != null && !before.equals(after)) {
+            poller.removePolled(2 * number);
+        }
+        if (after == null || after.equals(before)) {
+            return;
+        }
+        try {
+            after.open().carrier().watchWith(poller, 2 * number);
+            StrangerTrap trap = after.open().trap();
+            if (trap != null) {
+                trap.watchWith(poller, 2 * number + 1);
+            }
+        } catch (IOException kernelIsOutOfMemory) {
+            throw new UncheckedIOException(kernelIsOutOfMemory);
         }
     }
 
+    /** A descriptor that a port has let go of is still reported until it is closed. */
     private int receive(int token) {
-        if (token >= ports.length) {
-            return traps.get(token - ports.length).drain();
+        Source source = sources[token >> 1];
+        if (source == null) {
+            return 0;
         }
-        int count = carriers[token].receive(batch, ports[token].link());
+        if ((token & 1) != 0) {
+            StrangerTrap trap = source.open().trap();
+            return trap == null ? 0 : trap.drain();
+        }
+        int count = source.open().carrier().receive(batch, source.port().link());
         if (count > 0) {
-            shard.forwardFrom(ports[token]);
+            shard.forwardFrom(source.port());
         }
         return count;
     }

@@ -59,6 +59,19 @@ final class ForwardingThread {
         return hasAnswered;
     }
 
+    /** Has the thread wait between two cycles. The result completes once it does. */
+    CompletableFuture<Boolean> pauseUntil(CompletableFuture<Boolean> resume) {
+        var paused = new CompletableFuture<Boolean>();
+        tasks.add(
+                () -> {
+                    paused.complete(true);
+                    resume.join();
+                    cycle.wake(); // Its deadline is from before the pause.
+                });
+        cycle.wake();
+        return paused;
+    }
+
     long allocatedBytes() {
         var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         return Math.max(0, threads.getThreadAllocatedBytes(thread.threadId()));

@@ -8,11 +8,14 @@ import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.daemon.Dataplane;
 import io.ubswitch.daemon.PortStatus;
 import io.ubswitch.daemon.ReplyLog;
+import io.ubswitch.forwarding.Arrival;
+import io.ubswitch.forwarding.Departure;
+import io.ubswitch.forwarding.DrainState;
 import io.ubswitch.forwarding.ManagedSwitch;
 import io.ubswitch.forwarding.Switch;
 import io.ubswitch.forwarding.SwitchPort;
 import io.ubswitch.forwarding.SwitchSettings;
-import io.ubswitch.forwarding.fault.FaultSettings;
+import io.ubswitch.link.IpLink;
 import io.ubswitch.management.SwitchAgent;
 import io.ubswitch.ports.LazyMemory;
 import io.ubswitch.ports.Poller;
@@ -22,44 +25,56 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalInt;
-import java.util.stream.IntStream;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** A running switch: its open ports, and one forwarding thread for each shard. */
+/**
+ * A running switch: its open ports, and one forwarding thread for each shard. Its lock is held by
+ * whatever changes it, and by nothing that only reads.
+ */
 public final class Pipeline implements Dataplane {
-    private final List<OpenPort> openPorts;
+    private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
+    private static final long LOOK_INTERVAL_NS = 1_000_000;
+
     private final List<Poller> pollers;
-    private final LazyMemory memory = new LazyMemory();
     private final Switch core;
+    private final List<DutyCycle> cycles = new ArrayList<>();
+    private final PortTable table;
     private final RouteCompiler routeCompiler;
     private final List<ForwardingThread> threads = new ArrayList<>();
     private final PortWatcher watcher;
     private final ReplyLog replies = new ReplyLog();
     private final Poller agentPoller;
     private final AgentThread agent;
+    private SwitchConfig settings;
+    private boolean isRunning;
 
-    private Pipeline(SwitchConfig config, List<OpenPort> openPorts, List<Poller> pollers)
-            throws IOException {
-        this.openPorts = openPorts;
+    private Pipeline(SwitchConfig config, List<Poller> pollers) throws IOException {
         this.pollers = pollers;
-        var portCompiler = new PortCompiler(config.name(), memory);
-        var settings =
-                new SwitchSettings(
-                        config.name(),
-                        config.cna().orElse(SwitchSettings.NO_CNA),
-                        config.queueTimeout()
-                                .map(Duration::toNanos)
-                                .orElse(SwitchSettings.NO_TIMEOUT),
-                        config.isAdaptive(),
-                        pollers.size(),
-                        IntStream.range(0, openPorts.size())
-                                .mapToObj(
-                                        index -> portCompiler.settings(openPorts.get(index), index))
-                                .toList());
-        core = new Switch(settings, memory, this::wake);
-        routeCompiler = new RouteCompiler(config.portNames());
-        watcher = new PortWatcher(openPorts, core.ports());
-        var node = new ManagedSwitch(core, port -> config.ports().get(port).type().hasDevice());
+        settings = config.with(List.of(), List.of());
+        var memory = new LazyMemory();
+        core =
+                new Switch(
+                        new SwitchSettings(
+                                config.name(),
+                                SwitchSettings.NO_CNA,
+                                SwitchSettings.NO_TIMEOUT,
+                                false,
+                                pollers.size(),
+                                List.of()),
+                        memory,
+                        this::wake);
+        for (int shard = 0; shard < pollers.size(); shard++) {
+            cycles.add(new DutyCycle(core.shards().get(shard), pollers.get(shard)));
+        }
+        table = new PortTable(core, cycles, this::atStandstill, memory);
+        routeCompiler = new RouteCompiler(table::numberOf);
+        watcher = new PortWatcher(table);
+        var node = new ManagedSwitch(core, port -> core.port(port).link() instanceof IpLink);
         agentPoller = new Poller();
         agent =
                 new AgentThread(
@@ -74,27 +89,22 @@ public final class Pipeline implements Dataplane {
      * @throws IOException with a message for the user that names the port or CPU at fault
      */
     public static Pipeline start(SwitchConfig config) throws IOException {
-        List<OpenPort> openPorts = new ArrayList<>();
         List<Poller> pollers = new ArrayList<>();
         Pipeline pipeline;
         try {
-            for (PortConfig port : config.ports()) {
-                openPorts.add(OpenPort.open(port));
-            }
             while (pollers.size() < Math.max(1, config.cpus().size())) {
                 pollers.add(new Poller());
             }
-            pipeline = new Pipeline(config, openPorts, pollers);
+            pipeline = new Pipeline(config, pollers);
         } catch (IOException failure) {
-            openPorts.forEach(OpenPort::close);
             pollers.forEach(Poller::close);
             throw failure;
         }
         try {
-            pipeline.updateRoutes(Route.byDestination(config.routes()));
-            for (int port = 0; port < openPorts.size(); port++) {
-                pipeline.injectFaults(port, config.ports().get(port).faults());
-            }
+            pipeline.changePorts(
+                    PortChange.prepare(pipeline.table, config),
+                    config,
+                    Route.byDestination(config.routes()));
             pipeline.startThreads(config);
             return pipeline;
         } catch (IOException failure) {
@@ -104,29 +114,31 @@ public final class Pipeline implements Dataplane {
     }
 
     @Override
-    public Change prepare(SwitchConfig wanted, Map<Destination, List<Route>> routeChanges)
-            throws IOException {
-        if (!wanted.portNames().equals(core.ports().stream().map(SwitchPort::name).toList())) {
-            throw new IOException("ports cannot be added or removed while the switch runs");
+    public synchronized Change prepare(
+            SwitchConfig wanted, Map<Destination, List<Route>> routeChanges) throws IOException {
+        if (!isRunning) {
+            throw new IOException("the switch is stopping");
         }
+        PortChange ports = isInForce(wanted) ? null : PortChange.prepare(table, wanted);
         return new Change() {
             @Override
             public void apply() {
-                updateRoutes(routeChanges);
-                for (int port = 0; port < openPorts.size(); port++) {
-                    injectFaults(port, wanted.ports().get(port).faults());
+                synchronized (Pipeline.this) {
+                    if (ports == null) {
+                        updateRoutes(routeChanges);
+                    } else if (isRunning) {
+                        changePorts(ports, wanted, routeChanges);
+                    }
                 }
             }
 
             @Override
-            public void close() {}
+            public void close() {
+                if (ports != null) {
+                    ports.abandon();
+                }
+            }
         };
-    }
-
-    @Override
-    public boolean answersWithin(Duration limit) {
-        long deadlineNs = System.nanoTime() + limit.toNanos();
-        return threads.stream().allMatch(thread -> thread.answersBy(deadlineNs));
     }
 
     @Override
@@ -135,19 +147,31 @@ public final class Pipeline implements Dataplane {
     }
 
     @Override
-    public void injectFaults(int port, FaultConfig faults) {
-        FaultSettings settings = PortCompiler.faults(faults);
-        core.ports()
-                .get(port)
-                .inject(
-                        faults.isUnderLink() ? FaultSettings.NONE : settings,
-                        faults.isUnderLink() ? settings : FaultSettings.NONE,
-                        memory);
+    public synchronized void injectFaults(int port, FaultConfig faults) {
+        List<PortConfig> ports = new ArrayList<>(settings.ports());
+        ports.set(port, ports.get(port).withFaults(faults));
+        try (Change change = prepare(settings.with(ports, List.of()), Map.of())) {
+            change.apply();
+        } catch (IOException stopping) {
+            LOG.debug("no faults are injected", stopping);
+        }
     }
 
     @Override
     public List<PortStatus> ports() {
-        return core.ports().stream().map(port -> openPorts.get(port.index()).status(port)).toList();
+        return table.entries().stream().map(PortEntry::status).toList();
+    }
+
+    @Override
+    public OptionalInt portNumber(String name) {
+        PortEntry entry = table.find(name);
+        return entry == null ? OptionalInt.empty() : OptionalInt.of(entry.port().index());
+    }
+
+    @Override
+    public DrainState drainState(String name) {
+        PortEntry entry = table.find(name);
+        return entry == null ? DrainState.NONE : entry.port().drainState();
     }
 
     @Override
@@ -171,31 +195,113 @@ public final class Pipeline implements Dataplane {
     }
 
     @Override
-    public void close() {
+    public boolean answersWithin(Duration limit) {
+        long deadlineNs = System.nanoTime() + limit.toNanos();
+        return threads.stream().allMatch(thread -> thread.answersBy(deadlineNs));
+    }
+
+    @Override
+    public synchronized void close() {
         watcher.close();
+        if (isRunning) {
+            drain(table.entries());
+            isRunning = false;
+        }
         agent.stop();
         threads.forEach(ForwardingThread::stop);
-        openPorts.forEach(OpenPort::close);
+        table.entries().stream()
+                .map(PortEntry::open)
+                .filter(Objects::nonNull)
+                .forEach(OpenPort::close);
         pollers.forEach(Poller::close);
         agentPoller.close();
+    }
+
+    private boolean isInForce(SwitchConfig wanted) {
+        return wanted.cna().equals(settings.cna())
+                && wanted.queueTimeout().equals(settings.queueTimeout())
+                && wanted.isAdaptive() == settings.isAdaptive()
+                && wanted.spin() == settings.spin()
+                && wanted.ports().equals(settings.ports());
+    }
+
+    private void changePorts(
+            PortChange ports, SwitchConfig wanted, Map<Destination, List<Route>> routeChanges) {
+        ports.begin();
+        updateRoutes(routeChanges);
+        drain(ports.leaving());
+        ports.finish();
+        settings = wanted.withRoutes(List.of());
+    }
+
+    private void drain(List<PortEntry> entries) {
+        if (entries.isEmpty()) {
+            return;
+        }
+        List<SwitchPort> ports = entries.stream().map(PortEntry::port).toList();
+        var departure = new Departure(core, ports, this::atStandstill);
+        long startNs = System.nanoTime();
+        while (!departure.advance(System.nanoTime() - startNs)) {
+            LockSupport.parkNanos(LOOK_INTERVAL_NS);
+        }
+        for (SwitchPort port : departure.unfinished()) {
+            LOG.warn(
+                    "port {} did not drain in {} s; what it still had to deliver is lost",
+                    port.name(),
+                    Duration.ofNanos(Departure.LIMIT_NS).toSeconds());
+        }
+    }
+
+    /** The task runs on the agent's thread, which therefore stands still too. */
+    private void atStandstill(Runnable task) {
+        if (!isRunning) {
+            task.run();
+            return;
+        }
+        agent.call(
+                (_, _) -> {
+                    var resume = new CompletableFuture<Boolean>();
+                    try {
+                        threads.stream()
+                                .map(thread -> thread.pauseUntil(resume))
+                                .toList()
+                                .forEach(CompletableFuture::join);
+                        agent.takeFrames(); // Their ports' numbers may be about to change hands.
+                        task.run();
+                    } finally {
+                        resume.complete(true);
+                    }
+                    return true;
+                });
     }
 
     private void wake(int shard) {
         (shard == Switch.LOCAL_NODE ? agentPoller : pollers.get(shard)).wake();
     }
 
-    private void startThreads(SwitchConfig config) throws IOException {
-        for (int shard = 0; shard < pollers.size(); shard++) {
+    private synchronized void startThreads(SwitchConfig config) throws IOException {
+        var arrival = new Arrival(core, this::atStandstill);
+        for (int shard = 0; shard < cycles.size(); shard++) {
             OptionalInt cpu =
                     config.cpus().isEmpty()
                             ? OptionalInt.empty()
                             : OptionalInt.of(config.cpus().get(shard));
-            var cycle =
-                    new DutyCycle(
-                            core.shards().get(shard), openPorts, pollers.get(shard), config.spin());
-            threads.add(ForwardingThread.start("forwarding-" + shard, cpu, cycle));
+            threads.add(ForwardingThread.start("forwarding-" + shard, cpu, cycles.get(shard)));
         }
         agent.start();
         watcher.start();
+        isRunning = true;
+        Thread.ofPlatform().name("arrival").daemon().start(() -> await(arrival));
+    }
+
+    private void await(Arrival arrival) {
+        long startNs = System.nanoTime();
+        while (!isOver(arrival, System.nanoTime() - startNs)) {
+            LockSupport.parkNanos(10 * LOOK_INTERVAL_NS);
+        }
+    }
+
+    private synchronized boolean isOver(Arrival arrival, long elapsedNs) {
+        return !isRunning || arrival.advance(elapsedNs);
     }
 }

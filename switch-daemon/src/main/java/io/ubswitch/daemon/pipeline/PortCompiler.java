@@ -1,5 +1,6 @@
 package io.ubswitch.daemon.pipeline;
 
+import io.ubswitch.config.AdminState;
 import io.ubswitch.config.FaultConfig;
 import io.ubswitch.config.LinkConfig;
 import io.ubswitch.config.Medium;
@@ -17,6 +18,7 @@ import io.ubswitch.forwarding.queue.QueueSettings;
 import io.ubswitch.link.DatagramSink;
 import io.ubswitch.link.IpLink;
 import io.ubswitch.link.Link;
+import io.ubswitch.link.LinkKey;
 import io.ubswitch.link.LinkListener;
 import io.ubswitch.link.LinkOptions;
 import io.ubswitch.link.LinkSettings;
@@ -24,13 +26,18 @@ import io.ubswitch.link.Neighbour;
 import io.ubswitch.link.RawLink;
 import io.ubswitch.link.ReliableLink;
 import io.ubswitch.ports.Carrier;
+import java.io.IOException;
 import java.lang.foreign.SegmentAllocator;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Turns ports as users write them into the settings that forwarding reads. */
 final class PortCompiler {
+    private record LinkKind(
+            BiFunction<DatagramSink, LinkListener, Link> factory, long grantedBytes) {}
+
     private final String switchName;
     private final SegmentAllocator memory;
 
@@ -39,13 +46,49 @@ final class PortCompiler {
         this.memory = memory;
     }
 
-    PortSettings settings(OpenPort port, int index) {
-        return switch (port.config().type()) {
-            case UDP, AERON -> withLink(port, index);
-            case RAW -> settings(port, (sink, listener) -> new RawLink(sink, listener, memory), 0);
-            case TUN -> withDevice(port, /* isUbOnly= */ false);
-            case UBOE -> withDevice(port, /* isUbOnly= */ true);
-        };
+    PortSettings settings(PortPlan plan) {
+        PortConfig config = plan.config();
+        PortPolicy policy =
+                policy(config.type().hasDevice() ? config.policy().atEdge() : config.policy());
+        QueueSettings queues = queues(config.queues());
+        boolean isDrained = config.admin() != AdminState.UP;
+        OpenPort open = plan.open();
+        if (open == null) {
+            return PortSettings.closed(config.name(), policy, queues, isDrained);
+        }
+        LinkKind link =
+                switch (config.type()) {
+                    case UDP, AERON -> reliable(config, open, plan.number());
+                    case RAW -> new LinkKind((sink, input) -> new RawLink(sink, input, memory), 0);
+                    case TUN -> onDevice(config, open, /* isUbOnly= */ false);
+                    case UBOE -> onDevice(config, open, /* isUbOnly= */ true);
+                };
+        return new PortSettings(
+                config.name(),
+                open.carrier(),
+                link.factory(),
+                link.grantedBytes(),
+                policy,
+                queues,
+                isDrained);
+    }
+
+    static void requireWorkable(PortConfig config, Carrier carrier, @Nullable LinkKey key)
+            throws IOException {
+        if (config.type().hasLink()
+                && !ReliableLink.canWork(link(config.link(), carrier, Neighbour.UNKNOWN, key))) {
+            throw new IOException(
+                    "datagrams of %d bytes and a receive buffer of %d are too small for a link;"
+                                    .formatted(
+                                            carrier.maxDatagramBytes(),
+                                            carrier.receiveBufferBytes())
+                            + " raise mtu, or net.core.rmem_max");
+        }
+    }
+
+    /** The NPI that a device's packets get. */
+    static int stamp(PortConfig config) {
+        return npi(config.policy().stamp());
     }
 
     static FaultSettings faults(FaultConfig faults) {
@@ -58,52 +101,44 @@ final class PortCompiler {
                 faults.seed());
     }
 
-    private PortSettings withLink(OpenPort port, int index) {
-        LinkConfig config = port.config().link();
-        Carrier carrier = port.carrier();
-        var options =
-                new LinkOptions(
-                        Neighbour.ofSwitch(switchName, index),
-                        config.sharesCredits(),
-                        config.failover().map(Duration::toNanos).orElse(LinkOptions.NEVER_QUIET),
-                        port.key());
-        var defaults =
-                LinkSettings.defaults(carrier.maxDatagramBytes(), carrier.receiveBufferBytes());
+    private LinkKind reliable(PortConfig config, OpenPort open, int number) {
         LinkSettings link =
-                defaults.withLanes(config.lanes(), defaults.laneBytes())
-                        .withTimeoutNs(config.timeout().toNanos())
-                        .withOptions(options);
-        return settings(
-                port,
+                link(
+                        config.link(),
+                        open.carrier(),
+                        Neighbour.ofSwitch(switchName, number),
+                        open.key());
+        return new LinkKind(
                 (sink, listener) ->
                         new ReliableLink(link, sink, listener, memory, new SecureRandom()),
                 (long) link.laneCount() * link.laneBytes());
     }
 
+    private static LinkSettings link(
+            LinkConfig config, Carrier carrier, Neighbour self, @Nullable LinkKey key) {
+        var options =
+                new LinkOptions(
+                        self,
+                        config.sharesCredits(),
+                        config.failover().map(Duration::toNanos).orElse(LinkOptions.NEVER_QUIET),
+                        key);
+        var defaults =
+                LinkSettings.defaults(carrier.maxDatagramBytes(), carrier.receiveBufferBytes());
+        return defaults.withLanes(config.lanes(), defaults.laneBytes())
+                .withTimeoutNs(config.timeout().toNanos())
+                .withOptions(options);
+    }
+
     /** A host takes in packets larger than its device's MTU; the network beyond it does not. */
-    private PortSettings withDevice(OpenPort port, boolean isUbOnly) {
-        var medium = (Medium.Device) port.config().medium();
-        var device = (IpLink.Device) port.carrier();
+    private LinkKind onDevice(PortConfig config, OpenPort open, boolean isUbOnly) {
+        var medium = (Medium.Device) config.medium();
+        var device = (IpLink.Device) open.carrier();
         int mtu = medium.mtuBytes().orElse(IpLink.MAX_PACKET_BYTES);
         var link =
                 new IpLink.Settings(
-                        npi(port.config().policy().stamp()),
-                        isUbOnly,
-                        isUbOnly ? mtu : IpLink.MAX_PACKET_BYTES);
-        return settings(
-                port, (sink, listener) -> new IpLink(link, device, sink, listener, memory), 0);
-    }
-
-    private static PortSettings settings(
-            OpenPort port, BiFunction<DatagramSink, LinkListener, Link> link, long grantedBytes) {
-        PortConfig config = port.config();
-        return new PortSettings(
-                config.name(),
-                port.carrier(),
-                link,
-                grantedBytes,
-                policy(config.type().hasDevice() ? config.policy().atEdge() : config.policy()),
-                queues(config.queues()));
+                        stamp(config), isUbOnly, isUbOnly ? mtu : IpLink.MAX_PACKET_BYTES);
+        return new LinkKind(
+                (sink, listener) -> new IpLink(link, device, sink, listener, memory), 0);
     }
 
     private static PortPolicy policy(PolicyConfig policy) {

@@ -6,7 +6,9 @@ import io.ubswitch.link.LinkCounter;
 import io.ubswitch.ports.UdpSocket;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,36 +40,29 @@ final class PortWatcher {
         }
     }
 
-    private final List<OpenPort> openPorts;
-    private final List<SwitchPort> ports;
+    /** What has been logged of one port. */
+    private static final class Logged {
+        long sessions;
+        boolean isUp;
+        @Nullable DownCause outage;
+        boolean hasObstacle;
+
+        /** By obstacle, the count when the link was last seen up. */
+        final long[] refusalsWhileUp = new long[OBSTACLES.size()];
+    }
+
+    private final PortTable table;
     private final Thread thread = Thread.ofPlatform().name("ports").daemon().unstarted(this::run);
-    private final long[] loggedSessions;
-    private final boolean[] isLoggedUp;
-    private final @Nullable DownCause[] loggedOutages;
-    private final boolean[] hasLoggedObstacle;
-
-    /** By port and obstacle, the count when the link was last seen up. */
-    private final long[][] refusalsWhileUp;
-
+    private final Map<SwitchPort, Logged> loggedByPort = new WeakHashMap<>();
     private boolean hasLoggedFallback;
+    private boolean hasLoggedSmallBuffers;
 
-    PortWatcher(List<OpenPort> openPorts, List<SwitchPort> ports) {
-        this.openPorts = openPorts;
-        this.ports = ports;
-        loggedSessions = new long[ports.size()];
-        isLoggedUp = new boolean[ports.size()];
-        loggedOutages = new DownCause[ports.size()];
-        hasLoggedObstacle = new boolean[ports.size()];
-        refusalsWhileUp = new long[ports.size()][OBSTACLES.size()];
+    PortWatcher(PortTable table) {
+        this.table = table;
     }
 
     void start() {
-        openPorts.stream()
-                .filter(port -> port.carrier() instanceof UdpSocket)
-                .mapToInt(port -> port.carrier().receiveBufferBytes() / 2)
-                .filter(granted -> granted < UdpSocket.WANTED_BUFFER_BYTES)
-                .findFirst()
-                .ifPresent(PortWatcher::logSmallBuffers);
+        table.entries().forEach(this::logSocketTroubleOnce);
         thread.start();
     }
 
@@ -79,63 +74,63 @@ final class PortWatcher {
         try {
             while (true) {
                 Thread.sleep(INTERVAL);
-                for (SwitchPort port : ports) {
-                    OpenPort open = openPorts.get(port.index());
-                    if (open.config().type().hasLink()) {
-                        logLinkChanges(port);
-                        logObstacleOncePerOutage(port);
-                    } else if (open.config().type().hasDevice()) {
-                        logDeviceChanges(port);
-                    }
-                    logFallbackOnce(open);
-                }
+                table.entries().forEach(this::look);
             }
         } catch (InterruptedException _) {
             LOG.debug("no longer watching the ports");
         }
     }
 
+    private void look(PortEntry entry) {
+        Logged logged = loggedByPort.computeIfAbsent(entry.port(), _ -> new Logged());
+        if (entry.config().type().hasLink()) {
+            logLinkChanges(entry.port(), logged);
+            logObstacleOncePerOutage(entry.port(), logged);
+        } else if (entry.config().type().hasDevice() && entry.open() != null) {
+            logDeviceChanges(entry.port(), logged);
+        }
+        logSocketTroubleOnce(entry);
+    }
+
     /** A link that went down and came back between two looks has begun a new session. */
-    private void logLinkChanges(SwitchPort port) {
-        int index = port.index();
+    private static void logLinkChanges(SwitchPort port, Logged logged) {
         boolean isUp = port.isUp();
         long sessions = port.link().counters().get(LinkCounter.SESSIONS);
         DownCause cause = port.lastDownCause();
-        if (isLoggedUp[index] && (!isUp || sessions != loggedSessions[index]) && cause != null) {
+        if (logged.isUp && (!isUp || sessions != logged.sessions) && cause != null) {
             LOG.warn("port {} is down: {}", port.name(), cause.description());
-            isLoggedUp[index] = false;
+            logged.isUp = false;
         }
-        if (isUp && !isLoggedUp[index]) {
+        if (isUp && !logged.isUp) {
             LOG.info("port {} is up", port.name());
-            isLoggedUp[index] = true;
-            loggedSessions[index] = sessions;
+            logged.isUp = true;
+            logged.sessions = sessions;
         }
     }
 
-    private void logObstacleOncePerOutage(SwitchPort port) {
-        int index = port.index();
+    private static void logObstacleOncePerOutage(SwitchPort port, Logged logged) {
         for (Obstacle obstacle : OBSTACLES) {
             long refusals = port.link().counters().get(obstacle.counter);
             if (port.isUp()) {
-                refusalsWhileUp[index][obstacle.ordinal()] = refusals;
-                hasLoggedObstacle[index] = false;
-            } else if (refusals > refusalsWhileUp[index][obstacle.ordinal()]
-                    && !hasLoggedObstacle[index]) {
-                hasLoggedObstacle[index] = true;
+                logged.refusalsWhileUp[obstacle.ordinal()] = refusals;
+                logged.hasObstacle = false;
+            } else if (refusals > logged.refusalsWhileUp[obstacle.ordinal()]
+                    && !logged.hasObstacle) {
+                logged.hasObstacle = true;
                 LOG.warn("port {} cannot come up: {}", port.name(), obstacle.advice);
             }
         }
     }
 
-    private void logDeviceChanges(SwitchPort port) {
+    private static void logDeviceChanges(SwitchPort port, Logged logged) {
         DownCause outage =
                 port.isUp()
                         ? null
                         : Objects.requireNonNullElse(port.lastDownCause(), DownCause.DEVICE_DOWN);
-        if (outage == loggedOutages[port.index()]) {
+        if (outage == logged.outage) {
             return;
         }
-        loggedOutages[port.index()] = outage;
+        logged.outage = outage;
         if (outage == null) {
             LOG.info("port {} is up", port.name());
         } else {
@@ -143,14 +138,21 @@ final class PortWatcher {
         }
     }
 
-    private void logFallbackOnce(OpenPort port) {
-        if (!hasLoggedFallback
-                && port.carrier() instanceof UdpSocket socket
-                && !socket.usesOffloads()) {
+    private void logSocketTroubleOnce(PortEntry entry) {
+        OpenPort open = entry.open();
+        if (open == null || !(open.carrier() instanceof UdpSocket socket)) {
+            return;
+        }
+        int grantedBytes = socket.receiveBufferBytes() / 2;
+        if (!hasLoggedSmallBuffers && grantedBytes < UdpSocket.WANTED_BUFFER_BYTES) {
+            hasLoggedSmallBuffers = true;
+            logSmallBuffers(grantedBytes);
+        }
+        if (!hasLoggedFallback && !socket.usesOffloads()) {
             hasLoggedFallback = true;
             LOG.warn(
                     "port {}: the kernel refuses UDP GSO or GRO; going on without, more slowly",
-                    port.config().name());
+                    entry.config().name());
         }
     }
 

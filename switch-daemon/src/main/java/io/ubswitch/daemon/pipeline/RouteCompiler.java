@@ -9,16 +9,16 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Turns routes as users write them into the table that forwarding reads. */
 final class RouteCompiler {
-    private final Map<String, Integer> portByName = new HashMap<>();
+    private final ToIntFunction<String> portNumbers;
 
-    RouteCompiler(List<String> portNames) {
-        portNames.forEach(name -> portByName.put(name, portByName.size()));
+    RouteCompiler(ToIntFunction<String> portNumbers) {
+        this.portNumbers = portNumbers;
     }
 
     RouteTable apply(RouteTable before, Map<Destination, List<Route>> changes) {
@@ -35,7 +35,7 @@ final class RouteCompiler {
         Set<Paths.Path> paths = new HashSet<>();
         for (Route entry : entries) {
             for (String port : entry.via()) {
-                int index = Objects.requireNonNull(portByName.get(port), port);
+                int index = portNumbers.applyAsInt(port);
                 paths.add(new Paths.Path(index, entry.cost(), entry.weight()));
             }
         }

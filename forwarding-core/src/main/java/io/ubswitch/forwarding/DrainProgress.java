@@ -1,0 +1,52 @@
+package io.ubswitch.forwarding;
+
+import io.ubswitch.link.Counters;
+import io.ubswitch.link.Link;
+
+/** Follows one port's drain on its shard's thread, for other threads to read. */
+final class DrainProgress {
+    /** Without this pause, a port with light traffic would mostly look drained. */
+    private static final long CALM_NS = 100_000_000;
+
+    private final Counters<PortCounter> counters;
+    private long framesSeen;
+    private long calmFromNs;
+    private volatile boolean isPeerClear;
+    private volatile boolean isDelivered;
+    private volatile boolean isCalm;
+
+    DrainProgress(Counters<PortCounter> counters) {
+        this.counters = counters;
+        framesSeen = frames();
+    }
+
+    /** Returns when to look again, even if nothing happens. */
+    long update(Link link, long nowNs) {
+        if (frames() != framesSeen) {
+            framesSeen = frames();
+            calmFromNs = nowNs + CALM_NS;
+        }
+        isCalm = nowNs >= calmFromNs;
+        isPeerClear = !link.awaitsPeerDrain();
+        isDelivered = counters.get(PortCounter.QUEUED_BYTES) == 0 && !link.awaitsAck();
+        return isCalm ? Link.NO_DEADLINE : calmFromNs;
+    }
+
+    /** Whether all that the peer had for this port has arrived. */
+    boolean isPeerClear() {
+        return isPeerClear;
+    }
+
+    /** Whether all that this port had for the peer has arrived. */
+    boolean isDelivered() {
+        return isDelivered;
+    }
+
+    DrainState state() {
+        return isPeerClear && isDelivered && isCalm ? DrainState.DRAINED : DrainState.DRAINING;
+    }
+
+    private long frames() {
+        return counters.get(PortCounter.RX_FRAMES) + counters.get(PortCounter.TX_FRAMES);
+    }
+}

@@ -1,0 +1,34 @@
+package io.ubswitch.forwarding;
+
+import io.ubswitch.forwarding.queue.PagePool;
+import io.ubswitch.link.LinkSettings;
+
+/** What a shard reserves, so that no frame which was promised storage goes without. */
+final class QueueStorage {
+    /** The most that one shard's queues get. Past it, frames are dropped as queue_full. */
+    private static final long MAX_BYTES = 16L << 30;
+
+    private QueueStorage() {}
+
+    /** Every link's credit may be spent on this shard's ports, on top of their own limits. */
+    static long forQueues(SwitchSettings settings, int shard) {
+        long frameBytes = settings.ports().stream().mapToLong(PortSettings::grantedBytes).sum();
+        int[] ownPorts = settings.portsOf(shard);
+        for (int port : ownPorts) {
+            frameBytes +=
+                    (long) LinkSettings.MAX_LANES
+                            * settings.ports().get(port).queues().limitBytes();
+        }
+        long queues =
+                (long) ownPorts.length * LinkSettings.MAX_LANES * (settings.ports().size() + 1);
+        return Math.min(MAX_BYTES, PagePool.bytesFor(frameBytes, queues));
+    }
+
+    /** A backlog may get one batch of input, and all that waited for a port that has failed. */
+    static long forCrossings(SwitchSettings settings, int shard) {
+        return settings.shardCount() == 1
+                ? 0
+                : PagePool.bytesFor(Shard.MAX_INPUT_BYTES, settings.shardCount())
+                        + forQueues(settings, shard);
+    }
+}
