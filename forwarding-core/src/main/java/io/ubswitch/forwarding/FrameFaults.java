@@ -59,7 +59,7 @@ final class FrameFaults implements Injector.Outlet {
     public int onDuplicated(int length, int origin) {
         counters.increment(PortCounter.ORIGINATED_FRAMES);
         counters.add(PortCounter.QUEUED_BYTES, length);
-        return Origin.of(Origin.port(origin), Origin.lane(origin), 0);
+        return Origin.ofCopy(origin);
     }
 
     private void drop(int length, int origin, DropReason reason) {

@@ -82,8 +82,7 @@ final class PortQueues {
         if (queue.isEmpty()) {
             lastServedNs[lane] = nowNs;
         }
-        // A frame that came with credit was promised its storage.
-        boolean isLossy = Origin.credit(origin) == 0;
+        boolean isLossy = Origin.isLossy(origin);
         if (isLossy && !makeRoom(lane, Origin.port(origin), length)) {
             drop(origin, DropReason.QUEUE_FULL);
             return;

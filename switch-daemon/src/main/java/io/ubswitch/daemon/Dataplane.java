@@ -1,7 +1,6 @@
 package io.ubswitch.daemon;
 
 import io.ubswitch.config.Destination;
-import io.ubswitch.config.FaultConfig;
 import io.ubswitch.config.Route;
 import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.forwarding.DrainState;
@@ -37,22 +36,13 @@ public interface Dataplane extends AutoCloseable {
      * seen. One change is open at a time. One that touches only routes costs what they do.
      *
      * @param wanted all the settings and ports; ports are matched by name. Its routes, and what is
-     *     read only at start (name, directories, metrics, cpus, spin), are ignored
-     * @param routeChanges as for {@link #updateRoutes}; afterwards no route may name a missing port
+     *     read only at start (name, directories, metrics, cpus), are ignored
+     * @param routeChanges the new entries of each given destination, or none to remove it;
+     *     afterwards no route may name a missing port
      * @throws IOException with a message for the user that names the port at fault
      */
     Change prepare(SwitchConfig wanted, Map<Destination, List<Route>> routeChanges)
             throws IOException;
-
-    /**
-     * Replaces the entries of each given destination; an empty list removes it. The whole change
-     * takes effect in one step and is in force on return. It cannot fail for validated routes. One
-     * thread calls this at a time.
-     */
-    void updateRoutes(Map<Destination, List<Route>> changes);
-
-    /** Replaces the faults of the port at this place in the config. They are in force on return. */
-    void injectFaults(int port, FaultConfig faults);
 
     /** The state and counters of each port, in the order of the config. Any thread may ask. */
     List<PortStatus> ports();

@@ -47,18 +47,21 @@ final class ListCommands {
         for (PortConfig config : commits.settings().ports()) {
             PortStatus status = statuses.get(config.name());
             if (status != null) {
-                ports.add(port(status, config.medium()));
+                ports.add(port(status, config));
             }
         }
         return ports;
     }
 
-    private static Map<String, Object> port(PortStatus status, Medium medium) {
+    private Map<String, Object> port(PortStatus status, PortConfig config) {
+        Medium medium = config.medium();
         Map<String, Object> port =
                 Json.object(
                         "name", status.name(),
                         "type", status.type().label(),
                         "state", status.state(),
+                        "admin", config.admin().label(),
+                        "drain", dataplane.drainState(config.name()).label(),
                         "listen", medium.localEnd(),
                         "peer", medium.remoteEnd());
         status.link().ifPresent(link -> port.put("link", link.toJson()));

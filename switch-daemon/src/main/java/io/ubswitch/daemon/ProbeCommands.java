@@ -49,7 +49,7 @@ final class ProbeCommands {
         int vl = number(arguments, "vl", MAX_VL, 0);
         int lbf = number(arguments, "lbf", MAX_LBF, 0);
         int size = number(arguments, "size", Echo.MAX_DATA_BYTES, USUAL_DATA_BYTES);
-        int from = ownCna("for a reply to come back to; set 'cna' in its config and restart it");
+        int from = ownCna("for a reply to come back to; set 'cna' in its config");
         long position = dataplane.replies().position();
         SwitchAgent.Ping ping =
                 dataplane.withAgent((agent, nowNs) -> agent.ping(to, vl, lbf, size, nowNs));
@@ -76,15 +76,7 @@ final class ProbeCommands {
                 to.kind() == Destination.Kind.CNA
                         ? cnaFlow(arguments, from, to)
                         : ipFlow(arguments, from, to);
-        int ingress =
-                arguments.has("in")
-                        ? settings.get()
-                                .portNames()
-                                .indexOf(
-                                        existingPort(
-                                                arguments.text("in"),
-                                                new LinkedHashSet<>(settings.get().portNames())))
-                        : portOfEndpoint(from);
+        int ingress = arguments.has("in") ? portNamed(arguments.text("in")) : portOfEndpoint(from);
         long position = dataplane.replies().position();
         long id = dataplane.withAgent((agent, nowNs) -> agent.trace(flow, ingress, nowNs));
         return Json.object(
@@ -130,6 +122,11 @@ final class ProbeCommands {
         return from;
     }
 
+    private int portNamed(String text) throws IOException {
+        String name = existingPort(text, new LinkedHashSet<>(settings.get().portNames()));
+        return dataplane.portNumber(name).orElse(SwitchNode.SELF);
+    }
+
     /** An endpoint's frames come in by the port where it has advertised itself. */
     private int portOfEndpoint(Destination source) {
         String guid = Neighbour.ofEndpoint(cnaOf(source)).guid();
@@ -140,7 +137,7 @@ final class ProbeCommands {
                                 port.link()
                                         .filter(link -> link.neighbourGuid().equals(guid))
                                         .isPresent())
-                .mapToInt(port -> settings.get().portNames().indexOf(port.name()))
+                .mapToInt(port -> dataplane.portNumber(port.name()).orElse(SwitchNode.SELF))
                 .findFirst()
                 .orElse(SwitchNode.SELF);
     }

@@ -47,9 +47,9 @@ public final class FakeDataplane implements Dataplane {
         return new Change() {
             @Override
             public void apply() {
-                updateRoutes(routeChanges);
+                RouteEdits.apply(routeChanges, routes);
                 for (int port = 0; port < wanted.ports().size(); port++) {
-                    injectFaults(port, wanted.ports().get(port).faults());
+                    faults.put(port, wanted.ports().get(port).faults());
                 }
             }
 
@@ -61,16 +61,6 @@ public final class FakeDataplane implements Dataplane {
     @Override
     public boolean answersWithin(Duration limit) {
         return !closed;
-    }
-
-    @Override
-    public void updateRoutes(Map<Destination, List<Route>> changes) {
-        RouteEdits.apply(changes, routes);
-    }
-
-    @Override
-    public void injectFaults(int port, FaultConfig config) {
-        faults.put(port, config);
     }
 
     @Override

@@ -1,8 +1,6 @@
 package io.ubswitch.daemon.pipeline;
 
 import io.ubswitch.config.Destination;
-import io.ubswitch.config.FaultConfig;
-import io.ubswitch.config.PortConfig;
 import io.ubswitch.config.Route;
 import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.daemon.Dataplane;
@@ -142,22 +140,6 @@ public final class Pipeline implements Dataplane {
     }
 
     @Override
-    public void updateRoutes(Map<Destination, List<Route>> changes) {
-        core.publish(routeCompiler.apply(core.routes(), changes));
-    }
-
-    @Override
-    public synchronized void injectFaults(int port, FaultConfig faults) {
-        List<PortConfig> ports = new ArrayList<>(settings.ports());
-        ports.set(port, ports.get(port).withFaults(faults));
-        try (Change change = prepare(settings.with(ports, List.of()), Map.of())) {
-            change.apply();
-        } catch (IOException stopping) {
-            LOG.debug("no faults are injected", stopping);
-        }
-    }
-
-    @Override
     public List<PortStatus> ports() {
         return table.entries().stream().map(PortEntry::status).toList();
     }
@@ -232,6 +214,10 @@ public final class Pipeline implements Dataplane {
         drain(ports.leaving());
         ports.finish();
         settings = wanted.withRoutes(List.of());
+    }
+
+    private void updateRoutes(Map<Destination, List<Route>> changes) {
+        core.publish(routeCompiler.apply(core.routes(), changes));
     }
 
     private void drain(List<PortEntry> entries) {

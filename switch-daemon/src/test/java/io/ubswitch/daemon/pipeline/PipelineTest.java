@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.abort;
 import io.ubswitch.config.ConfigReader;
 import io.ubswitch.config.Destination;
 import io.ubswitch.config.Route;
+import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.daemon.PortStatus;
 import java.io.IOException;
 import java.net.DatagramPacket;
@@ -39,6 +40,7 @@ class PipelineTest {
                                     + "61C96B7B");
 
     private final List<AutoCloseable> opened = new ArrayList<>();
+    private SwitchConfig config;
 
     @AfterEach
     void closeAll() throws Exception {
@@ -90,12 +92,11 @@ class PipelineTest {
 
         for (int round = 0; round < 200; round++) {
             boolean isBack = round % 2 == 0;
-            pipeline.updateRoutes(
-                    Map.of(to, List.of(new Route(to, List.of(isBack ? "a" : "b"), 1))));
+            route(pipeline, to, new Route(to, List.of(isBack ? "a" : "b"), 1));
             a.send(FRAME);
             assertThat((isBack ? a : b).receive()).isEqualTo(FRAME);
         }
-        pipeline.updateRoutes(Map.of(to, List.of()));
+        route(pipeline, to);
         a.send(FRAME);
         await().until(() -> pipeline.ports().getFirst().drops().get("no_route") == 1);
     }
@@ -169,9 +170,16 @@ class PipelineTest {
         String text =
                 "name: sw\n%s\nports: [%s]\nroutes: [{to: 0x000202, via: b}]"
                         .formatted(settings, String.join(", ", ports));
-        Pipeline pipeline = Pipeline.start(ConfigReader.parse(text, "test"));
+        config = ConfigReader.parse(text, "test");
+        Pipeline pipeline = Pipeline.start(config);
         opened.add(pipeline);
         return pipeline;
+    }
+
+    private void route(Pipeline pipeline, Destination to, Route... entries) throws IOException {
+        try (var change = pipeline.prepare(config, Map.of(to, List.of(entries)))) {
+            change.apply();
+        }
     }
 
     private static List<String> forwardingThreadsCpus() throws IOException {
