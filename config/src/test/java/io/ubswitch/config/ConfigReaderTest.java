@@ -141,6 +141,8 @@ class ConfigReaderTest {
                     "[::1]:9002" | [0:0::1]:9002
                     host-b | HOST-B
                     to: 0x000202 | to: 514
+                    to: 0x000202 | to: 0X0202
+                    peer: host-b:9003 | peer: host-b:9003 # spine
                     to: 0x000202 | to: 0x202/24
                     [a, "2"] | a,2
                     via: [a] | via: a
@@ -176,6 +178,17 @@ class ConfigReaderTest {
         Path file = Files.writeString(directory.resolve("sw.yaml"), "name: a\nrun-dir: run\n");
 
         assertThat(ConfigReader.read(file).runDir()).isEqualTo(directory.resolve("run"));
+    }
+
+    @Test
+    void unitsAndTypesIgnoreLetterCase() throws Exception {
+        PortConfig port =
+                parse("{name: s, ports: [{name: a, type: UDP, listen: 1, peer: 2, rate: 1 Gbps}]}")
+                        .ports()
+                        .getFirst();
+
+        assertThat(port.type()).isEqualTo(PortType.UDP);
+        assertThat(port.queues().rateBitsPerSecond()).contains(1_000_000_000L);
     }
 
     @Test

@@ -78,13 +78,24 @@ class WrongConfigTest {
     }
 
     @Test
-    void reportsEveryFaultAtOnceEvenBehindATab() {
+    void reportsEachKindOfCommonMistakeInOneRun() {
         String text =
-                CLEAN.replace("0x000100", "big")
+                CLEAN.replace("0x000100", "0x1000000")
+                        .replace("state-dir", "run-dir")
+                        .replace("metrics", "metric")
                         .replace("    rate", "\trate")
-                        .replace("via: [a]", "via: z");
+                        .replace("[::1]:9002", "127.0.0.1:9000")
+                        .replace("via: [a]", "via: spine");
 
-        assertThat(faultsOf(text)).extracting(Fault::line).containsExactly(2, 14, 23);
+        assertThat(faultsOf(text))
+                .extracting(fault -> fault.describe("f").split(";", 2)[0])
+                .containsExactly(
+                        "f:2: cna: '0x1000000' is not a CNA",
+                        "f:4: the key 'run-dir' is repeated from line 3",
+                        "f:5: unknown key 'metric'",
+                        "f:14: a tab indents this line, which YAML forbids",
+                        "f:16: listen: '127.0.0.1:9000' is taken by 127.0.0.1:9000 on line 11",
+                        "f:23: via: 'spine' is not a port");
     }
 
     @Test
