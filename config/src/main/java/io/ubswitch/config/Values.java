@@ -158,7 +158,7 @@ public final class Values {
         }
     }
 
-    static String format(Duration duration) {
+    public static String format(Duration duration) {
         return Quantity.DURATION.format(duration.toNanos());
     }
 

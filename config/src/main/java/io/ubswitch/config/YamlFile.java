@@ -28,15 +28,24 @@ public record YamlFile<T>(
 
     /** The text of any file that people write, in whichever form of Unicode it was saved. */
     public static String textOf(Path file, String noun) throws ConfigException {
-        byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {
+            return textOf(in, file.toString(), noun);
+        } catch (IOException e) {
+            throw unreadable(file.toString(), noun, e);
+        }
+    }
+
+    /** As {@link #textOf(Path, String)}; {@code source} names the stream in messages. */
+    public static String textOf(InputStream in, String source, String noun) throws ConfigException {
+        byte[] bytes;
+        try {
             bytes = in.readNBytes(MAX_FILE_BYTES + 1);
         } catch (IOException e) {
-            throw wholeFile(file, "cannot read the " + noun + " file: " + FileErrors.reason(e));
+            throw unreadable(source, noun, e);
         }
         if (bytes.length > MAX_FILE_BYTES) {
             throw wholeFile(
-                    file,
+                    source,
                     "the file is too large; the limit is " + Quantity.SIZE.format(MAX_FILE_BYTES));
         }
         return ConfigText.decode(bytes);
@@ -63,8 +72,12 @@ public record YamlFile<T>(
         throw new ConfigException(source, faults.inLineOrder());
     }
 
-    private static ConfigException wholeFile(Path file, String message) {
-        return new ConfigException(file.toString(), List.of(new Fault(0, message)));
+    private static ConfigException unreadable(String source, String noun, IOException cause) {
+        return wholeFile(source, "cannot read the " + noun + " file: " + FileErrors.reason(cause));
+    }
+
+    private static ConfigException wholeFile(String source, String message) {
+        return new ConfigException(source, List.of(new Fault(0, message)));
     }
 
     /** The other faults of a file with tabs, at the tab width that makes most sense of it. */

@@ -1,6 +1,8 @@
 package io.ubswitch.cli;
 
 import io.ubswitch.config.FaultKeys;
+import io.ubswitch.config.Keys;
+import io.ubswitch.config.edit.Edit;
 import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
@@ -8,17 +10,18 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** {@code ubswitch fault}. The daemon checks the values, as it must for any client. */
 @Command(
         name = "fault",
-        description = "Makes a port misbehave on purpose. Changes survive a restart.",
+        description = "Makes a port misbehave on purpose.",
+        footerHeading = Examples.HEADING,
+        footer = "  ubswitch fault list",
         subcommands = {
             FaultCommand.ListFaults.class,
             FaultCommand.Inject.class,
@@ -27,7 +30,11 @@ import picocli.CommandLine.Parameters;
 final class FaultCommand {
     private FaultCommand() {}
 
-    @Command(name = "list", description = "Lists the ports that inject faults.")
+    @Command(
+            name = "list",
+            description = "Lists the ports that inject faults.",
+            footerHeading = Examples.HEADING,
+            footer = "  ubswitch fault list --json")
     static final class ListFaults extends DaemonCommand {
         @Mixin private Printer printer;
 
@@ -54,85 +61,43 @@ final class FaultCommand {
     @Command(
             name = "set",
             description = "Replaces the faults in what a port sends.",
-            footer = "%nExample: ubswitch fault set b --loss 1%% --delay 2ms")
-    static final class Inject extends DaemonCommand {
-        @Parameters(paramLabel = "PORT", description = "The port that is to misbehave.")
-        private String port = "";
-
-        @Option(
-                names = "--layer",
-                paramLabel = "LAYER",
-                description =
-                        "frame (the default) for the transport to repair, or datagram for the link"
-                                + " to repair.")
-        private @Nullable String layer;
-
-        @Option(
-                names = "--loss",
-                paramLabel = "PERCENT",
-                description = "The share that is lost, as in 0.5%%.")
-        private @Nullable String loss;
-
-        @Option(
-                names = "--duplicate",
-                paramLabel = "PERCENT",
-                description = "The share that is sent twice.")
-        private @Nullable String duplicate;
-
-        @Option(
-                names = "--reorder",
-                paramLabel = "PERCENT",
-                description = "The share that the next one overtakes.")
-        private @Nullable String reorder;
-
-        @Option(
-                names = "--corrupt",
-                paramLabel = "PERCENT",
-                description = "The share that has one bit flipped.")
-        private @Nullable String corrupt;
-
-        @Option(
-                names = "--delay",
-                paramLabel = "TIME",
-                description = "Holds everything back, for up to 10s.")
-        private @Nullable String delay;
-
-        @Option(
-                names = "--seed",
-                paramLabel = "N",
-                description = "The same seed strikes the same ones; the default is 1.")
-        private @Nullable String seed;
+            modelTransformer = KeyOptions.OfFaults.class,
+            footerHeading = Examples.HEADING,
+            footer = "  ubswitch fault set b --loss 1%% --delay 2ms")
+    static final class Inject extends EditCommand {
+        @Mixin private NamedPort port;
 
         @Override
-        void run(ControlClient daemon) throws IOException {
-            Map<String, Object> faults =
-                    given(
-                            "loss",
-                            loss,
-                            "duplicate",
-                            duplicate,
-                            "reorder",
-                            reorder,
-                            "corrupt",
-                            corrupt,
-                            "delay",
-                            delay);
-            if (faults.isEmpty()) {
+        Edit edit() {
+            Map<String, String> faults = keyValues(Keys.FAULTS);
+            if (Set.of("layer", "seed").containsAll(faults.keySet())) {
                 throw usageError("name a fault, as in --loss 1%; 'fault clear' ends them all");
             }
-            faults.putAll(given("layer", layer, "seed", seed));
-            daemon.call(Request.FAULT_SET, given("port", port, "faults", faults));
+            var pairs = new StringJoiner(",");
+            faults.forEach((kind, value) -> pairs.add(kind + ":" + single(kind, value)));
+            return port.set(Map.of("faults", pairs.toString()));
+        }
+
+        /** A decimal comma would split the value into two pairs. */
+        private String single(String kind, String value) {
+            if (value.contains(",")) {
+                throw usageError("--" + kind + " takes one value; write a fraction with a point");
+            }
+            return value;
         }
     }
 
-    @Command(name = "clear", description = "Ends a port's faults.")
-    static final class Clear extends DaemonCommand {
-        @Parameters(paramLabel = "PORT", description = "The port that is to behave again.")
-        private String port = "";
+    @Command(
+            name = "clear",
+            description = "Ends a port's faults.",
+            footerHeading = Examples.HEADING,
+            footer = "  ubswitch fault clear b")
+    static final class Clear extends EditCommand {
+        @Mixin private NamedPort port;
 
         @Override
-        void run(ControlClient daemon) throws IOException {
-            daemon.call(Request.FAULT_SET, given("port", port, "faults", Map.of()));
+        Edit edit() {
+            return port.unset(List.of("faults"));
         }
     }
 }

@@ -37,7 +37,10 @@ public final class Main {
             List.of(
                     PortCommand.class,
                     RouteCommand.class,
+                    PartitionCommand.class,
                     FaultCommand.class,
+                    SwitchCommand.class,
+                    BatchCommand.class,
                     ConfigCommand.class,
                     StatsCommand.class,
                     EventsCommand.class,
@@ -70,6 +73,8 @@ public final class Main {
 
     public static void main(String[] args) {
         Thread.ofPlatform().daemon().start(ControlClient::loadClasses);
+        // Picocli would load these for each command, though none has such an option.
+        System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\.(?!Duration).*");
         // Config files and JSON are UTF-8 in any locale.
         var out = new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8);
         var err = new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8);
@@ -86,8 +91,13 @@ public final class Main {
 
     /** As much of it as these words need. */
     static CommandLine commandLine(List<String> words) {
+        return commandLine(words, SUBCOMMANDS);
+    }
+
+    /** Only the given commands. */
+    static CommandLine commandLine(List<String> words, List<Class<?>> subcommands) {
         var root = new CommandLine(new Main());
-        CommandTree.addFor(words, SUBCOMMANDS, root);
+        CommandTree.addFor(words, subcommands, root);
         // Set last, or commands would inherit it.
         root.getCommandSpec()
                 .usageMessage()

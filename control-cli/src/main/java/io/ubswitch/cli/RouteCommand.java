@@ -1,9 +1,12 @@
 package io.ubswitch.cli;
 
+import io.ubswitch.config.Keys;
+import io.ubswitch.config.edit.Edit;
 import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
 import java.io.IOException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,19 +18,22 @@ import picocli.CommandLine.Parameters;
 /** {@code ubswitch route}. The daemon checks the values, as it must for any client. */
 @Command(
         name = "route",
-        description = "Shows and changes routes. Changes survive a restart.",
+        description = "Shows and changes routes.",
+        footerHeading = Examples.HEADING,
+        footer = "  ubswitch route list",
         subcommands = {
             RouteCommand.ListRoutes.class,
             RouteCommand.Add.class,
             RouteCommand.Delete.class
         })
 final class RouteCommand {
-    private static final String DESTINATION =
-            "A CNA (0x000202), a CNA prefix (0x000200/16), an IP prefix (10.1.0.0/16) or default.";
-
     private RouteCommand() {}
 
-    @Command(name = "list", description = "Lists the routes, in order of destination and cost.")
+    @Command(
+            name = "list",
+            description = "Lists the routes, in order of destination and cost.",
+            footerHeading = Examples.HEADING,
+            footer = "  ubswitch route list --json")
     static final class ListRoutes extends DaemonCommand {
         @Mixin private Printer printer;
 
@@ -53,9 +59,13 @@ final class RouteCommand {
     @Command(
             name = "add",
             description = "Adds ports to a destination's route, or changes their cost or weight.",
-            footer = "%nExample: ubswitch route add 0x000200/16 --via b,c")
-    static final class Add extends DaemonCommand {
-        @Parameters(paramLabel = "TO", description = DESTINATION)
+            footerHeading = Examples.HEADING,
+            footer = {
+                "  ubswitch route add 0x000200/16 --via b,c",
+                "  ubswitch route add default --via a --cost 10 --may-exist"
+            })
+    static final class Add extends EditCommand {
+        @Parameters(paramLabel = "TO", description = Keys.DESTINATION)
         private String to = "";
 
         @Option(
@@ -76,16 +86,28 @@ final class RouteCommand {
                         "Each of these ports' share of the traffic, 1 to 1000; the default is 1.")
         private @Nullable String weight;
 
+        @Option(names = "--may-exist", description = "Succeeds if the route is just so already.")
+        private boolean mayExist;
+
         @Override
-        void run(ControlClient daemon) throws IOException {
-            daemon.call(
-                    Request.ROUTE_ADD, given("to", to, "via", via, "cost", cost, "weight", weight));
+        Edit edit() {
+            Map<String, String> rank = new LinkedHashMap<>();
+            DaemonCommand.given("cost", cost, "weight", weight)
+                    .forEach((key, n) -> rank.put(key, n.toString()));
+            return new Edit.AddRoute(to, portList("--via", via), Map.copyOf(rank), mayExist);
         }
     }
 
-    @Command(name = "del", description = "Deletes a destination's route, or some of its ports.")
-    static final class Delete extends DaemonCommand {
-        @Parameters(paramLabel = "TO", description = DESTINATION)
+    @Command(
+            name = "del",
+            description = "Deletes a destination's route, or some of its ports.",
+            footerHeading = Examples.HEADING,
+            footer = {
+                "  ubswitch route del 0x000200/16",
+                "  ubswitch route del default --via a --if-exists"
+            })
+    static final class Delete extends EditCommand {
+        @Parameters(paramLabel = "TO", description = Keys.DESTINATION)
         private String to = "";
 
         @Option(
@@ -95,9 +117,11 @@ final class RouteCommand {
                 description = "Deletes only these ports, and keeps the others.")
         private @Nullable List<String> via;
 
+        @Mixin private IfExists ifExists;
+
         @Override
-        void run(ControlClient daemon) throws IOException {
-            daemon.call(Request.ROUTE_DEL, given("to", to, "via", via));
+        Edit edit() {
+            return new Edit.DeleteRoute(to, portList("--via", via), ifExists.isGiven());
         }
     }
 }

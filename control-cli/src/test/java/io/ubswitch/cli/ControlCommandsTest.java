@@ -214,7 +214,7 @@ class ControlCommandsTest {
                     fault set a --seed 3 | 2 | name a fault
                     route del 1 | 1 | there is no route to 0x000001
                     route del 0x202 --via @2 | 1 | '@2' does not lead to 0x000202
-                    route del 0x202 --via , | 1 | port
+                    route del 0x202 --via , | 2 | names no port
                     route add 1 | 2 | --via
                     route | 2 | Missing required subcommand
                     rout list | 2 | Did you mean

@@ -4,6 +4,7 @@ import static io.ubswitch.deploy.TestFabric.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.ubswitch.config.edit.Edit;
 import io.ubswitch.daemon.PortStatus;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
@@ -66,14 +67,14 @@ class TwoSwitchesTest {
             Responder.serve(target);
             Traffic traffic = new Traffic(initiator, 2).start();
             for (String link : List.of("x", "y")) {
-                inject(link, Map.of("layer", "datagram", "loss", "100%"));
+                inject(link, "layer:datagram,loss:100%");
                 traffic.awaitPasses(2);
-                inject(link, Map.of());
+                inject(link, "");
                 await().atMost(PATIENCE).until(() -> isInUse(0, link) && isInUse(1, link));
             }
-            inject("x", Map.of("layer", "datagram", "loss", "2%", "corrupt", "2%"));
-            inject("y", Map.of("layer", "datagram", "loss", "2%", "corrupt", "2%"));
-            inject("host", Map.of("corrupt", "0.2%", "duplicate", "1%"));
+            inject("x", "layer:datagram,loss:2%,corrupt:2%");
+            inject("y", "layer:datagram,loss:2%,corrupt:2%");
+            inject("host", "corrupt:0.2%,duplicate:1%");
             await().atMost(PATIENCE)
                     .until(() -> port(1, "host").injectedFaults().get("corrupt") > 0);
             traffic.finish();
@@ -129,10 +130,13 @@ class TwoSwitchesTest {
                 .peerTimeout(PATIENCE);
     }
 
-    private void inject(String port, Map<String, String> faults) throws IOException {
+    private void inject(String port, String faults) throws IOException {
         for (LabSwitch each : switches) {
             try (var daemon = ControlClient.connect(each.runDir())) {
-                daemon.call(Request.FAULT_SET, Map.of("port", port, "faults", faults));
+                daemon.commit(
+                        List.of(
+                                new Edit.SetPort(
+                                        port, Map.of("faults", faults), List.of(), false)));
             }
         }
     }

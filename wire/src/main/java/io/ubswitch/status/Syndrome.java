@@ -1040,6 +1040,22 @@ public enum Syndrome {
             Effect.NONE,
             "The catalogue has no such code or name.",
             "List it with 'ubswitch explain'; a later version may know the code."),
+    BATCH_INVALID(
+            0x0502000E,
+            Status.INVALID_ARGUMENT,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "Some lines of a batch are not commands that make a change.",
+            "Correct the lines that the message lists."),
+    DRAIN_TIMEOUT(
+            0x0502000F,
+            Status.BUSY,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.POSSIBLE_RETRY_SAFE,
+            "The port is out of service, but its queues were not empty in time.",
+            "Run the command again to wait longer; 'ubswitch stats' shows what is queued."),
 
     ATTACH_FAILED(
             0x05030001,

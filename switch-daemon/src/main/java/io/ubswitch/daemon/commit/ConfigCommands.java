@@ -56,7 +56,6 @@ public final class ConfigCommands {
         commands.on(
                 Request.CONFIG_CONFIRM,
                 (_, caller) -> Map.of("commit", commits.confirm(caller.user())));
-        ShortCommands.addTo(commands, this);
         new HistoryCommands(commits).addTo(commands);
     }
 
@@ -65,11 +64,6 @@ public final class ConfigCommands {
                 arguments.objects("edits").stream()
                         .map(edit -> EditJson.read(edit.members()))
                         .toList();
-        return commit(edits, arguments, caller);
-    }
-
-    Map<String, Object> commit(List<Edit> edits, JsonObject arguments, Caller caller)
-            throws IOException {
         return commits.commit(journal -> edited(journal, edits), intent(arguments, caller))
                 .toJson();
     }

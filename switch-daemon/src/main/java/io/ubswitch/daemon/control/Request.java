@@ -16,10 +16,7 @@ import java.util.Map;
 public enum Request {
     PORT_LIST("port list"),
     ROUTE_LIST("route list"),
-    ROUTE_ADD("route add", "to", "via", "cost", "weight"),
-    ROUTE_DEL("route del", "to", "via"),
     FAULT_LIST("fault list"),
-    FAULT_SET("fault set", "port", "faults"),
     COMMIT("commit", "edits", "dry_run", "confirm_within", "comment"),
     CONFIG_SHOW("config show", "routes"),
     CONFIG_APPLY(

@@ -1,0 +1,97 @@
+package io.ubswitch.cli;
+
+import io.ubswitch.config.InvalidValueException;
+import io.ubswitch.config.Key;
+import io.ubswitch.config.Keys;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.IModelTransformer;
+import picocli.CommandLine.Model.ArgGroupSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** Gives a command one option for each config key, so that {@code rate: X} is {@code --rate X}. */
+final class KeyOptions {
+    private KeyOptions() {}
+
+    static final class OfPort implements IModelTransformer {
+        @Override
+        public CommandSpec transform(CommandSpec command) {
+            return add(command, Keys.PORT_GROUPS);
+        }
+    }
+
+    static final class OfSwitch implements IModelTransformer {
+        @Override
+        public CommandSpec transform(CommandSpec command) {
+            return add(command, List.of(new Keys.Group("Settings", Keys.SWITCH)));
+        }
+    }
+
+    static final class OfFaults implements IModelTransformer {
+        @Override
+        public CommandSpec transform(CommandSpec command) {
+            return add(command, List.of(new Keys.Group("Faults", Keys.FAULTS)));
+        }
+    }
+
+    static final class PortKeyNames implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Keys.PORT.stream().map(Key::name).iterator();
+        }
+    }
+
+    static final class SwitchKeyNames implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Keys.SWITCH.stream().map(Key::name).iterator();
+        }
+    }
+
+    private static CommandSpec add(CommandSpec command, List<Keys.Group> groups) {
+        for (Keys.Group group : groups) {
+            ArgGroupSpec.Builder section =
+                    ArgGroupSpec.builder().validate(false).heading("%n" + group.heading() + ":%n");
+            for (Key key : group.keys()) {
+                section.addArg(
+                        OptionSpec.builder("--" + key.name())
+                                .type(String.class)
+                                .paramLabel(key.label())
+                                .description(key.description().replace("%", "%%"))
+                                .build());
+            }
+            command.addArgGroup(section.build());
+        }
+        command.usageMessage().abbreviateSynopsis(true).sortOptions(false);
+        return command;
+    }
+
+    /** The values that the last parse gave these keys. */
+    static Map<String, String> given(CommandSpec command, List<Key> keys) {
+        Map<String, String> values = new LinkedHashMap<>();
+        for (Key key : keys) {
+            String text = command.findOption("--" + key.name()).getValue();
+            if (text != null) {
+                values.put(key.name(), key.shape() == Key.Shape.PATH ? absolute(text) : text);
+            }
+        }
+        return values;
+    }
+
+    /** The daemon has another working directory. */
+    private static String absolute(String path) {
+        try {
+            return path.isEmpty() || path.startsWith("~/")
+                    ? path
+                    : Path.of(path).toAbsolutePath().toString();
+        } catch (InvalidPathException _) {
+            throw new InvalidValueException(
+                    path, "is not a path in this locale; use ASCII, or set LANG=C.UTF-8");
+        }
+    }
+}
