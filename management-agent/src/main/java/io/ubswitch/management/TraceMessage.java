@@ -1,7 +1,8 @@
 package io.ubswitch.management;
+import static io.ubswitch.management.message.Bytes.text;
+import io.ubswitch.management.message.Bytes;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ubswitch.link.Neighbour;
 import io.ubswitch.wire.link.Cfg;
@@ -23,7 +24,6 @@ sealed interface TraceMessage {
     int ANSWER = 2;
     int MESSAGE_AT = Lph.LENGTH + NeighbourHeader.LENGTH;
     int MAX_HEAD_BYTES = 128;
-    int MAX_TEXT_BYTES = 255;
     int MAX_FRAME_BYTES = 1100;
 
     /** How many queries a second a node takes from one port. */
@@ -108,16 +108,7 @@ sealed interface TraceMessage {
     private static void putHop(ByteBuffer bytes, Hop hop) {
         bytes.put((byte) hop.number()).put((byte) hop.vl()).putInt(hop.cna());
         for (String text : List.of(hop.name(), hop.in(), hop.out(), hop.end())) {
-            byte[] encoded = text.getBytes(UTF_8);
-            int length = Math.min(encoded.length, MAX_TEXT_BYTES);
-            bytes.put((byte) length).put(encoded, 0, length);
+            Bytes.putText(bytes, text);
         }
-    }
-
-    /** A stranger's text may end up on a terminal, so it keeps nothing that one would act on. */
-    private static String text(ByteBuffer bytes) {
-        byte[] encoded = new byte[Byte.toUnsignedInt(bytes.get())];
-        bytes.get(encoded);
-        return new String(encoded, UTF_8).replaceAll("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}\\uFFFD]", "?");
     }
 }
