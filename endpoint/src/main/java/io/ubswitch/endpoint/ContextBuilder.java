@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.ubswitch.endpoint.congestion.CongestionControl;
 import io.ubswitch.endpoint.engine.EngineSettings;
+import io.ubswitch.endpoint.engine.Nameplate;
 import io.ubswitch.endpoint.inspect.Wiring;
 import io.ubswitch.endpoint.internal.Checks;
 import io.ubswitch.endpoint.network.IpPlan;
@@ -32,7 +33,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The settings of a new context. It needs a CNA, and both UDP addresses or an Aeron stream. */
+/**
+ * The settings of a new context. It needs both UDP addresses or an Aeron stream, and a CNA unless a
+ * fabric manager gives it one.
+ */
 public final class ContextBuilder {
     private record FurtherPort(InetSocketAddress listen, InetSocketAddress peer, int portCna) {}
 
@@ -40,6 +44,7 @@ public final class ContextBuilder {
     private final Map<Integer, Integer> npiById = new LinkedHashMap<>();
     private final List<Integer> laneBySl = new ArrayList<>(NetworkSettings.SAME_LANES);
     private final Map<Integer, Integer> laneWeights = new HashMap<>();
+    private final Enrolment enrolment = new Enrolment();
     private List<Integer> priorityLanes = List.of();
     private IntFunction<CongestionControl> congestionControl = CongestionControl::caqm;
     private HeaderFormat format = HeaderFormat.CNA24;
@@ -61,9 +66,34 @@ public final class ContextBuilder {
 
     ContextBuilder() {}
 
-    /** This endpoint's address on the fabric, from 0x000001 to 0xFFFFFF. */
+    /**
+     * This endpoint's address on the fabric, from 0x000001 to 0xFFFFFF. Without one, {@link #open}
+     * waits for a fabric manager, which then also chooses the partition and the IP networks.
+     */
     public ContextBuilder cna(int address) {
         cna = Checks.cna(address);
+        return this;
+    }
+
+    /**
+     * What a fabric manager knows this endpoint by. Its GUID follows from the name, and so its
+     * addresses stay the same. The default is the CNA, or else the machine's name and {@link
+     * #listen}.
+     */
+    public ContextBuilder name(String value) {
+        enrolment.setName(value);
+        return this;
+    }
+
+    /** The GUID, as 32 hexadecimal digits, in place of the one that follows from the name. */
+    public ContextBuilder guid(String value) {
+        enrolment.setGuid(value);
+        return this;
+    }
+
+    /** How long {@link #open} waits for a fabric manager's CNA. The default is 60 seconds. */
+    public ContextBuilder addressTimeout(Duration timeout) {
+        enrolment.setTimeoutNs(Checks.timeoutNs(timeout));
         return this;
     }
 
@@ -239,17 +269,16 @@ public final class ContextBuilder {
     }
 
     /**
-     * Opens the context. The other end of the link need not be running yet.
+     * Opens the context. The other end of the link need not be running yet. Without a CNA, this
+     * returns once a fabric manager has given one and has routed the fabric to it.
      *
-     * @throws IOException if the link or the key file cannot be opened; the message names it
+     * @throws IOException if the link or the key file cannot be opened, or no CNA came in time; the
+     *     message says which
      */
     public Context open() throws IOException {
-        if (cna == 0) {
-            throw missing("cna");
-        }
         LinkKey key = keyFile == null ? null : KeyFile.read(keyFile);
         EngineSettings settings = settings(1 + furtherPorts.size());
-        return start(Station.open(settings, openCarriers(), key), wirings());
+        return start(Station.open(settings, nameplate(), openCarriers(), key), wirings());
     }
 
     /** Opens the context on the carriers of a test's fabric. */
@@ -265,7 +294,7 @@ public final class ContextBuilder {
                             + " aeron and keyFile");
         }
         return start(
-                Station.open(settings(carriers.size()), carriers, null),
+                Station.open(settings(carriers.size()), nameplate(), carriers, null),
                 Collections.nCopies(carriers.size(), Wiring.of("test", null, null)));
     }
 
@@ -273,9 +302,14 @@ public final class ContextBuilder {
         var driver =
                 new Driver(
                         station,
-                        isCallerDriven ? null : "ubswitch-endpoint-" + Checks.cnaText(cna));
+                        isCallerDriven
+                                ? null
+                                : "ubswitch-endpoint-"
+                                        + (cna == 0 ? nameplate().name() : Checks.cnaText(cna)));
         driver.start();
-        var context = new Context(cna, driver, wirings);
+        var context =
+                new Context(
+                        cna != 0 ? cna : enrolment.awaitCna(driver, nameplate()), driver, wirings);
         try {
             inspection.applyTo(context);
         } catch (IOException failure) {
@@ -283,6 +317,14 @@ public final class ContextBuilder {
             throw failure;
         }
         return context;
+    }
+
+    private Nameplate nameplate() {
+        return enrolment.nameplate(
+                cna,
+                listen == null
+                        ? "aeron:" + aeronStream
+                        : listen.getHostString() + ":" + listen.getPort());
     }
 
     private List<Wiring> wirings() {

@@ -2,12 +2,12 @@ package io.ubswitch.endpoint;
 
 import io.ubswitch.endpoint.engine.Engine;
 import io.ubswitch.endpoint.engine.EngineSettings;
+import io.ubswitch.endpoint.engine.Nameplate;
 import io.ubswitch.link.Link;
 import io.ubswitch.link.LinkKey;
 import io.ubswitch.link.LinkListener;
 import io.ubswitch.link.LinkOptions;
 import io.ubswitch.link.LinkSettings;
-import io.ubswitch.link.Neighbour;
 import io.ubswitch.link.ReliableLink;
 import io.ubswitch.ports.Carrier;
 import io.ubswitch.ports.LazyMemory;
@@ -44,7 +44,11 @@ final class Station {
     }
 
     /** The station owns the carriers, one for each port, and closes them if it cannot open. */
-    static Station open(EngineSettings settings, List<Carrier> carriers, @Nullable LinkKey key)
+    static Station open(
+            EngineSettings settings,
+            Nameplate nameplate,
+            List<Carrier> carriers,
+            @Nullable LinkKey key)
             throws IOException {
         Poller poller = null;
         try {
@@ -58,7 +62,7 @@ final class Station {
                 carrier.watchWith(poller, ports.size());
                 var options =
                         new LinkOptions(
-                                Neighbour.ofEndpoint(settings.network().cna()).onPort(ports.size()),
+                                nameplate.guid().onPort(ports.size()),
                                 false,
                                 carriers.size() > 1 ? FAILOVER_NS : LinkOptions.NEVER_QUIET,
                                 key);
@@ -71,7 +75,7 @@ final class Station {
                                 new ReliableLink(
                                         link, carrier, listener, new LazyMemory(), random));
             }
-            return new Station(carriers, poller, new Engine(settings, ports, random));
+            return new Station(carriers, poller, new Engine(settings, nameplate, ports, random));
         } catch (IOException | RuntimeException failure) {
             carriers.forEach(Carrier::close);
             if (poller != null) {

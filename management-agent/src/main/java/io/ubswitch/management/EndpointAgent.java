@@ -1,14 +1,15 @@
 package io.ubswitch.management;
 
 import io.ubswitch.link.Link;
-import io.ubswitch.link.Neighbour;
 import io.ubswitch.management.TraceMessage.Answer;
 import io.ubswitch.management.TraceMessage.Query;
+import io.ubswitch.management.message.Guid;
 import io.ubswitch.wire.link.Cfg;
 import io.ubswitch.wire.link.Lph;
 import io.ubswitch.wire.network.Nth24;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
+import java.util.function.IntSupplier;
 
 /**
  * Answers pings and traces for an endpoint. Other frames cost it a few comparisons, and it
@@ -17,14 +18,17 @@ import java.util.ArrayDeque;
 public final class EndpointAgent {
     private static final int MAX_WAITING = RateLimit.BURST;
 
-    private final int cna;
+    private final Guid guid;
+    private final IntSupplier cna;
     private final Link link;
     private final EchoFormat echoes = new EchoFormat();
     private final RateLimit limit = new RateLimit(EchoFormat.ANSWERS_PER_SECOND);
     private final ArrayDeque<MemorySegment> waiting = new ArrayDeque<>();
     private long lastPollNs;
 
-    public EndpointAgent(int cna, Link link) {
+    /** The CNA may come later than the first frames. */
+    public EndpointAgent(Guid guid, IntSupplier cna, Link link) {
+        this.guid = guid;
         this.cna = cna;
         this.link = link;
     }
@@ -36,6 +40,13 @@ public final class EndpointAgent {
         }
         return EchoFormat.mayBeEcho(buffer, offset, length)
                 && onEcho(buffer.asSlice(offset, length));
+    }
+
+    /** Has a frame wait for the link with the answers, unless too many do. */
+    public void enqueue(MemorySegment frame) {
+        if (waiting.size() < 2 * MAX_WAITING) {
+            waiting.addLast(frame);
+        }
     }
 
     /** Sends the answers that the link takes, and returns how many. The caller flushes the link. */
@@ -58,7 +69,7 @@ public final class EndpointAgent {
 
     private boolean onEcho(MemorySegment frame) {
         Echo echo = echoes.read(frame);
-        if (echo == null || echo.isReply() || echo.destination() != cna) {
+        if (echo == null || echo.isReply() || echo.destination() != cna.getAsInt()) {
             return false;
         }
         if (mayAnswer()) {
@@ -75,8 +86,10 @@ public final class EndpointAgent {
             String end = isForThisEndpoint(head) ? Hop.ARRIVED : Hop.WRONG_DESTINATION;
             var answer =
                     new Answer(
-                            id, number - 1, new Hop(number, "", cna, "", "", Lph.vl(head, 0), end));
-            waiting.addLast(answer.toFrame(Neighbour.ofEndpoint(cna), link.neighbour()));
+                            id,
+                            number - 1,
+                            new Hop(number, "", cna.getAsInt(), "", "", Lph.vl(head, 0), end));
+            waiting.addLast(answer.toFrame(guid.onPort(0), link.neighbour()));
         }
         return true;
     }
@@ -84,7 +97,7 @@ public final class EndpointAgent {
     private boolean isForThisEndpoint(MemorySegment head) {
         return Lph.cfg(head, 0) == Cfg.CNA24
                 && head.byteSize() >= Lph.LENGTH + Nth24.LENGTH
-                && Nth24.dcna(head, Lph.LENGTH) == cna;
+                && Nth24.dcna(head, Lph.LENGTH) == cna.getAsInt();
     }
 
     private boolean mayAnswer() {

@@ -1,10 +1,10 @@
 package io.ubswitch.management;
-import static io.ubswitch.management.message.Bytes.text;
-import io.ubswitch.management.message.Bytes;
 
+import static io.ubswitch.management.message.Bytes.text;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.ubswitch.link.Neighbour;
+import io.ubswitch.management.message.Bytes;
 import io.ubswitch.wire.link.Cfg;
 import io.ubswitch.wire.link.Lph;
 import io.ubswitch.wire.link.Plength;

@@ -16,6 +16,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -34,11 +35,28 @@ final class Attachment {
     @Option(
             names = "--cna",
             paramLabel = "CNA",
-            required = true,
             defaultValue = "${env:UBSWITCH_CNA}",
             converter = Arguments.Cna.class,
-            description = "This side's address on the fabric. Default: $$UBSWITCH_CNA.")
+            description =
+                    "This side's address on the fabric. Default: $$UBSWITCH_CNA, or else the one"
+                            + " that a fabric manager gives.")
     private int cna;
+
+    @Option(
+            names = "--node-name",
+            paramLabel = "NAME",
+            defaultValue = "${env:UBSWITCH_NODE_NAME}",
+            description =
+                    "What a fabric manager knows this side by. Default: $$UBSWITCH_NODE_NAME, or"
+                            + " else the machine's name and --listen.")
+    private @Nullable String nodeName;
+
+    @Option(
+            names = "--guid",
+            paramLabel = "GUID",
+            description =
+                    "32 hexadecimal digits, in place of the GUID that follows from that name.")
+    private @Nullable String guid;
 
     @Option(
             names = "--listen",
@@ -87,6 +105,7 @@ final class Attachment {
             description = "How long the other side may stay silent. Default: 10.")
     private Duration timeout = Duration.ofSeconds(10);
 
+    /** The one that was given, or else 0. */
     int cna() {
         return cna;
     }
@@ -136,8 +155,10 @@ final class Attachment {
 
     Context open(UnaryOperator<ContextBuilder> furtherSettings) throws CommandException {
         ContextBuilder builder =
-                new Host(command.name(), cna, requireNonNull(listen), requireNonNull(via))
-                        .context()
+                identified(Context.builder())
+                        .listen(Host.resolve(requireNonNull(listen)))
+                        .peer(Host.resolve(requireNonNull(via)))
+                        .addressTimeout(timeout)
                         .peerTimeout(timeout)
                         .receiverTimeout(timeout);
         try {
@@ -147,6 +168,16 @@ final class Attachment {
         } catch (IOException e) {
             throw CommandException.of(e, Syndrome.ATTACH_FAILED);
         }
+    }
+
+    private ContextBuilder identified(ContextBuilder builder) {
+        try {
+            Optional.ofNullable(nodeName).ifPresent(builder::name);
+            Optional.ofNullable(guid).ifPresent(builder::guid);
+        } catch (IllegalArgumentException e) {
+            throw usageError(String.valueOf(e.getMessage()));
+        }
+        return cna == 0 ? builder : builder.cna(cna);
     }
 
     ParameterException usageError(String message) {

@@ -115,9 +115,7 @@ final class Client implements AutoCloseable {
                                 Syndrome.HOST_NOT_FOUND,
                                 "the link is up, but %s did not answer%s; check that the host runs, and that there are routes to it and back to %s"
                                         .formatted(
-                                                host(),
-                                                inTime(),
-                                                Values.formatCna(attachment.cna())));
+                                                host(), inTime(), Values.formatCna(context.cna())));
                 case NAME_NOT_PUBLISHED ->
                         new CommandException(e.syndrome(), host() + " answers, but has no " + what);
                 default -> failure("cannot reach " + host(), e.syndrome());

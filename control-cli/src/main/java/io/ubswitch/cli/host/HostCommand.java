@@ -9,6 +9,7 @@ import io.ubswitch.endpoint.ContextBuilder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -31,6 +32,7 @@ import picocli.CommandLine.Spec;
         footerHeading = "%nExamples:%n",
         footer = {
             "  ubswitch host --cna 0x202 --listen 9003 --via 9002 --size 1G",
+            "  ubswitch host --node-name h1 --listen 9003 --via 9002",
             "  ubswitch host --cna 0x202 --listen 9003 --via 9002 --file model.bin",
             "  ubswitch host --cna 0x202 --listen 9003 --via 9002 --token-file token \\",
             "      --file disk.img --size 4G --durable"
@@ -105,7 +107,7 @@ public final class HostCommand implements Callable<Integer> {
         try (var stop = new StopSignal()) {
             Storage storage;
             // The socket comes first, so that a host that cannot start leaves no file behind.
-            try (Context context = attachment.open(this::allowInspection);
+            try (Context context = attach(log);
                     var _ = metrics == null ? null : EndpointMetrics.serve(metrics, context)) {
                 storage = openStorage();
                 storage.register(context, token).publish(name.get());
@@ -119,6 +121,18 @@ public final class HostCommand implements Callable<Integer> {
             stop.succeed();
         }
         return ExitCode.OK;
+    }
+
+    /**
+     * A server may well start before its fabric manager does, so it waits for as long as it takes.
+     */
+    private Context attach(HostLog log) throws IOException {
+        if (attachment.cna() == 0) {
+            log.awaitingAddress();
+        }
+        return attachment.open(
+                builder ->
+                        allowInspection(builder).addressTimeout(ChronoUnit.FOREVER.getDuration()));
     }
 
     private ContextBuilder allowInspection(ContextBuilder builder) {

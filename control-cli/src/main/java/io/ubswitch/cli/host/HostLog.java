@@ -43,6 +43,14 @@ final class HostLog {
         this.isQuiet = isQuiet;
     }
 
+    /** As JSON, the first line is always the one that says that the host is ready. */
+    void awaitingAddress() {
+        if (!isJson) {
+            err.println("No --cna was given; waiting for a fabric manager to give one.");
+            err.flush();
+        }
+    }
+
     void ready(int cna, String name, Storage storage, boolean hasToken) {
         String host = Values.formatCna(cna);
         long bytes = storage.memory().byteSize();

@@ -19,7 +19,6 @@ import io.ubswitch.endpoint.transport.Transport;
 import io.ubswitch.link.DownCause;
 import io.ubswitch.link.Link;
 import io.ubswitch.link.LinkListener;
-import io.ubswitch.management.EndpointAgent;
 import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.link.Lph;
 import java.lang.foreign.MemorySegment;
@@ -36,7 +35,7 @@ public final class Engine {
     private final EngineSettings settings;
     private final Tally tally = new Tally();
     private final List<Link> links = new ArrayList<>();
-    private final List<EndpointAgent> agents = new ArrayList<>();
+    private final ManagedEndpoint management;
     private final Environment environment;
     private final Entity entity;
     private final Transport<Peer> transport;
@@ -54,15 +53,26 @@ public final class Engine {
             EngineSettings settings,
             List<Function<LinkListener, Link>> ports,
             RandomGenerator random) {
+        this(settings, Nameplate.of(settings.network().cna()), ports, random);
+    }
+
+    /**
+     * The links must advertise the nameplate's GUID. With CNA 0 it waits for a fabric manager's.
+     */
+    public Engine(
+            EngineSettings settings,
+            Nameplate nameplate,
+            List<Function<LinkListener, Link>> ports,
+            RandomGenerator random) {
         this.settings = settings;
         for (Function<LinkListener, Link> port : ports) {
             links.add(port.apply(new Listener(links.size())));
-            agents.add(new EndpointAgent(settings.network().cna(), links.getLast()));
         }
         long incarnation = random.nextLong();
         environment =
                 new Environment(
                         settings.transport(), new Network(settings.network(), links, tally), tally);
+        management = new ManagedEndpoint(nameplate, environment.network, links);
         var shared = new Entity(environment, incarnation, settings.receiverTimeoutNs());
         entity = shared;
         transport =
@@ -71,8 +81,9 @@ public final class Engine {
         directory = new Directory(transport, settings.usualProfile(), random);
     }
 
+    /** With the addresses that it has now. */
     public EngineSettings settings() {
-        return settings;
+        return settings.on(environment.network.settings());
     }
 
     public Link link(int port) {
@@ -122,7 +133,7 @@ public final class Engine {
     }
 
     public WorkQueues createJetty(int wellKnownId, WorkQueues.Settings jetty) {
-        int cna = settings.network().cna();
+        int cna = environment.network.settings().cna();
         if (jetty.service().profile().format() == HeaderFormat.CNA16 && cna > 0xFFFF) {
             throw new IllegalArgumentException(
                     "this endpoint's CNA 0x%06X does not fit a 16-bit header".formatted(cna));
@@ -209,10 +220,8 @@ public final class Engine {
     public int poll(long nowNs) {
         advanceTo(nowNs);
         long sentBefore = tally.framesSent;
-        for (int port = 0; port < links.size(); port++) {
-            tally.framesSent += agents.get(port).poll(nowNs);
-        }
-        deadlineNs = directory.poll(nowNs);
+        tally.framesSent += management.poll(nowNs);
+        deadlineNs = Math.min(management.nextDeadlineNs(), directory.poll(nowNs));
         transport.poll();
         flushStopped();
         Meddler meddler = entity.meddler();
@@ -270,7 +279,7 @@ public final class Engine {
         @Override
         public void onFrame(MemorySegment buffer, long offset, int length, int credit) {
             tally.framesReceived++;
-            if (!agents.get(port).onFrame(buffer, offset, length)) {
+            if (!management.onFrame(port, buffer, offset, length, environment.nowNs)) {
                 transport.onFrame(port, buffer, offset, length);
             }
             links.get(port).release(Lph.vl(buffer, offset), credit);
@@ -316,6 +325,7 @@ public final class Engine {
         /** Another port may be able to go on at once. */
         private void onChange(boolean isQuiet) {
             environment.network.setQuiet(port, isQuiet);
+            management.onLinkChanged();
             transport.onLinkChanged();
             deadlineNs = environment.nowNs;
         }

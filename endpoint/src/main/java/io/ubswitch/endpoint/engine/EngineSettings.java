@@ -31,6 +31,13 @@ public record EngineSettings(
                 receiverTimeoutNs);
     }
 
+    @SuppressWarnings("ReferenceEquality") // It only saves making a copy.
+    EngineSettings on(NetworkSettings other) {
+        return other == network
+                ? this
+                : new EngineSettings(other, transport, format, receiverTimeoutNs);
+    }
+
     /** The profile of a Jetty that chooses nothing, whose channel lookups use too. */
     public Profile usualProfile() {
         return new Profile(

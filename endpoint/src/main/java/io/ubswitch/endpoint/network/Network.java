@@ -2,6 +2,7 @@ package io.ubswitch.endpoint.network;
 
 import io.ubswitch.endpoint.service.HeaderFormat;
 import io.ubswitch.endpoint.service.TransportMode;
+import io.ubswitch.endpoint.support.IntMap;
 import io.ubswitch.endpoint.support.Tally;
 import io.ubswitch.link.Link;
 import io.ubswitch.status.Syndrome;
@@ -21,14 +22,15 @@ import java.util.List;
 public final class Network {
     public static final long NO_ROOM = -1;
 
-    private final NetworkSettings settings;
-    private final Membership membership;
+    private final IntMap<Integer> portsByCna = new IntMap<>();
     private final Link[] links;
     private final boolean[] isQuiet;
     private final int[] portCnas;
     private final int[] laneBySl;
     private final Tally tally;
     private final Icrc icrc = new Icrc();
+    private NetworkSettings settings;
+    private Membership membership;
 
     // The frame being built.
     private Link link;
@@ -53,12 +55,39 @@ public final class Network {
         return settings;
     }
 
+    /** Takes a fabric manager's addresses, before any traffic. */
+    public void readdress(int cna, int upi, IpPlan ipPlan) {
+        settings =
+                new NetworkSettings(
+                        cna,
+                        settings.portCnas(),
+                        upi,
+                        settings.npis(),
+                        ipPlan,
+                        settings.laneBySl());
+        membership = new Membership(settings);
+    }
+
+    /** Bit n is set if port n leads to the CNA. With no bit set, any port may. */
+    public int portsTo(int cna) {
+        Integer ports = portsByCna.get(cna);
+        return ports == null ? 0 : ports;
+    }
+
+    public void setPortsTo(int cna, int ports) {
+        if (ports == 0) {
+            portsByCna.remove(cna);
+        } else {
+            portsByCna.put(cna, ports);
+        }
+    }
+
     public Membership membership() {
         return membership;
     }
 
     public Packet newPacketView() {
-        return new Packet(settings.ipPlan());
+        return new Packet(() -> settings.ipPlan());
     }
 
     public int portCount() {
@@ -82,6 +111,10 @@ public final class Network {
             }
         }
         return false;
+    }
+
+    public boolean isQuiet(int port) {
+        return isQuiet[port];
     }
 
     public void setQuiet(int port, boolean value) {
@@ -114,7 +147,7 @@ public final class Network {
      * padding is not in {@code transportBytes}, and is zero already.
      */
     public long begin(Route route, int transportBytes) {
-        int port = workingPort(route.port);
+        int port = links.length == 1 ? 0 : portFor(route);
         link = links[port];
         hasIcrc = route.transport != TransportMode.BYPASS;
         int prefix = NetworkHeaders.length(route.format);
@@ -169,6 +202,22 @@ public final class Network {
             return Syndrome.FRAME_UNSUPPORTED;
         }
         return isOwn(packet, port) ? membership.check(packet) : Syndrome.WRONG_DESTINATION;
+    }
+
+    /** As {@link #workingPort}, among the ports that lead to the peer if one of them is up. */
+    private int portFor(Route route) {
+        int leading = portsTo(route.peerCna);
+        int fallback = -1;
+        for (int step = 0; leading != 0 && step < links.length; step++) {
+            int port = (route.port + step) % links.length;
+            if ((leading >> port & 1) != 0 && links[port].isUp()) {
+                if (!isQuiet[port]) {
+                    return port;
+                }
+                fallback = port;
+            }
+        }
+        return fallback >= 0 ? fallback : workingPort(route.port);
     }
 
     /** The Primary CNA counts on any port, and a Port CNA on its own (section 5.3.2.2). */

@@ -17,11 +17,12 @@ import io.ubswitch.wire.network.NthIp;
 import io.ubswitch.wire.network.Udp;
 import io.ubswitch.wire.transport.Rtph;
 import java.lang.foreign.MemorySegment;
+import java.util.function.Supplier;
 
 /** A reusable view of a received frame, valid until the call that passed it returns. */
 public final class Packet {
     private final FrameParser parser = new FrameParser();
-    private final IpPlan ipPlan;
+    private final Supplier<IpPlan> ipPlan;
     private MemorySegment buffer = MemorySegment.NULL;
     private ParseResult result = ParseResult.TRUNCATED;
     private long offset;
@@ -29,7 +30,7 @@ public final class Packet {
     private int port;
     private int cfg;
 
-    Packet(IpPlan ipPlan) {
+    Packet(Supplier<IpPlan> ipPlan) {
         this.ipPlan = ipPlan;
     }
 
@@ -126,8 +127,9 @@ public final class Packet {
         return switch (format()) {
             case CNA24 -> Nth24.scna(buffer, nth());
             case CNA16 -> Nth16.scna(buffer, nth());
-            case IPV4 -> ipPlan.cnaOf(Ipv4.source(buffer, ip()));
-            case IPV6 -> ipPlan.cnaOf(Ipv6.sourceHigh(buffer, ip()), Ipv6.sourceLow(buffer, ip()));
+            case IPV4 -> ipPlan.get().cnaOf(Ipv4.source(buffer, ip()));
+            case IPV6 ->
+                    ipPlan.get().cnaOf(Ipv6.sourceHigh(buffer, ip()), Ipv6.sourceLow(buffer, ip()));
         };
     }
 
@@ -145,10 +147,12 @@ public final class Packet {
         return switch (format()) {
             case CNA24 -> Nth24.dcna(buffer, nth());
             case CNA16 -> Nth16.dcna(buffer, nth());
-            case IPV4 -> ipPlan.cnaOf(Ipv4.destination(buffer, ip()));
+            case IPV4 -> ipPlan.get().cnaOf(Ipv4.destination(buffer, ip()));
             case IPV6 ->
-                    ipPlan.cnaOf(
-                            Ipv6.destinationHigh(buffer, ip()), Ipv6.destinationLow(buffer, ip()));
+                    ipPlan.get()
+                            .cnaOf(
+                                    Ipv6.destinationHigh(buffer, ip()),
+                                    Ipv6.destinationLow(buffer, ip()));
         };
     }
 

@@ -1,5 +1,4 @@
 package io.ubswitch.management.agent;
-import java.util.BitSet;
 
 import io.ubswitch.link.Link;
 import io.ubswitch.link.LinkCounter;
@@ -10,6 +9,7 @@ import io.ubswitch.management.message.PortInfo;
 import io.ubswitch.management.message.PortReport;
 import io.ubswitch.management.message.Way;
 import java.lang.foreign.MemorySegment;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,12 @@ public interface ManagedNode {
 
         /** The manager's domain ends before a switch that is not trusted, but takes in any host. */
         public static Port of(
-                int number, Link link, boolean isUp, boolean isTrusted, boolean isDraining, boolean isQuiet) {
+                int number,
+                Link link,
+                boolean isUp,
+                boolean isTrusted,
+                boolean isDraining,
+                boolean isQuiet) {
             Neighbour peer = isUp ? link.neighbour() : Neighbour.UNKNOWN;
             boolean isBoundary = !isTrusted && peer.isSwitch();
             return new Port(

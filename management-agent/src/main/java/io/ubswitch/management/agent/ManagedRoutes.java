@@ -55,7 +55,10 @@ final class ManagedRoutes {
         }
         long added =
                 page.routes().entrySet().stream()
-                        .filter(route -> !route.getValue().isEmpty() && !routes.containsKey(route.getKey()))
+                        .filter(
+                                route ->
+                                        !route.getValue().isEmpty()
+                                                && !routes.containsKey(route.getKey()))
                         .count();
         Refusal.unless(routes.size() + added <= MAX_ROUTES, Outcome.OUT_OF_RESOURCES);
         Map<Integer, List<Way>> changes = new HashMap<>();

@@ -89,7 +89,8 @@ final class PortWatch {
         var unready = new BitSet();
         for (Watched watched : ports) {
             PortInfo info = watched.reported;
-            boolean waits = info.peer().isSwitch() && watched.readySession != watched.port.session();
+            boolean waits =
+                    info.peer().isSwitch() && watched.readySession != watched.port.session();
             unready.set(info.number(), !info.isUp() || waits);
         }
         return unready;

@@ -135,8 +135,7 @@ final class Responder {
                 numbers.length <= MAX_LISTED_NEIGHBOURS
                         && Arrays.stream(numbers).allMatch(number -> number < ports.size()),
                 Outcome.BAD_PARAMETER);
-        return Bytes.of(
-                bytes -> Arrays.stream(numbers).forEach(n -> ports.get(n).writeTo(bytes)));
+        return Bytes.of(bytes -> Arrays.stream(numbers).forEach(n -> ports.get(n).writeTo(bytes)));
     }
 
     private ByteBuffer serve(Vendor kind, ByteBuffer content, long nowNs) throws Refusal {
@@ -175,7 +174,7 @@ final class Responder {
                 identity.isStarted(),
                 watch.fewestLanesToSwitches(),
                 routes.digest(),
-routes.upPorts(),
+                routes.upPorts(),
                 new Claim(claim.managerId(), leftMs, claim.managerName()));
     }
 

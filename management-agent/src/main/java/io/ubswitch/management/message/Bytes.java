@@ -1,5 +1,4 @@
 package io.ubswitch.management.message;
-import java.util.BitSet;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -8,6 +7,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.function.Consumer;
 
 /** What the messages' readers and writers share. A reader throws if its bytes end too soon. */

@@ -1,7 +1,7 @@
 package io.ubswitch.management.message;
-import java.util.BitSet;
 
 import java.nio.ByteBuffer;
+import java.util.BitSet;
 
 /**
  * What a node says of itself, beyond its ports.
@@ -42,7 +42,7 @@ public record Description(
                 (flags & STARTED) != 0,
                 lanes,
                 digest,
- upPorts,
+                upPorts,
                 claim);
     }
 

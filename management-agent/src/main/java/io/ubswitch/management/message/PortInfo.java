@@ -6,7 +6,8 @@ import java.nio.ByteBuffer;
 /**
  * A port as a topology query reports it.
  *
- * @param peer {@link Neighbour#UNKNOWN} if the link is down, or is of a kind that advertises nothing
+ * @param peer {@link Neighbour#UNKNOWN} if the link is down, or is of a kind that advertises
+ *     nothing
  * @param isBoundary whether the manager's domain ends here, since the port is not trusted
  * @param isDraining whether an operator wants traffic to leave this link
  * @param isQuiet whether the link is up but its peer has stopped answering
@@ -54,6 +55,11 @@ public record PortInfo(
         Neighbour peer = Guid.read(value).onPort(peerPort);
         boolean isUp = (flags & UP) != 0;
         return new PortInfo(
-                number, isUp, isUp ? peer : Neighbour.UNKNOWN, (flags & BOUNDARY) != 0, false, false);
+                number,
+                isUp,
+                isUp ? peer : Neighbour.UNKNOWN,
+                (flags & BOUNDARY) != 0,
+                false,
+                false);
     }
 }

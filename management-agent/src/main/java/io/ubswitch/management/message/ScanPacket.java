@@ -74,7 +74,8 @@ public record ScanPacket(
     /** The frame on lane 0, without its ICRC's value. */
     MemorySegment toFrame() {
         List<Integer> backPorts = back == null ? List.of() : back;
-        boolean isWide = Stream.concat(forward.stream(), backPorts.stream()).anyMatch(p -> p > 0xFF);
+        boolean isWide =
+                Stream.concat(forward.stream(), backPorts.stream()).anyMatch(p -> p > 0xFF);
         var head = MemorySegment.ofArray(new byte[ScanHeader.MIN_LENGTH]);
         ScanHeader.setR(head, 0, back != null);
         ScanHeader.setType(head, 0, isWide ? WIDE_PORTS : NARROW_PORTS);
