@@ -18,5 +18,9 @@
       <groupId>io.ubswitch</groupId>
       <artifactId>ubswitch-management-agent</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.ubswitch</groupId>
+      <artifactId>ubswitch-config</artifactId>
+    </dependency>
   </dependencies>
 </project>

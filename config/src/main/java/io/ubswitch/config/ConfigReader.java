@@ -25,6 +25,8 @@ public final class ConfigReader {
                     "queue-timeout",
                     "adaptive",
                     "log-level",
+                    "guid",
+                    "fabric-manager",
                     "ports",
                     "routes");
 
@@ -75,11 +77,12 @@ public final class ConfigReader {
                         .orElse(Optional.of(SwitchConfig.DEFAULT_QUEUE_TIMEOUT)),
                 fields.value("adaptive", Values::flag).orElse(false),
                 fields.value("log-level", LogLevel::parse).orElse(LogLevel.DEFAULT),
+                FabricKeys.read(fields),
                 ports.ports(),
                 routes.routes());
     }
 
-    private static int ownCna(String text) {
+    static int ownCna(String text) {
         int cna = Values.cna(text);
         if (cna == 0) {
             // Section D.5.5.

@@ -30,6 +30,7 @@ public final class ConfigWriter {
         tree.put("queue-timeout", Values.formatOrOff(config.queueTimeout()));
         tree.putUnless(false, "adaptive", config.isAdaptive());
         tree.putUnless(LogLevel.DEFAULT, "log-level", config.logLevel(), LogLevel::label);
+        FabricKeys.write(config.fabric(), tree);
         tree.put("ports", config.ports().stream().map(ConfigWriter::port).toList());
         tree.put("routes", toTree(config.routes()));
         return tree.values();

@@ -17,6 +17,11 @@ public final class Keys {
                             "name",
                             "NAME",
                             "Up to 64 printable characters, with no comma. Required."),
+                    value(
+                            "guid",
+                            "GUID",
+                            "What a fabric manager knows the switch by: 32 hexadecimal digits."
+                                    + " Default: one that follows from the name."),
                     path("run-dir", "DIR", "Holds the control socket."),
                     path("state-dir", "DIR", "Holds the journal."),
                     value(
@@ -35,7 +40,8 @@ public final class Keys {
                     value(
                             "cna",
                             "CNA",
-                            "The switch's own address, 0x000001 to 0xffffff. Default: none."),
+                            "The switch's own address, 0x000001 to 0xffffff. Default: a fabric"
+                                    + " manager's, or none."),
                     value(
                             "queue-timeout",
                             "TIME",
@@ -53,7 +59,13 @@ public final class Keys {
                     value(
                             "log-level",
                             "error|warn|info|debug",
-                            "The least severe messages to log. Default: info."));
+                            "The least severe messages to log. Default: info."),
+                    value(
+                            "fabric-manager",
+                            FLAG,
+                            "Runs the manager of the whole fabric in this daemon. A file may give"
+                                    + " its settings here instead: engine, sweep, admit, nodes,"
+                                    + " ipv4-network and ipv6-network. Default: false."));
 
     /** A port's keys but for its name, under their headings. */
     public static final List<Group> PORT_GROUPS =

@@ -29,6 +29,7 @@ public record SwitchConfig(
         Optional<Duration> queueTimeout,
         boolean isAdaptive,
         LogLevel logLevel,
+        FabricConfig fabric,
         List<PortConfig> ports,
         List<Route> routes) {
     public static final int MAX_PORTS = 1024;
@@ -57,6 +58,7 @@ public record SwitchConfig(
                 queueTimeout,
                 isAdaptive,
                 logLevel,
+                fabric,
                 newPorts,
                 List.copyOf(newRoutes));
     }

@@ -103,6 +103,7 @@ class ConfigReaderTest {
                                 Optional.of(Duration.ofMillis(500)),
                                 false,
                                 LogLevel.INFO,
+                                FabricConfig.DEFAULT,
                                 List.of(raw, udp),
                                 List.of(
                                         new Route(Destination.cna(0x202), List.of("a", "2"), 1),

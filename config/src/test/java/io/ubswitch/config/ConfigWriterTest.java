@@ -86,6 +86,7 @@ class ConfigWriterTest {
                         maybe(random, Duration.ofNanos(random.nextLong(1_000_000, 3_000_000_000L))),
                         random.nextBoolean(),
                         LogLevel.values()[random.nextInt(LogLevel.values().length)],
+                        FabricConfig.DEFAULT,
                         ports,
                         routes(names, random));
 
