@@ -33,6 +33,7 @@ function links.declare(ublink)
     field("uint32", "flags", base.HEX)
     field("bool", "poll", 32, nil, 1)
     field("bool", "draining", 32, nil, 2)
+    field("bool", "clear", 32, nil, 4)
     field("uint8", "lane")
     field("uint24", "credit_limit")
     for name in ("stamp ack sequence newest_stamp arrived max_datagram socket_buffer retry_buffer probed_size"):gmatch("%S+") do
@@ -112,7 +113,10 @@ bodies[DATA] = function(datagram)
 end
 
 bodies[STATUS] = function(datagram)
-    add(datagram, { { "newest_stamp", 16, 4 }, { "flags", 20, 4 }, { "poll", 20, 4 }, { "draining", 20, 4 } })
+    add(datagram, {
+        { "newest_stamp", 16, 4 },
+        { "flags", 20, 4 }, { "poll", 20, 4 }, { "draining", 20, 4 }, { "clear", 20, 4 },
+    })
     for lane = 0, LANES - 1 do
         add(datagram, { { "credit_limit_vl" .. lane, 25 + 4 * lane, 3 } })
     end
