@@ -6,6 +6,9 @@ home=${BASH_SOURCE[0]%/lib/launch.sh}
 [[ $home == /* ]] || home=$PWD/$home
 if [[ $home == */bin && ! -L $home ]]; then home=${home%/bin}; else home=$(readlink -f "$home/.."); fi
 
+# JVM options that a launcher chooses by its arguments.
+own_options=()
+
 # launch NAME MAIN_CLASS ARGUMENT...
 launch() {
     local name=$1 main=$2 jdk=$home/runtime jars=$home/lib
@@ -17,5 +20,6 @@ launch() {
     fi
     # shellcheck disable=SC2086 # The options are meant to be split into words.
     exec "$jdk/bin/java" "@$home/bin/lib/common.args" "@$home/bin/lib/$name.args" \
-        ${UBSWITCH_JAVA_OPTS:-} "-Dubswitch.home=$home" -cp "$jars/*" "$main" "$@"
+        "${own_options[@]}" ${UBSWITCH_JAVA_OPTS:-} \
+        "-Dubswitch.home=$home" -cp "$jars/*" "$main" "$@"
 }

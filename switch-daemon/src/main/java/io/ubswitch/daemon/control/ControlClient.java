@@ -47,6 +47,12 @@ public final class ControlClient implements Closeable {
     /** Does the slow part of a first call, so that a short-lived program can do it meanwhile. */
     public static void loadClasses() {
         Json.parse(Json.toBytes(Request.STATS.toJson(Map.of())));
+        try (var _ = SocketChannel.open(StandardProtocolFamily.UNIX);
+                var _ = Selector.open()) {
+            // Opening them has loaded their classes.
+        } catch (IOException _) {
+            // A call that needs them will meet the same failure, and report it.
+        }
     }
 
     /**
