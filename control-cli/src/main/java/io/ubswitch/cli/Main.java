@@ -10,7 +10,10 @@ import io.ubswitch.cli.host.HostCommand;
 import io.ubswitch.cli.host.ReadCommand;
 import io.ubswitch.cli.host.SendCommand;
 import io.ubswitch.cli.host.WriteCommand;
+import io.ubswitch.cli.inspect.CaptureCommand;
+import io.ubswitch.cli.inspect.DropsCommand;
 import io.ubswitch.cli.inspect.EventsCommand;
+import io.ubswitch.cli.inspect.TraceCommand;
 import io.ubswitch.daemon.Version;
 import io.ubswitch.daemon.control.ControlClient;
 import java.io.FileDescriptor;
@@ -43,6 +46,9 @@ public final class Main {
                     BatchCommand.class,
                     ConfigCommand.class,
                     StatsCommand.class,
+                    DropsCommand.class,
+                    TraceCommand.class,
+                    CaptureCommand.class,
                     EventsCommand.class,
                     PingCommand.class,
                     TracerouteCommand.class,

@@ -19,17 +19,17 @@ final class FrameFaults implements Injector.Outlet {
     private final PortQueues.Taker output;
     private final CreditReturns credits;
     private final Counters<PortCounter> counters;
-    private final Counters<DropReason> drops;
+    private final PortTap tap;
 
     FrameFaults(
             PortQueues.Taker output,
             CreditReturns credits,
             Counters<PortCounter> counters,
-            Counters<DropReason> drops) {
+            PortTap tap) {
         this.output = output;
         this.credits = credits;
         this.counters = counters;
-        this.drops = drops;
+        this.tap = tap;
     }
 
     @Override
@@ -46,13 +46,13 @@ final class FrameFaults implements Injector.Outlet {
     }
 
     @Override
-    public void onLost(int length, int origin) {
-        drop(length, origin, DropReason.INJECTED);
+    public void onLost(MemorySegment buffer, long offset, int length, int origin) {
+        drop(buffer, offset, length, origin, DropReason.INJECTED);
     }
 
     @Override
-    public void onOverflow(int length, int origin) {
-        drop(length, origin, DropReason.QUEUE_FULL);
+    public void onOverflow(MemorySegment buffer, long offset, int length, int origin) {
+        drop(buffer, offset, length, origin, DropReason.QUEUE_FULL);
     }
 
     @Override
@@ -62,9 +62,10 @@ final class FrameFaults implements Injector.Outlet {
         return Origin.ofCopy(origin);
     }
 
-    private void drop(int length, int origin, DropReason reason) {
+    private void drop(
+            MemorySegment buffer, long offset, int length, int origin, DropReason reason) {
         counters.add(PortCounter.QUEUED_BYTES, -length);
-        drops.increment(reason);
+        tap.dropped(reason, buffer, offset, length, origin);
         credits.giveBack(origin);
     }
 }

@@ -18,7 +18,7 @@ final class PortOutput {
     private final PortQueues queues;
     private final CreditReturns credits;
     private final Counters<PortCounter> counters;
-    private final Counters<DropReason> drops;
+    private final PortTap tap;
     private Link link;
     private PortPolicy policy = PortPolicy.OPEN;
     private boolean carriesDetourCount;
@@ -37,12 +37,12 @@ final class PortOutput {
             PortQueues queues,
             CreditReturns credits,
             Counters<PortCounter> counters,
-            Counters<DropReason> drops) {
+            PortTap tap) {
         this.link = link;
         this.queues = queues;
         this.credits = credits;
         this.counters = counters;
-        this.drops = drops;
+        this.tap = tap;
     }
 
     void attach(Link next) {
@@ -61,7 +61,7 @@ final class PortOutput {
     void offer(MemorySegment frame, long offset, int length, int origin, long nowNs) {
         DropReason refusal = refusal(frame, offset, length);
         if (refusal != null) {
-            drops.increment(refusal);
+            tap.dropped(refusal, frame, offset, length, origin);
             credits.giveBack(origin);
             return;
         }
@@ -105,7 +105,7 @@ final class PortOutput {
     void onFramesLost(int frames, long bytes) {
         unflushedFrames -= frames;
         unflushedBytes -= bytes;
-        drops.add(DropReason.SEND_FAILED, frames);
+        tap.lost(frames, bytes);
     }
 
     private @Nullable DropReason refusal(MemorySegment frame, long offset, int length) {
@@ -155,6 +155,7 @@ final class PortOutput {
     /** A frame is changed for this port only now, so that until now it can still take another. */
     private void send(int lane, MemorySegment frame, long offset, int length, int origin) {
         readyToLeave(lane, frame, offset);
+        tap.sent(frame, offset, length, origin);
         link.send(frame, offset, length);
         pacer.onSent(length);
         unflushedFrames++;

@@ -24,7 +24,7 @@ final class PortQueues {
     private final long markSeed;
     private final CreditReturns credits;
     private final Counters<PortCounter> counters;
-    private final Counters<DropReason> drops;
+    private final PortTap tap;
     private QueueSettings settings;
     private int limitBytes;
     private long timeoutNs = SwitchSettings.NO_TIMEOUT;
@@ -38,10 +38,10 @@ final class PortQueues {
             InputQueue.Pool pool,
             CreditReturns credits,
             Counters<PortCounter> counters,
-            Counters<DropReason> drops) {
+            PortTap tap) {
         this.credits = credits;
         this.counters = counters;
-        this.drops = drops;
+        this.tap = tap;
         markSeed = port.name().hashCode();
         Arrays.setAll(lanes, _ -> new LaneQueue(pool));
         spareLane = new LaneQueue(pool);
@@ -84,14 +84,15 @@ final class PortQueues {
         }
         boolean isLossy = Origin.isLossy(origin);
         if (isLossy && !makeRoom(lane, Origin.port(origin), length)) {
-            drop(origin, DropReason.QUEUE_FULL);
+            drop(frame, offset, length, origin, DropReason.QUEUE_FULL);
             return;
         }
         boolean isMarked = marker.mark(frame, offset, queue.bytes(), isLastHop, isVictim);
         if (!queue.add(Origin.port(origin), isLossy, frame, offset, length, origin)) {
-            drop(origin, DropReason.QUEUE_FULL);
+            drop(frame, offset, length, origin, DropReason.QUEUE_FULL);
             return;
         }
+        tap.queued(frame, offset, length, origin, queue.bytes() - length);
         waitingLanes |= 1 << lane;
         counters.add(PortCounter.QUEUED_BYTES, length);
         counters.add(PortCounter.MARKED_FRAMES, isMarked ? 1 : 0);
@@ -172,8 +173,9 @@ final class PortQueues {
     }
 
     private void discardFirstOf(int lane, InputQueue queue, DropReason reason) {
-        int length = queue.frames().headLength();
-        drop((int) queue.frames().headTag(), reason);
+        FrameQueue frames = queue.frames();
+        int length = frames.headLength();
+        drop(frames.memory(), frames.headOffset(), length, (int) frames.headTag(), reason);
         lanes[lane].removeFirstOf(queue);
         onRemoved(lane, length);
     }
@@ -185,8 +187,8 @@ final class PortQueues {
         }
     }
 
-    private void drop(int origin, DropReason reason) {
-        drops.increment(reason);
+    private void drop(MemorySegment frame, long offset, int length, int origin, DropReason reason) {
+        tap.dropped(reason, frame, offset, length, origin);
         credits.giveBack(origin);
     }
 }

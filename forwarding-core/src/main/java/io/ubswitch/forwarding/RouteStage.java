@@ -29,6 +29,9 @@ final class RouteStage implements EventPoller.Handler<FrameSlot> {
             return true;
         }
         int verdict = router.route(slot.buffer, slot.offset, slot.length, ingress);
+        if (Origin.isTraced(slot.origin)) {
+            ports[ingress].tap().routed(slot, verdict, router.routes());
+        }
         if (Verdict.isPort(verdict)) {
             slot.egressPort = verdict;
         } else {
@@ -48,9 +51,12 @@ final class RouteStage implements EventPoller.Handler<FrameSlot> {
         if (Verdict.isPort(verdict)
                 && verdict != slot.egressPort
                 && !(isDrained && ports[verdict].health() == PortView.DRAINED)) {
+            if (Origin.isTraced(slot.origin)) {
+                failed.tap().routed(slot, verdict, router.routes());
+            }
             slot.egressPort = verdict;
         } else if (!failed.isQuiet() && !isDrained) {
-            failed.drops().increment(DropReason.LINK_DOWN);
+            drop(slot, failed, DropReason.LINK_DOWN);
             credits.giveBack(slot.origin);
             slot.egressPort = FrameSlot.NOWHERE;
         }
@@ -63,8 +69,12 @@ final class RouteStage implements EventPoller.Handler<FrameSlot> {
                 ingress.counters().increment(PortCounter.UNHEARD_FRAMES);
             }
         } else {
-            ingress.drops().increment(Verdict.reason(verdict));
+            drop(slot, ingress, Verdict.reason(verdict));
         }
         credits.giveBack(slot.origin);
+    }
+
+    private static void drop(FrameSlot slot, SwitchPort port, DropReason reason) {
+        port.tap().dropped(reason, slot.buffer, slot.offset, slot.length, slot.origin);
     }
 }

@@ -1,6 +1,7 @@
 package io.ubswitch.forwarding;
 
 import io.ubswitch.forwarding.policy.PortPolicy;
+import io.ubswitch.forwarding.route.Candidate;
 import io.ubswitch.forwarding.route.PathSelector;
 import io.ubswitch.forwarding.route.Paths;
 import io.ubswitch.forwarding.route.RouteTable;
@@ -13,6 +14,7 @@ import io.ubswitch.wire.network.Nth24;
 import io.ubswitch.wire.network.NthIp;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,6 +75,15 @@ final class Router {
             policy.lanes().classify(frame, offset);
         }
         return verdict;
+    }
+
+    /** The version of this batch. */
+    RouteTable routes() {
+        return routes;
+    }
+
+    List<Candidate> explain(Paths paths, int ingress, MemorySegment frame) {
+        return selector.explain(paths, Lph.rt(frame, 0), ingress);
     }
 
     /** Chooses again for a frame that was routed before, whose port has since failed. */

@@ -1,6 +1,7 @@
 package io.ubswitch.forwarding;
 
 import com.lmax.disruptor.EventPoller;
+import io.ubswitch.forwarding.observe.Tap;
 import io.ubswitch.forwarding.queue.FrameQueue;
 import io.ubswitch.forwarding.queue.InputQueue;
 import io.ubswitch.forwarding.queue.PagePool;
@@ -36,6 +37,7 @@ public final class Shard {
     private final InputQueue.Pool inputQueues = new InputQueue.Pool(pages);
     private final Agenda agenda = new Agenda();
     private final CreditReturns credits;
+    private final Tap tap;
     private final FrameRing ring = new FrameRing(RING_SLOTS);
     private final EventPoller<FrameSlot> routePoller = ring.addStage();
     private final EventPoller<FrameSlot> egressPoller = ring.addStage();
@@ -62,6 +64,7 @@ public final class Shard {
         this.index = index;
         this.shared = shared;
         this.memory = memory;
+        tap = shared.observatory.tap(index);
         credits = new CreditReturns(index, agenda, shared.wake);
         toLocalNode =
                 new Mailslot(LOCAL_SLOTS, () -> shared.wake.accept(Switch.LOCAL_NODE), memory);
@@ -81,6 +84,7 @@ public final class Shard {
 
     public void advanceTo(long nowNs) {
         agenda.advanceTo(nowNs);
+        tap.refresh();
     }
 
     /** False while another shard lags; input should then stay in its socket. */
@@ -118,6 +122,15 @@ public final class Shard {
 
     long nowNs() {
         return agenda.nowNs();
+    }
+
+    Tap tap() {
+        return tap;
+    }
+
+    /** Empty for the switch itself. */
+    String portName(int port) {
+        return port < ports.length ? ports[port].name() : "";
     }
 
     PagePool pages() {

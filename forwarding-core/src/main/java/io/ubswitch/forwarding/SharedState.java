@@ -1,5 +1,6 @@
 package io.ubswitch.forwarding;
 
+import io.ubswitch.forwarding.observe.Observatory;
 import io.ubswitch.forwarding.route.RouteTable;
 import java.util.Arrays;
 import java.util.List;
@@ -8,6 +9,7 @@ import java.util.function.IntConsumer;
 /** All that the shards of one switch have in common. All but the routes change at a standstill. */
 final class SharedState {
     final PortStates states = new PortStates();
+    final Observatory observatory;
     final IntConsumer wake;
     volatile RouteTable routes = RouteTable.EMPTY;
     volatile SwitchSettings settings;
@@ -20,6 +22,7 @@ final class SharedState {
 
     SharedState(SwitchSettings first, IntConsumer wake) {
         this.wake = wake;
+        observatory = new Observatory(first.shardCount());
         settings = first.withPorts(List.of());
     }
 

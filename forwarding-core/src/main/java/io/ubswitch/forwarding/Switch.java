@@ -1,5 +1,6 @@
 package io.ubswitch.forwarding;
 
+import io.ubswitch.forwarding.observe.Observatory;
 import io.ubswitch.forwarding.route.RouteTable;
 import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;
@@ -39,6 +40,15 @@ public final class Switch {
 
     public LocalNode localNode() {
         return localNode;
+    }
+
+    public Observatory observatory() {
+        return shared.observatory;
+    }
+
+    /** A new one, for the ports as they are now. */
+    public Tracer tracer() {
+        return new Tracer(shared);
     }
 
     public List<Shard> shards() {

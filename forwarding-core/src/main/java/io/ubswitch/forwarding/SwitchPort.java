@@ -38,7 +38,7 @@ public final class SwitchPort {
     private final PortStates states;
     private final OrphanedCredit orphanedCredit;
     private final Counters<PortCounter> counters = new Counters<>(PortCounter.class);
-    private final Counters<DropReason> drops = new Counters<>(DropReason.class);
+    private final PortTap tap;
     private final Counters<FaultKind> faults = new Counters<>(FaultKind.class);
     private final Injector frameFaults;
     private final PortQueues queues;
@@ -67,14 +67,15 @@ public final class SwitchPort {
         this.shard = shard;
         this.states = states;
         this.orphanedCredit = orphanedCredit;
+        tap = new PortTap(settings.name(), index, shard);
         datagramFaults = new FaultySink(settings.sink(), shard::nowNs, faults).injector();
-        queues = new PortQueues(settings, shard.inputQueues(), shard.credits(), counters, drops);
-        output = new PortOutput(link, queues, shard.credits(), counters, drops);
+        queues = new PortQueues(settings, shard.inputQueues(), shard.credits(), counters, tap);
+        output = new PortOutput(link, queues, shard.credits(), counters, tap);
         PortQueues.Taker toOutput =
                 (buffer, offset, length, origin) ->
                         output.offer(buffer, offset, length, origin, shard.nowNs());
         frameFaults =
-                new Injector(new FrameFaults(toOutput, shard.credits(), counters, drops), faults);
+                new Injector(new FrameFaults(toOutput, shard.credits(), counters, tap), faults);
     }
 
     /** The port's number. It keeps that until it is removed. */
@@ -126,7 +127,7 @@ public final class SwitchPort {
     }
 
     public Counters<DropReason> drops() {
-        return drops;
+        return tap.drops();
     }
 
     public Counters<FaultKind> injectedFaults() {
@@ -214,6 +215,19 @@ public final class SwitchPort {
         link.release(lane, orphanedCredit.payOff(lane, credit));
     }
 
+    PortTap tap() {
+        return tap;
+    }
+
+    boolean injectsFaults() {
+        return frameFaults.injectsAny() || datagramFaults.injectsAny();
+    }
+
+    /** Only a link with credits carries a count of detours. */
+    static void forgetDetours(MemorySegment frame, long offset) {
+        Lph.setHopFields(frame, offset, Lph.vl(frame, offset), 0);
+    }
+
     PortQueues queues() {
         return queues;
     }
@@ -259,6 +273,7 @@ public final class SwitchPort {
     private void publishState() {
         isUp = link.isUp();
         isPeerDraining = link.isPeerDraining();
+        tap.linkIs(isUp, isQuiet, lastDownCause);
         if (!isUp || phase == Phase.SEALED) {
             states.set(index, PortView.DOWN);
         } else if (drain != null || isPeerDraining) {
@@ -273,26 +288,37 @@ public final class SwitchPort {
         @Override
         public void onFrame(MemorySegment buffer, long offset, int length, int credit) {
             countReceived(length);
-            shard.admit(buffer, offset, length, arrive(buffer, offset, credit));
+            shard.admit(buffer, offset, length, arrive(buffer, offset, length, credit));
         }
 
         @Override
         public void onReassembledFrame(MemorySegment buffer, long offset, int length, int credit) {
             countReceived(length);
             shard.admitCopy(
-                    buffer, offset, length, arrive(buffer, offset, credit), FrameSlot.NOWHERE);
+                    buffer,
+                    offset,
+                    length,
+                    arrive(buffer, offset, length, credit),
+                    FrameSlot.NOWHERE);
         }
 
         @Override
         public void onMalformedDatagram(int length) {
             countReceived(length);
-            drops.increment(DropReason.MALFORMED);
+            tap.refused(DropReason.MALFORMED, length);
+        }
+
+        @Override
+        public void onMalformedFrame(MemorySegment buffer, long offset, int length) {
+            countReceived(length);
+            int origin = tap.received(buffer, offset, length, Origin.of(index, 0, 0));
+            tap.dropped(DropReason.MALFORMED, buffer, offset, length, origin);
         }
 
         @Override
         public void onMisfit(int length, Misfit misfit) {
             countReceived(length);
-            drops.increment(DropReason.of(misfit));
+            tap.refused(DropReason.of(misfit), length);
         }
 
         @Override
@@ -332,13 +358,14 @@ public final class SwitchPort {
             shard.onPortFailed(index);
         }
 
-        /** Returns the frame's origin. Only a link with credits carries a count of detours. */
-        private int arrive(MemorySegment buffer, long offset, int credit) {
-            int lane = Lph.vl(buffer, offset);
+        /** Returns the frame's origin. */
+        private int arrive(MemorySegment buffer, long offset, int length, int credit) {
+            int origin = Origin.of(index, Lph.vl(buffer, offset), credit);
+            origin = tap.received(buffer, offset, length, origin);
             if (credit == 0) {
-                Lph.setHopFields(buffer, offset, lane, 0);
+                forgetDetours(buffer, offset);
             }
-            return Origin.of(index, lane, credit);
+            return origin;
         }
 
         private void countReceived(int length) {

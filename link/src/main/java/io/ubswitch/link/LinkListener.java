@@ -21,6 +21,11 @@ public interface LinkListener {
     /** A datagram from the peer's address was not of the form that this link carries. */
     default void onMalformedDatagram(int length) {}
 
+    /** The same, on a link where the datagram should have been one frame. */
+    default void onMalformedFrame(MemorySegment buffer, long offset, int length) {
+        onMalformedDatagram(length);
+    }
+
     /** A datagram was of a kind or a size that this link does not carry. */
     default void onMisfit(int length, Misfit misfit) {}
 

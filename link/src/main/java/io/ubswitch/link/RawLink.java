@@ -37,7 +37,7 @@ public final class RawLink implements Link {
         if (length >= Lph.LENGTH && Lph.frameLength(buffer, offset) == length) {
             listener.onFrame(buffer, offset, length, 0);
         } else {
-            listener.onMalformedDatagram(length);
+            listener.onMalformedFrame(buffer, offset, length);
         }
     }
 

@@ -9,8 +9,10 @@ import io.ubswitch.daemon.commit.Startup;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.control.ControlServer;
 import io.ubswitch.daemon.control.Request;
+import io.ubswitch.daemon.inspect.Inspection;
 import io.ubswitch.daemon.journal.Journal;
 import io.ubswitch.daemon.metrics.MetricsServer;
+import io.ubswitch.daemon.recorder.DaemonEvents;
 import io.ubswitch.daemon.systemd.ServiceNotifier;
 import io.ubswitch.status.Syndrome;
 import java.io.Closeable;
@@ -67,7 +69,7 @@ public final class Daemon implements AutoCloseable {
         Journal journal = own(Journal.open(file.stateDir()));
         var resumed = new Resumption(journal, startup);
         Dataplane dataplane = startDataplane(resumed, starter);
-        parts.push(dataplane::close);
+        Inspection inspection = watch(file, dataplane);
         Commits commits = own(new Commits(resumed, dataplane, listeners));
         ControlServer control = own(ControlServer.bind(file.runDir()));
 
@@ -83,7 +85,7 @@ public final class Daemon implements AutoCloseable {
         }
         var configFile = new ConfigFile(startup.path(), commits, listeners);
         reload = configFile::reloadOnSignal;
-        control.serve(commands(commits, configFile, dataplane));
+        control.serve(commands(commits, configFile, inspection, dataplane));
         if (metrics != null) {
             metrics.ready(file.name(), dataplane, commits::routeCount);
             parts.push(metrics::notReady);
@@ -95,6 +97,17 @@ public final class Daemon implements AutoCloseable {
                 destinations,
                 file.runDir());
         listeners.forEach(DaemonListener::ready);
+    }
+
+    /** Takes over the dataplane, which stops first, so that its last events are recorded. */
+    private Inspection watch(SwitchConfig file, Dataplane dataplane) throws IOException {
+        try {
+            DaemonEvents events = own(new DaemonEvents(file));
+            listeners.add(events);
+            return own(new Inspection(dataplane, events::record));
+        } finally {
+            parts.push(dataplane::close);
+        }
     }
 
     private static Dataplane startDataplane(Resumption resumed, DataplaneStarter starter)
@@ -111,7 +124,8 @@ public final class Daemon implements AutoCloseable {
         reload.run();
     }
 
-    private Commands commands(Commits commits, ConfigFile configFile, Dataplane dataplane) {
+    private Commands commands(
+            Commits commits, ConfigFile configFile, Inspection inspection, Dataplane dataplane) {
         var commands = new Commands();
         new ListCommands(commits, dataplane).addTo(commands);
         new ConfigCommands(commits, configFile).addTo(commands);
@@ -119,6 +133,7 @@ public final class Daemon implements AutoCloseable {
         commands.on(Request.PING, probes::ping);
         commands.on(Request.TRACEROUTE, probes::traceroute);
         commands.on(Request.REPLIES, probes::replies);
+        inspection.addTo(commands, probes::probe);
         return commands;
     }
 

@@ -4,12 +4,15 @@ import io.ubswitch.config.Destination;
 import io.ubswitch.config.Route;
 import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.forwarding.DrainState;
+import io.ubswitch.forwarding.Tracer;
+import io.ubswitch.forwarding.observe.Observatory;
 import io.ubswitch.management.SwitchAgent;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.function.Function;
 
 /** The ports and forwarding threads of a running switch, as control code sees them. */
 public interface Dataplane extends AutoCloseable {
@@ -55,6 +58,13 @@ public interface Dataplane extends AutoCloseable {
 
     /** Runs a task, and returns its result. Any thread may call this. */
     <T> T withAgent(AgentTask<T> task);
+
+    /**
+     * Runs a task that must not block, while the ports stay as they are. Any thread may call it.
+     */
+    <T> T withTracer(Function<Tracer, T> task);
+
+    Observatory observatory();
 
     /** Where the replies to the agent's pings and traces go. */
     ReplyLog replies();

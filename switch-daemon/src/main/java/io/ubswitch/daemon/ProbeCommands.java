@@ -6,6 +6,7 @@ import io.ubswitch.config.Npi;
 import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.config.Values;
 import io.ubswitch.daemon.control.CommandException;
+import io.ubswitch.daemon.inspect.Inspection;
 import io.ubswitch.forwarding.policy.Partitions;
 import io.ubswitch.link.LinkSettings;
 import io.ubswitch.link.Neighbour;
@@ -72,15 +73,24 @@ final class ProbeCommands {
     Map<String, Object> traceroute(JsonObject arguments) throws IOException {
         Destination to = value(arguments, "to", ProbeCommands::address);
         Destination from = source(arguments, to.kind());
-        Flow flow =
-                to.kind() == Destination.Kind.CNA
-                        ? cnaFlow(arguments, from, to)
-                        : ipFlow(arguments, from, to);
-        int ingress = arguments.has("in") ? portNamed(arguments.text("in")) : portOfEndpoint(from);
+        Flow flow = flow(arguments, from, to);
+        String in = ingress(arguments, from);
+        int ingress = dataplane.portNumber(in).orElse(SwitchNode.SELF);
         long position = dataplane.replies().position();
         long id = dataplane.withAgent((agent, nowNs) -> agent.trace(flow, ingress, nowNs));
         return Json.object(
                 "id", id, "position", position, "from", written(from), "to", written(to));
+    }
+
+    /** The frame that a traceroute with these arguments would begin with. */
+    Inspection.Probe probe(JsonObject arguments) throws IOException {
+        Destination to = value(arguments, "to", ProbeCommands::address);
+        boolean hasSource = arguments.has("from") || settings.get().cna().isPresent();
+        Destination from =
+                hasSource
+                        ? source(arguments, to.kind())
+                        : new Destination(to.kind(), 0, 0, to.prefixLength());
+        return new Inspection.Probe(ingress(arguments, from), flow(arguments, from, to).head());
     }
 
     Map<String, Object> replies(JsonObject arguments) throws IOException {
@@ -122,13 +132,16 @@ final class ProbeCommands {
         return from;
     }
 
-    private int portNamed(String text) throws IOException {
-        String name = existingPort(text, new LinkedHashSet<>(settings.get().portNames()));
-        return dataplane.portNumber(name).orElse(SwitchNode.SELF);
+    /** Empty for the switch itself. */
+    private String ingress(JsonObject arguments, Destination source) throws CommandException {
+        return arguments.has("in")
+                ? existingPort(
+                        arguments.text("in"), new LinkedHashSet<>(settings.get().portNames()))
+                : portOfEndpoint(source);
     }
 
     /** An endpoint's frames come in by the port where it has advertised itself. */
-    private int portOfEndpoint(Destination source) {
+    private String portOfEndpoint(Destination source) {
         String guid = Neighbour.ofEndpoint(cnaOf(source)).guid();
         return dataplane.ports().stream()
                 .filter(_ -> source.kind() == Destination.Kind.CNA)
@@ -137,9 +150,15 @@ final class ProbeCommands {
                                 port.link()
                                         .filter(link -> link.neighbourGuid().equals(guid))
                                         .isPresent())
-                .mapToInt(port -> dataplane.portNumber(port.name()).orElse(SwitchNode.SELF))
+                .map(PortStatus::name)
                 .findFirst()
-                .orElse(SwitchNode.SELF);
+                .orElse("");
+    }
+
+    private static Flow flow(JsonObject arguments, Destination from, Destination to) {
+        return to.kind() == Destination.Kind.CNA
+                ? cnaFlow(arguments, from, to)
+                : ipFlow(arguments, from, to);
     }
 
     private static Flow cnaFlow(JsonObject arguments, Destination from, Destination to) {

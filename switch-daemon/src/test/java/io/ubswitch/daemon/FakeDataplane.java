@@ -7,12 +7,15 @@ import io.ubswitch.config.Route;
 import io.ubswitch.config.RouteEdits;
 import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.forwarding.DrainState;
+import io.ubswitch.forwarding.Tracer;
+import io.ubswitch.forwarding.observe.Observatory;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
 /** Remembers its routes, and has one port whose counters all differ. */
 public final class FakeDataplane implements Dataplane {
@@ -81,6 +84,16 @@ public final class FakeDataplane implements Dataplane {
     @Override
     public <T> T withAgent(AgentTask<T> task) {
         throw new UnsupportedOperationException("this dataplane has no agent");
+    }
+
+    @Override
+    public <T> T withTracer(Function<Tracer, T> task) {
+        throw new UnsupportedOperationException("this dataplane has no switch");
+    }
+
+    @Override
+    public Observatory observatory() {
+        return new Observatory(1);
     }
 
     @Override

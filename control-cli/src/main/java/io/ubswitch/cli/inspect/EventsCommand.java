@@ -1,5 +1,6 @@
 package io.ubswitch.cli.inspect;
 
+import io.ubswitch.cli.Examples;
 import io.ubswitch.cli.Printer;
 import io.ubswitch.config.FileErrors;
 import io.ubswitch.config.Values;
@@ -35,9 +36,11 @@ import picocli.CommandLine.Spec;
             "Needs no daemon."
         },
         sortOptions = false,
-        footer =
-                "%nExamples:%n  ubswitch events --since 10m --kind link%n"
-                        + "  ubswitch events --config sw1.yaml --follow --json")
+        footerHeading = Examples.HEADING,
+        footer = {
+            "  ubswitch events --since 10m --kind link",
+            "  ubswitch events --config sw1.yaml --follow --json"
+        })
 public final class EventsCommand implements Callable<Integer> {
     private static final int USUAL_COUNT = 100;
     private static final Duration FOLLOW_INTERVAL = Duration.ofMillis(200);

@@ -20,10 +20,10 @@ public final class Injector {
         /** Damages a packet in place; {@code random} is not negative. */
         void corrupt(MemorySegment buffer, long offset, int length, int random);
 
-        default void onLost(int length, int tag) {}
+        default void onLost(MemorySegment buffer, long offset, int length, int tag) {}
 
         /** The packet found the delay line full. */
-        default void onOverflow(int length, int tag) {}
+        default void onOverflow(MemorySegment buffer, long offset, int length, int tag) {}
 
         /** Returns the copy's tag. */
         default int onDuplicated(int length, int tag) {
@@ -63,6 +63,12 @@ public final class Injector {
         }
     }
 
+    /** Any thread may ask. */
+    public boolean injectsAny() {
+        Plan plan = current;
+        return plan != null && plan.faults.injectsAny();
+    }
+
     /** Whether packets must go through {@link #add}: there are faults, or earlier packets wait. */
     public boolean isActive() {
         Plan plan = current;
@@ -83,7 +89,7 @@ public final class Injector {
         int damage = plan.random.nextInt() >>> 1;
         if (isLost) {
             counters.increment(FaultKind.LOSS);
-            outlet.onLost(length, tag);
+            outlet.onLost(buffer, offset, length, tag);
             return;
         }
         DelayLine target = isReordered ? plan.aside : plan.line;
@@ -152,7 +158,7 @@ public final class Injector {
             DelayLine line, MemorySegment buffer, long offset, int length, int tag, long nowNs) {
         boolean hasRoom = line.add(buffer, offset, length, tag, nowNs);
         if (!hasRoom) {
-            outlet.onOverflow(length, tag);
+            outlet.onOverflow(buffer, offset, length, tag);
         }
         return hasRoom;
     }

@@ -2,6 +2,8 @@ package io.ubswitch.forwarding.route;
 
 import io.ubswitch.wire.link.Lph;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Chooses among a destination's live ports as the frame's RT asks (§5.3.2.1). One per thread. */
@@ -16,6 +18,7 @@ public final class PathSelector {
     private static final int MAX_DETOURS = 15;
 
     private final PortView ports;
+    private final List<String> portNames;
     private final long[] portKeys;
     private final PacketSprayer sprayer;
     private final int[] candidates;
@@ -29,6 +32,7 @@ public final class PathSelector {
     public PathSelector(
             String switchName, List<String> portNames, PortView ports, boolean isAdaptive) {
         this.ports = ports;
+        this.portNames = portNames;
         portKeys =
                 portNames.stream()
                         .mapToLong(port -> FlowHash.ofName(switchName + "/" + port))
@@ -53,11 +57,7 @@ public final class PathSelector {
             return ports.health(paths.port(0)) == PortView.DOWN ? NO_PORT : paths.port(0);
         }
         int rt = Lph.rt(frame, at);
-        boolean shortestOnly = (rt & Lph.RT_SHORTEST) != 0;
-        int count = findCandidates(paths, shortestOnly, ingress, PortView.UP);
-        for (int health = PortView.QUIET; count == 0 && health > PortView.DOWN; health--) {
-            count = findCandidates(paths, shortestOnly, ingress, health);
-        }
+        int count = findBestCandidates(paths, rt, ingress);
         if (count == 0) {
             return NO_PORT;
         }
@@ -68,6 +68,41 @@ public final class PathSelector {
         return paths.isDetour(chosen) && !takeDetour(frame, at)
                 ? TOO_MANY_DETOURS
                 : paths.port(chosen);
+    }
+
+    /** How each path stands for a frame with this RT. It allocates, so it is only for traces. */
+    public List<Candidate> explain(Paths paths, int rt, int ingress) {
+        int[] eligible = Arrays.copyOf(candidates, findBestCandidates(paths, rt, ingress));
+        List<Candidate> all = new ArrayList<>();
+        for (int path = 0; path < paths.count(); path++) {
+            int port = paths.port(path);
+            String state =
+                    switch (ports.health(port)) {
+                        case PortView.UP -> "up";
+                        case PortView.QUIET -> "quiet";
+                        case PortView.DRAINED -> "drained";
+                        default -> "down";
+                    };
+            boolean isEligible = Arrays.binarySearch(eligible, path) >= 0;
+            all.add(
+                    new Candidate(
+                            portNames.get(port),
+                            paths.cost(path),
+                            paths.weight(path),
+                            state,
+                            isEligible));
+        }
+        return all;
+    }
+
+    /** Those of the best health that any usable path has. */
+    private int findBestCandidates(Paths paths, int rt, int ingress) {
+        boolean shortestOnly = (rt & Lph.RT_SHORTEST) != 0;
+        int count = 0;
+        for (int health = PortView.UP; count == 0 && health > PortView.DOWN; health--) {
+            count = findCandidates(paths, shortestOnly, ingress, health);
+        }
+        return count;
     }
 
     /** The cheapest live ports count as shortest. A detour never leads straight back. */

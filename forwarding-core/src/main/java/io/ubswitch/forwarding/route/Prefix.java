@@ -20,6 +20,14 @@ public record Prefix(Family family, long high, long low, int length) {
         return new Prefix(Family.IPV4, alignIpv4(address), 0, length);
     }
 
+    Prefix truncatedTo(int bits) {
+        return new Prefix(family, high & firstBits(bits), low & firstBits(bits - Long.SIZE), bits);
+    }
+
+    private static long firstBits(int count) {
+        return count <= 0 ? 0 : -1L << (Long.SIZE - Math.min(count, Long.SIZE));
+    }
+
     static long alignCna(int cna) {
         return (long) cna << (Long.SIZE - 24);
     }

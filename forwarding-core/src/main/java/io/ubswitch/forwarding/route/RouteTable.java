@@ -1,5 +1,6 @@
 package io.ubswitch.forwarding.route;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One immutable version of a switch's routes. The longest prefix wins, then the default. */
@@ -24,6 +25,9 @@ public final class RouteTable {
             return new Family(trie, earlier.index.updatedTo(trie));
         }
     }
+
+    /** A route as it was set. */
+    public record Entry(Prefix prefix, Paths paths) {}
 
     final Family cna;
     final Family ipv4;
@@ -91,6 +95,24 @@ public final class RouteTable {
 
     public @Nullable Paths lookupIpv6(long high, long low) {
         return lookup(ipv6, high, low);
+    }
+
+    /** The route that a lookup of this address finds, with its prefix. It is slow. */
+    public Optional<Entry> match(Prefix address) {
+        Family family =
+                switch (address.family()) {
+                    case CNA -> cna;
+                    case IPV4 -> ipv4;
+                    case IPV6 -> ipv6;
+                    case ANY -> Family.EMPTY;
+                };
+        int length = address.length();
+        while (length >= 0 && !family.trie.holds(address.high(), address.low(), length)) {
+            length--;
+        }
+        Prefix prefix = length < 0 ? Prefix.DEFAULT : address.truncatedTo(length);
+        return Optional.ofNullable(lookup(family, address.high(), address.low()))
+                .map(paths -> new Entry(prefix, paths));
     }
 
     boolean isLarge() {

@@ -42,6 +42,23 @@ public enum Request {
             "dport",
             "npi",
             "dscp"),
+    TRACE(
+            "trace", "frame", "to", "from", "in", "rt", "vl", "sl", "lbf", "sport", "dport", "npi",
+            "dscp"),
+    TRACE_LIVE("trace live", "ports", "from", "to", "vls", "count", "duration_ms"),
+    CAPTURE(
+            "capture",
+            "ports",
+            "directions",
+            "from",
+            "to",
+            "host",
+            "vls",
+            "count",
+            "duration_ms",
+            "snap"),
+    WATCH_READ("watch read", "stop"),
+    DROPS("drops", "ports", "reasons", "count"),
     REPLIES("replies", "position", "wait_ms");
 
     private static final int VERSION = 1;

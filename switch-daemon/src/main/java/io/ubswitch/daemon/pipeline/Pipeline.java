@@ -13,6 +13,8 @@ import io.ubswitch.forwarding.ManagedSwitch;
 import io.ubswitch.forwarding.Switch;
 import io.ubswitch.forwarding.SwitchPort;
 import io.ubswitch.forwarding.SwitchSettings;
+import io.ubswitch.forwarding.Tracer;
+import io.ubswitch.forwarding.observe.Observatory;
 import io.ubswitch.link.IpLink;
 import io.ubswitch.management.SwitchAgent;
 import io.ubswitch.ports.LazyMemory;
@@ -27,6 +29,7 @@ import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -66,6 +69,7 @@ public final class Pipeline implements Dataplane {
                                 List.of()),
                         memory,
                         this::wake);
+        core.observatory().open(System::nanoTime, memory);
         for (int shard = 0; shard < pollers.size(); shard++) {
             cycles.add(new DutyCycle(core.shards().get(shard), pollers.get(shard)));
         }
@@ -159,6 +163,16 @@ public final class Pipeline implements Dataplane {
     @Override
     public <T> T withAgent(AgentTask<T> task) {
         return agent.call(task);
+    }
+
+    @Override
+    public <T> T withTracer(Function<Tracer, T> task) {
+        return agent.call((_, _) -> task.apply(core.tracer()));
+    }
+
+    @Override
+    public Observatory observatory() {
+        return core.observatory();
     }
 
     @Override

@@ -14,7 +14,7 @@ import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Turns routes as users write them into the table that forwarding reads. */
-final class RouteCompiler {
+public final class RouteCompiler {
     private final ToIntFunction<String> portNumbers;
 
     RouteCompiler(ToIntFunction<String> portNumbers) {
@@ -42,7 +42,7 @@ final class RouteCompiler {
         return paths.isEmpty() ? null : shared.computeIfAbsent(paths, Paths::new);
     }
 
-    private static Prefix prefixOf(Destination to) {
+    public static Prefix prefixOf(Destination to) {
         Prefix.Family family =
                 switch (to.kind()) {
                     case CNA -> Prefix.Family.CNA;
