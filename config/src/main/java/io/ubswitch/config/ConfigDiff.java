@@ -42,7 +42,9 @@ public final class ConfigDiff {
     }
 
     private void compare(String name, Map<String, Object> old, Map<String, Object> now) {
-        if (name.equals(Sections.SWITCH)) {
+        if (name.equals(Sections.SWITCH) && old.isEmpty()) {
+            settingLines.add("+ switch " + ConfigWriter.inline(now));
+        } else if (name.equals(Sections.SWITCH)) {
             compareKeys("", old, now);
             compareOrder(Sections.order(old), Sections.order(now));
         } else if (old.isEmpty()) {

@@ -1,10 +1,11 @@
 package io.ubswitch.daemon;
 
+import static io.ubswitch.daemon.Daemons.SOON;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import io.ubswitch.config.Destination;
+import io.ubswitch.daemon.Daemons.Run;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.NoDaemonException;
 import io.ubswitch.daemon.control.Request;
@@ -14,46 +15,19 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.awaitility.core.ConditionFactory;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The daemon as a real process, with real ports and signals. */
 class DaemonProcessTest {
-    private static final ConditionFactory SOON =
-            await().atMost(Duration.ofMinutes(1)).pollInterval(Duration.ofMillis(20));
-
-    private final List<Process> processes = new ArrayList<>();
+    @RegisterExtension final Daemons daemons = new Daemons();
     @TempDir Path directory;
-
-    private record Run(Process process, Path logFile) {
-        String log() throws IOException {
-            return Files.readString(logFile);
-        }
-
-        Run ready() throws IOException {
-            SOON.until(() -> log().contains("is ready") || !process.isAlive());
-            assertThat(log()).contains("is ready");
-            return this;
-        }
-
-        int terminate() throws InterruptedException {
-            process.destroy();
-            return process.waitFor();
-        }
-
-        void assertRefused(String... message) throws Exception {
-            assertThat(process.waitFor()).isEqualTo(1);
-            assertThat(log()).contains(message).doesNotContain("\tat ");
-        }
-    }
 
     /** Runs the daemon, and breaks another thread when standard input ends. */
     static final class Saboteur {
@@ -67,33 +41,8 @@ class DaemonProcessTest {
         }
     }
 
-    @AfterEach
-    void killAll() throws InterruptedException {
-        for (Process process : processes) {
-            process.destroyForcibly().waitFor();
-        }
-    }
-
     private Run launch(Class<?> main, String... args) throws IOException {
-        String home = System.getProperty("ubswitch.home");
-        var command =
-                new ArrayList<>(
-                        List.of(
-                                System.getProperty("java.home") + "/bin/java",
-                                "@" + home + "/bin/lib/common.args",
-                                "@" + home + "/bin/lib/ubswitchd.args",
-                                "-XX:TieredStopAtLevel=1",
-                                "-cp",
-                                System.getProperty("java.class.path"),
-                                main.getName()));
-        command.addAll(List.of(args));
-        Path log = Files.createTempFile(directory, "daemon", ".log");
-        processes.add(
-                new ProcessBuilder(command)
-                        .redirectErrorStream(true)
-                        .redirectOutput(log.toFile())
-                        .start());
-        return new Run(processes.getLast(), log);
+        return daemons.launch(directory, List.of(), main, args);
     }
 
     private String config(String runDir, String stateDir, int listen, String more)
@@ -145,6 +94,26 @@ class DaemonProcessTest {
         assertThat(routes())
                 .containsExactly("0x000002 cost 5", "0x000003 cost 1", "0x000004 cost 1");
         assertThat(second.log()).containsPattern("WARN route 0x000003 .* the file wins");
+    }
+
+    @Test
+    void sighupReloadsEvenUnderNohupAndTheLogLevelFollows() throws Exception {
+        Path file = Path.of(config("run", "state", FreePort.udp(), ""));
+        String original = Files.readString(file);
+        Run run = daemons.launch(file, "nohup").ready();
+
+        Files.writeString(file, original + "routes: [{to: 1, via: a}]");
+        run.hangUp().logs("commit 2 by SIGHUP: reload");
+        Files.writeString(file, original + "log-level: warn\nroutes: [{to: 2, via: a}]");
+        run.hangUp();
+        SOON.until(() -> routes().equals(List.of("0x000002 cost 1")));
+        Files.writeString(file, original + "cna: 0");
+        run.hangUp().logs(".yaml:5: cna: '0' means unassigned");
+
+        assertThat(routes()).containsExactly("0x000002 cost 1");
+        assertThat(run.log())
+                .contains("the running config stays in force")
+                .doesNotContain("commit 3");
     }
 
     @Test

@@ -46,7 +46,7 @@ public final class ConfigFile {
         try {
             SwitchConfig file = read();
             return commits.commit(
-                    journal -> Proposal.merge(journal, "reload", file, commits.settings()), intent);
+                    journal -> Proposal.reload(journal, file, commits.settings()), intent);
         } finally {
             told.forEach(DaemonListener::reloaded);
         }

@@ -52,6 +52,22 @@ record Proposal(
         return of(journal, action, changes, merge.fileChanges(), notes);
     }
 
+    /** After a rollback, it is a surprise that a reload of the same file changes nothing. */
+    static Proposal reload(Journal journal, SwitchConfig file, SwitchConfig started) {
+        Proposal merged = merge(journal, "reload", file, started);
+        if (!merged.changes.isEmpty()) {
+            return merged;
+        }
+        List<String> notes = new ArrayList<>(merged.notes);
+        int differing = replace(journal, "", file, false, started).diff().size();
+        if (differing > 0) {
+            notes.add(
+                    "the running config differs from the file in %d item%s, through commands or rollbacks; 'ubswitch config diff' shows how, and 'ubswitch config apply FILE' ends it"
+                            .formatted(differing, differing == 1 ? "" : "s"));
+        }
+        return of(journal, merged.action, merged.changes, merged.fileChanges, notes);
+    }
+
     /** Replaces everything. The daemon's own file counts as read, and is not merged in again. */
     static Proposal replace(
             Journal journal,

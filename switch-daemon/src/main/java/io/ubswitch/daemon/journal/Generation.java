@@ -96,7 +96,7 @@ final class Generation implements AutoCloseable {
     }
 
     /** The files are sparse and mapped, so a full disk would be a SIGBUS and not an exception. */
-    private static void requireSpace(Path directory, long bytes) throws IOException {
+    static void requireSpace(Path directory, long bytes) throws IOException {
         long free = directory.toFile().getUsableSpace();
         if (free < bytes + SPARE_BYTES) {
             throw new IOException(

@@ -104,6 +104,7 @@ final class Store {
         if (Files.notExists(directory.resolve(Head.FILE))) {
             // The head comes first, so that a queue without one is always damage.
             Files.createDirectories(directory);
+            Generation.requireSpace(directory, 0);
             Head.EMPTY.write(directory);
             Disk.sync(directory.resolve(".."));
             Disk.sync(directory.resolve("../.."));
