@@ -46,6 +46,7 @@ public final class Main {
                     BatchCommand.class,
                     ConfigCommand.class,
                     StatsCommand.class,
+                    TopCommand.class,
                     DropsCommand.class,
                     TraceCommand.class,
                     CaptureCommand.class,

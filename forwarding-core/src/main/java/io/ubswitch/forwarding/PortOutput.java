@@ -1,5 +1,7 @@
 package io.ubswitch.forwarding;
 
+import io.ubswitch.forwarding.meter.LaneMeter;
+import io.ubswitch.forwarding.meter.TransitMeter;
 import io.ubswitch.forwarding.policy.PortPolicy;
 import io.ubswitch.forwarding.queue.Pacer;
 import io.ubswitch.forwarding.queue.QueueSettings;
@@ -16,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class PortOutput {
     private final PortQueues queues;
+    private final LaneMeter lanes;
+    private final TransitMeter transit;
     private final CreditReturns credits;
     private final Counters<PortCounter> counters;
     private final PortTap tap;
@@ -35,11 +39,14 @@ final class PortOutput {
     PortOutput(
             Link link,
             PortQueues queues,
+            TransitMeter transit,
             CreditReturns credits,
             Counters<PortCounter> counters,
             PortTap tap) {
         this.link = link;
         this.queues = queues;
+        this.lanes = queues.meter();
+        this.transit = transit;
         this.credits = credits;
         this.counters = counters;
         this.tap = tap;
@@ -93,7 +100,9 @@ final class PortOutput {
     long service(long nowNs) {
         long deadlineNs = queues.waitingLanes() == 0 ? Link.NO_DEADLINE : serveQueues(nowNs);
         link.flush(nowNs);
+        lanes.settle(link, starvedLanes & queues.waitingLanes(), nowNs);
         if (unflushedFrames > 0) {
+            transit.onSent(unflushedFrames);
             counters.add(PortCounter.TX_FRAMES, unflushedFrames);
             counters.add(PortCounter.TX_BYTES, unflushedBytes);
             unflushedFrames = 0;
@@ -133,10 +142,12 @@ final class PortOutput {
         int candidates = queues.waitingLanes();
         while (candidates != 0 && pacer.allows(nowNs, true) && link.hasRoom()) {
             int lane = queues.nextLane(candidates);
-            var frames = queues.nextIn(lane);
+            var input = queues.nextIn(lane);
+            var frames = input.frames();
             int length = frames.headLength();
             if (link.canSend(lane, length)) {
-                send(lane, frames.memory(), frames.headOffset(), length, (int) frames.headTag());
+                send(lane, frames.memory(), frames.headOffset(), length, QueueTag.origin(input));
+                transit.onDequeued(QueueTag.stamp(input), nowNs);
                 queues.onServed(lane, nowNs);
                 starvedLanes &= ~(1 << lane);
                 candidates &= queues.waitingLanes();
@@ -158,6 +169,7 @@ final class PortOutput {
         tap.sent(frame, offset, length, origin);
         link.send(frame, offset, length);
         pacer.onSent(length);
+        lanes.onSent(lane, length);
         unflushedFrames++;
         unflushedBytes += length;
         credits.giveBack(origin);

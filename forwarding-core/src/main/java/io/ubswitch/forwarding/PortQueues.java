@@ -1,5 +1,7 @@
 package io.ubswitch.forwarding;
 
+import io.ubswitch.forwarding.meter.LaneCounter;
+import io.ubswitch.forwarding.meter.LaneMeter;
 import io.ubswitch.forwarding.queue.CongestionMarker;
 import io.ubswitch.forwarding.queue.FrameQueue;
 import io.ubswitch.forwarding.queue.InputQueue;
@@ -21,6 +23,7 @@ final class PortQueues {
 
     private final LaneQueue[] lanes = new LaneQueue[LinkSettings.MAX_LANES];
     private final long[] lastServedNs = new long[LinkSettings.MAX_LANES];
+    private final LaneMeter meter = new LaneMeter();
     private final long markSeed;
     private final CreditReturns credits;
     private final Counters<PortCounter> counters;
@@ -59,6 +62,10 @@ final class PortQueues {
         }
     }
 
+    LaneMeter meter() {
+        return meter;
+    }
+
     /** Bit n is set if lane n has frames. */
     int waitingLanes() {
         return waitingLanes;
@@ -84,18 +91,23 @@ final class PortQueues {
         }
         boolean isLossy = Origin.isLossy(origin);
         if (isLossy && !makeRoom(lane, Origin.port(origin), length)) {
-            drop(frame, offset, length, origin, DropReason.QUEUE_FULL);
+            drop(lane, frame, offset, length, origin, DropReason.QUEUE_FULL);
             return;
         }
         boolean isMarked = marker.mark(frame, offset, queue.bytes(), isLastHop, isVictim);
-        if (!queue.add(Origin.port(origin), isLossy, frame, offset, length, origin)) {
-            drop(frame, offset, length, origin, DropReason.QUEUE_FULL);
+        if (!queue.add(
+                Origin.port(origin), isLossy, frame, offset, length, QueueTag.of(origin, nowNs))) {
+            drop(lane, frame, offset, length, origin, DropReason.QUEUE_FULL);
             return;
         }
         tap.queued(frame, offset, length, origin, queue.bytes() - length);
         waitingLanes |= 1 << lane;
         counters.add(PortCounter.QUEUED_BYTES, length);
-        counters.add(PortCounter.MARKED_FRAMES, isMarked ? 1 : 0);
+        meter.add(lane, LaneCounter.QUEUED_BYTES, length);
+        if (isMarked) {
+            counters.increment(PortCounter.MARKED_FRAMES);
+            meter.add(lane, LaneCounter.MARKED_FRAMES, 1);
+        }
     }
 
     /** The lane to serve, of a non-empty set of waiting lanes. */
@@ -104,13 +116,13 @@ final class PortQueues {
     }
 
     /** The queue whose first frame is the lane's next. */
-    FrameQueue nextIn(int lane) {
-        return lanes[lane].next().frames();
+    InputQueue nextIn(int lane) {
+        return lanes[lane].next();
     }
 
     /** Removes the lane's next frame, which was sent. */
     void onServed(int lane, long nowNs) {
-        int length = nextIn(lane).headLength();
+        int length = nextIn(lane).frames().headLength();
         lanes[lane].removeNext();
         onRemoved(lane, length);
         scheduler.onServed(lane, length);
@@ -146,7 +158,7 @@ final class PortQueues {
                         frames.memory(),
                         frames.headOffset(),
                         frames.headLength(),
-                        (int) frames.headTag());
+                        QueueTag.origin(leaving.next()));
             }
             spareLane = leaving;
         }
@@ -175,19 +187,23 @@ final class PortQueues {
     private void discardFirstOf(int lane, InputQueue queue, DropReason reason) {
         FrameQueue frames = queue.frames();
         int length = frames.headLength();
-        drop(frames.memory(), frames.headOffset(), length, (int) frames.headTag(), reason);
+        drop(lane, frames.memory(), frames.headOffset(), length, QueueTag.origin(queue), reason);
         lanes[lane].removeFirstOf(queue);
         onRemoved(lane, length);
     }
 
     private void onRemoved(int lane, long bytes) {
         counters.add(PortCounter.QUEUED_BYTES, -bytes);
+        meter.add(lane, LaneCounter.QUEUED_BYTES, -bytes);
         if (lanes[lane].isEmpty()) {
             waitingLanes &= ~(1 << lane);
         }
     }
 
-    private void drop(MemorySegment frame, long offset, int length, int origin, DropReason reason) {
+    private void drop(
+            int lane, MemorySegment frame, long offset, int length, int origin, DropReason reason) {
+        boolean isFull = reason == DropReason.QUEUE_FULL;
+        meter.add(lane, isFull ? LaneCounter.QUEUE_FULL_DROPS : LaneCounter.QUEUE_TIMEOUT_DROPS, 1);
         tap.dropped(reason, frame, offset, length, origin);
         credits.giveBack(origin);
     }

@@ -1,6 +1,7 @@
 package io.ubswitch.forwarding;
 
 import com.lmax.disruptor.EventPoller;
+import io.ubswitch.forwarding.meter.TransitMeter;
 import io.ubswitch.forwarding.observe.Tap;
 import io.ubswitch.forwarding.queue.FrameQueue;
 import io.ubswitch.forwarding.queue.InputQueue;
@@ -31,6 +32,7 @@ public final class Shard {
 
     private final int index;
     private final SharedState shared;
+    private final TransitMeter transit = new TransitMeter();
     private final SegmentAllocator memory;
     private final PagePool pages = new PagePool();
     private final PagePool backlogPages = new PagePool();
@@ -80,6 +82,13 @@ public final class Shard {
 
     public boolean owns(SwitchPort port) {
         return shared.settings.shardOf(port.index()) == index;
+    }
+
+    /**
+     * The time that frames spend in the switch, if its driver tells it how long each cycle took.
+     */
+    public TransitMeter transit() {
+        return transit;
     }
 
     public void advanceTo(long nowNs) {

@@ -4,6 +4,7 @@ import io.ubswitch.forwarding.fault.FaultKind;
 import io.ubswitch.forwarding.fault.FaultSettings;
 import io.ubswitch.forwarding.fault.FaultySink;
 import io.ubswitch.forwarding.fault.Injector;
+import io.ubswitch.forwarding.meter.LaneMeter;
 import io.ubswitch.forwarding.route.PortView;
 import io.ubswitch.link.ClosedLink;
 import io.ubswitch.link.Counters;
@@ -70,7 +71,7 @@ public final class SwitchPort {
         tap = new PortTap(settings.name(), index, shard);
         datagramFaults = new FaultySink(settings.sink(), shard::nowNs, faults).injector();
         queues = new PortQueues(settings, shard.inputQueues(), shard.credits(), counters, tap);
-        output = new PortOutput(link, queues, shard.credits(), counters, tap);
+        output = new PortOutput(link, queues, shard.transit(), shard.credits(), counters, tap);
         PortQueues.Taker toOutput =
                 (buffer, offset, length, origin) ->
                         output.offer(buffer, offset, length, origin, shard.nowNs());
@@ -124,6 +125,10 @@ public final class SwitchPort {
 
     public Counters<PortCounter> counters() {
         return counters;
+    }
+
+    public LaneMeter lanes() {
+        return queues.meter();
     }
 
     public Counters<DropReason> drops() {
@@ -361,6 +366,7 @@ public final class SwitchPort {
         /** Returns the frame's origin. */
         private int arrive(MemorySegment buffer, long offset, int length, int credit) {
             int origin = Origin.of(index, Lph.vl(buffer, offset), credit);
+            lanes().onReceived(Origin.lane(origin), length);
             origin = tap.received(buffer, offset, length, origin);
             if (credit == 0) {
                 forgetDetours(buffer, offset);

@@ -11,6 +11,7 @@ import io.ubswitch.daemon.control.ControlServer;
 import io.ubswitch.daemon.control.Request;
 import io.ubswitch.daemon.inspect.Inspection;
 import io.ubswitch.daemon.journal.Journal;
+import io.ubswitch.daemon.metrics.ConfigMetrics;
 import io.ubswitch.daemon.metrics.MetricsServer;
 import io.ubswitch.daemon.recorder.DaemonEvents;
 import io.ubswitch.daemon.systemd.ServiceNotifier;
@@ -71,6 +72,8 @@ public final class Daemon implements AutoCloseable {
         Dataplane dataplane = startDataplane(resumed, starter);
         Inspection inspection = watch(file, dataplane);
         Commits commits = own(new Commits(resumed, dataplane, listeners));
+        var configMetrics = new ConfigMetrics(commits::settings, commits::routeCount);
+        listeners.add(configMetrics);
         ControlServer control = own(ControlServer.bind(file.runDir()));
 
         // Nothing can fail from here on, so only now is anything stored.
@@ -87,7 +90,7 @@ public final class Daemon implements AutoCloseable {
         reload = configFile::reloadOnSignal;
         control.serve(commands(commits, configFile, inspection, dataplane));
         if (metrics != null) {
-            metrics.ready(file.name(), dataplane, commits::routeCount);
+            metrics.ready(configMetrics, dataplane);
             parts.push(metrics::notReady);
         }
         LOG.info(

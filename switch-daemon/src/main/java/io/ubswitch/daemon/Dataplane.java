@@ -69,6 +69,9 @@ public interface Dataplane extends AutoCloseable {
     /** Where the replies to the agent's pings and traces go. */
     ReplyLog replies();
 
+    /** The load of each forwarding thread. Any thread may ask. */
+    List<PipelineStatus> pipelines();
+
     /** The heap that the forwarding threads have allocated so far. */
     long forwardingAllocatedBytes();
 

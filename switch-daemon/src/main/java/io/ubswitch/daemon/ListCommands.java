@@ -29,9 +29,7 @@ final class ListCommands {
                 _ -> Json.object("routes", ConfigWriter.toTree(commits.routes())));
         commands.on(Request.FAULT_LIST, _ -> Json.object("faults", faults()));
         commands.on(Request.CONFIG_SHOW, this::config);
-        commands.on(
-                Request.STATS,
-                _ -> new Stats(dataplane.ports(), dataplane.forwardingAllocatedBytes()).toJson());
+        commands.on(Request.STATS, _ -> Stats.of(dataplane).toJson());
     }
 
     private Map<String, Object> config(JsonObject arguments) {

@@ -3,11 +3,12 @@ package io.ubswitch.daemon;
 import io.ubswitch.config.PortType;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /**
- * A port's state and counters at one moment. Counters start from zero with the daemon.
+ * A port's state and counters at one moment. Counters start from zero with the port.
  *
  * @param localFrames received frames that were addressed to the switch
  * @param unheardFrames those of the local frames that came faster than the switch could read them
@@ -20,6 +21,7 @@ import java.util.Optional;
  * @param markedFrames frames marked for congestion
  * @param queuedBytes what waits in the port's VL queues now
  * @param injectedFaults the faults injected, by kind
+ * @param lanes lane 0, and each other that has had a frame
  */
 public record PortStatus(
         String name,
@@ -40,7 +42,8 @@ public record PortStatus(
         long markedFrames,
         long queuedBytes,
         Map<String, Long> injectedFaults,
-        Optional<LinkStatus> link) {
+        Optional<LinkStatus> link,
+        List<LaneStatus> lanes) {
     public PortStatus {
         injectedFaults = Collections.unmodifiableMap(new LinkedHashMap<>(injectedFaults));
         drops = Collections.unmodifiableMap(new LinkedHashMap<>(drops));

@@ -14,8 +14,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.stream.LongStream;
 
 /** Remembers its routes, and has one port whose counters all differ. */
 public final class FakeDataplane implements Dataplane {
@@ -39,7 +41,30 @@ public final class FakeDataplane implements Dataplane {
                     12,
                     13,
                     Map.of("loss", 17L),
-                    Optional.of(new LinkStatus("switch", "ab", 18, 19, true)));
+                    Optional.of(new LinkStatus("switch", "ab", 18, 19, true)),
+                    List.of(
+                            new LaneStatus(
+                                    3,
+                                    20,
+                                    21,
+                                    22,
+                                    23,
+                                    24,
+                                    Map.of("queue_full", 25L),
+                                    26_000_000,
+                                    27,
+                                    OptionalLong.of(28)),
+                            new LaneStatus(
+                                    4, 0, 0, 0, 0, 0, Map.of(), 0, 0, OptionalLong.empty())));
+
+    public static final PipelineStatus PIPELINE =
+            new PipelineStatus(
+                    1,
+                    1_500_000_000,
+                    29,
+                    30_000_000,
+                    LongStream.rangeClosed(1, 18).boxed().toList(),
+                    250_000);
 
     public final Map<Destination, List<Route>> routes = new ConcurrentHashMap<>();
     public final Map<Integer, FaultConfig> faults = new ConcurrentHashMap<>();
@@ -99,6 +124,11 @@ public final class FakeDataplane implements Dataplane {
     @Override
     public ReplyLog replies() {
         return new ReplyLog();
+    }
+
+    @Override
+    public List<PipelineStatus> pipelines() {
+        return List.of(PIPELINE, PIPELINE);
     }
 
     @Override

@@ -49,6 +49,11 @@ public final class InputQueue {
         frames = new FrameQueue(pages);
     }
 
+    /** The port that its frames came in by. */
+    public int input() {
+        return input;
+    }
+
     /** For reading the first frame; {@link LaneQueue} removes it. */
     public FrameQueue frames() {
         return frames;

@@ -1,9 +1,12 @@
 package io.ubswitch.daemon.control;
 
 import io.ubswitch.config.PortType;
+import io.ubswitch.daemon.Dataplane;
 import io.ubswitch.daemon.Json;
 import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.LaneStatus;
 import io.ubswitch.daemon.LinkStatus;
+import io.ubswitch.daemon.PipelineStatus;
 import io.ubswitch.daemon.PortStatus;
 import io.ubswitch.daemon.Syndromes;
 import java.util.List;
@@ -15,13 +18,21 @@ import java.util.Optional;
  *
  * @param forwardingAllocatedBytes the heap that the forwarding threads have allocated so far
  */
-public record Stats(List<PortStatus> ports, long forwardingAllocatedBytes) {
+public record Stats(
+        List<PortStatus> ports, long forwardingAllocatedBytes, List<PipelineStatus> pipelines) {
+    public static Stats of(Dataplane dataplane) {
+        return new Stats(
+                dataplane.ports(), dataplane.forwardingAllocatedBytes(), dataplane.pipelines());
+    }
+
     public Map<String, Object> toJson() {
         return Json.object(
                 "ports",
                 ports.stream().map(Stats::portToJson).toList(),
                 "forwarding_allocated_bytes",
                 forwardingAllocatedBytes,
+                "pipelines",
+                pipelines.stream().map(PipelineStatus::toJson).toList(),
                 "syndromes",
                 syndromesOfLosses());
     }
@@ -41,7 +52,8 @@ public record Stats(List<PortStatus> ports, long forwardingAllocatedBytes) {
     static Stats fromJson(JsonObject json) {
         return new Stats(
                 json.objects("ports").stream().map(Stats::portFromJson).toList(),
-                json.number("forwarding_allocated_bytes"));
+                json.number("forwarding_allocated_bytes"),
+                json.objects("pipelines").stream().map(PipelineStatus::fromJson).toList());
     }
 
     private static Map<String, Object> portToJson(PortStatus port) {
@@ -82,7 +94,9 @@ public record Stats(List<PortStatus> ports, long forwardingAllocatedBytes) {
                         "queued_bytes",
                         port.queuedBytes(),
                         "injected_faults",
-                        port.injectedFaults());
+                        port.injectedFaults(),
+                        "lanes",
+                        port.lanes().stream().map(LaneStatus::toJson).toList());
         port.link().ifPresent(link -> json.put("link", link.toJson()));
         return json;
     }
@@ -109,7 +123,8 @@ public record Stats(List<PortStatus> ports, long forwardingAllocatedBytes) {
                 port.numbers("injected_faults"),
                 port.has("link")
                         ? Optional.of(LinkStatus.fromJson(port.object("link")))
-                        : Optional.empty());
+                        : Optional.empty(),
+                port.objects("lanes").stream().map(LaneStatus::fromJson).toList());
     }
 
     private static PortType type(String label) {

@@ -24,7 +24,6 @@ import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
-import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,8 +77,8 @@ public final class MetricsServer implements Closeable {
     }
 
     /** To be called once forwarding and control both work. */
-    public void ready(String switchName, Dataplane dataplane, IntSupplier routeCount) {
-        ready(new SwitchCollector(switchName, dataplane, routeCount), dataplane::isForwarding);
+    public void ready(ConfigMetrics config, Dataplane dataplane) {
+        ready(new SwitchCollector(config, dataplane), dataplane::isForwarding);
     }
 
     /** From now on it serves these metrics, and those of the process. */

@@ -2,48 +2,40 @@ package io.ubswitch.daemon.metrics;
 
 import io.prometheus.client.Collector;
 import io.prometheus.client.CounterMetricFamily;
-import io.prometheus.client.GaugeMetricFamily;
 import io.ubswitch.daemon.Dataplane;
 import io.ubswitch.daemon.LinkStatus;
 import io.ubswitch.daemon.PortStatus;
-import io.ubswitch.daemon.Version;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
-import java.util.function.IntSupplier;
-import java.util.function.ToLongFunction;
 
 /** Reads, at each scrape, the counters that the forwarding threads own. */
 final class SwitchCollector extends Collector {
-    private static final List<String> PORT = List.of("port");
-
-    private final String switchName;
+    private final ConfigMetrics config;
     private final Dataplane dataplane;
-    private final IntSupplier routeCount;
 
-    SwitchCollector(String switchName, Dataplane dataplane, IntSupplier routeCount) {
-        this.switchName = switchName;
+    SwitchCollector(ConfigMetrics config, Dataplane dataplane) {
+        this.config = config;
         this.dataplane = dataplane;
-        this.routeCount = routeCount;
     }
 
     @Override
     public List<MetricFamilySamples> collect() {
-        var ports = new Ports(dataplane.ports());
-        return List.of(
-                new GaugeMetricFamily(
-                                "ubswitch_build_info",
-                                "Always 1; the labels describe the daemon.",
-                                List.of("switch", "version", "java_version"))
-                        .addMetric(
-                                List.of(switchName, Version.number(), Runtime.version().toString()),
-                                1),
-                new GaugeMetricFamily(
-                        "ubswitch_routes", "Route entries in force.", routeCount.getAsInt()),
+        // One reading of every port, so that a scrape's series agree with each other.
+        Series<PortStatus> ports = Series.of(dataplane.ports(), "port", PortStatus::name);
+        List<MetricFamilySamples> all = new ArrayList<>(config.collect());
+        all.addAll(portMetrics(ports));
+        all.addAll(LaneMetrics.of(ports));
+        all.addAll(PipelineMetrics.of(dataplane.pipelines()));
+        all.add(
                 new CounterMetricFamily(
                         "ubswitch_forwarding_allocated_bytes_total",
                         "Heap allocated by the forwarding threads.",
-                        (double) dataplane.forwardingAllocatedBytes()),
+                        (double) dataplane.forwardingAllocatedBytes()));
+        return all;
+    }
+
+    private static List<MetricFamilySamples> portMetrics(Series<PortStatus> ports) {
+        return List.of(
                 ports.gauge("ubswitch_port_up", "1 if the port is up.", port -> port.up() ? 1 : 0),
                 ports.gauge(
                         "ubswitch_port_quiet",
@@ -73,12 +65,12 @@ final class SwitchCollector extends Collector {
                         "ubswitch_port_originated_frames_total",
                         "Frames that the switch made itself.",
                         PortStatus::originatedFrames),
-                ports.by(
+                ports.counterBy(
                         "reason",
                         "ubswitch_dropped_frames_total",
                         "Frames dropped; 'ubswitch explain REASON' gives the cause.",
                         PortStatus::drops),
-                ports.by(
+                ports.counterBy(
                         "kind",
                         "ubswitch_port_injected_faults_total",
                         "Faults injected on purpose.",
@@ -87,7 +79,7 @@ final class SwitchCollector extends Collector {
                         "ubswitch_port_socket_drops_total",
                         "Datagrams that the kernel dropped for want of socket buffer.",
                         PortStatus::socketDrops),
-                ports.by(
+                ports.counterBy(
                         "reason",
                         "ubswitch_port_refused_datagrams_total",
                         "Datagrams that were not the link's; 'ubswitch explain REASON' gives the"
@@ -109,42 +101,5 @@ final class SwitchCollector extends Collector {
                         "ubswitch_port_queued_bytes",
                         "Bytes that wait in the port's VL queues.",
                         PortStatus::queuedBytes));
-    }
-
-    /** One reading of every port, so that a scrape's series agree with each other. */
-    private record Ports(List<PortStatus> all) {
-        MetricFamilySamples counter(String name, String help, ToLongFunction<PortStatus> value) {
-            var family = new CounterMetricFamily(name, help, PORT);
-            all.forEach(
-                    port ->
-                            family.addMetric(
-                                    List.of(port.name()), (double) value.applyAsLong(port)));
-            return family;
-        }
-
-        MetricFamilySamples gauge(String name, String help, ToLongFunction<PortStatus> value) {
-            var family = new GaugeMetricFamily(name, help, PORT);
-            all.forEach(
-                    port ->
-                            family.addMetric(
-                                    List.of(port.name()), (double) value.applyAsLong(port)));
-            return family;
-        }
-
-        MetricFamilySamples by(
-                String label,
-                String name,
-                String help,
-                Function<PortStatus, Map<String, Long>> counts) {
-            var family = new CounterMetricFamily(name, help, List.of("port", label));
-            for (PortStatus port : all) {
-                counts.apply(port)
-                        .forEach(
-                                (value, count) ->
-                                        family.addMetric(
-                                                List.of(port.name(), value), count.doubleValue()));
-            }
-            return family;
-        }
     }
 }

@@ -1,7 +1,9 @@
 package io.ubswitch.daemon.pipeline;
 
+import io.ubswitch.daemon.PipelineStatus;
 import io.ubswitch.forwarding.Shard;
 import io.ubswitch.forwarding.SwitchPort;
+import io.ubswitch.forwarding.meter.CycleMeter;
 import io.ubswitch.ports.Idler;
 import io.ubswitch.ports.Poller;
 import io.ubswitch.ports.ReceiveBatch;
@@ -18,6 +20,7 @@ final class DutyCycle {
     private final Shard shard;
     private final Poller poller;
     private final ReceiveBatch batch = new ReceiveBatch();
+    private final CycleMeter load = new CycleMeter();
     private final long startNs = System.nanoTime();
 
     /** By port number. A carrier's token is twice that number, and its trap's is one more. */
@@ -57,7 +60,15 @@ final class DutyCycle {
             workCount += receive(poller.token(ready));
         }
         workCount += shard.doWork();
+        long endNs = System.nanoTime() - startNs;
+        boolean hasSent = shard.transit().endCycle(endNs - nowNs);
+        load.onCycle(nowNs, endNs, hasSent || workCount > 0, timeoutNs > 0);
         timeoutNs = idler.timeoutNs(workCount, nowNs, shard.nextDeadlineNs());
+    }
+
+    /** Any thread may ask. */
+    PipelineStatus status() {
+        return PipelineStatus.of(load, shard.transit(), System.nanoTime() - startNs);
     }
 
     /** Any thread may call this. */

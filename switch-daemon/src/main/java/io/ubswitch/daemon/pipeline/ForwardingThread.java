@@ -3,6 +3,7 @@ package io.ubswitch.daemon.pipeline;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.sun.management.ThreadMXBean;
+import io.ubswitch.daemon.PipelineStatus;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.OptionalInt;
@@ -70,6 +71,10 @@ final class ForwardingThread {
                 });
         cycle.wake();
         return paused;
+    }
+
+    PipelineStatus status() {
+        return cycle.status();
     }
 
     long allocatedBytes() {

@@ -4,6 +4,7 @@ import io.ubswitch.config.Destination;
 import io.ubswitch.config.Route;
 import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.daemon.Dataplane;
+import io.ubswitch.daemon.PipelineStatus;
 import io.ubswitch.daemon.PortStatus;
 import io.ubswitch.daemon.ReplyLog;
 import io.ubswitch.forwarding.Arrival;
@@ -178,6 +179,11 @@ public final class Pipeline implements Dataplane {
     @Override
     public ReplyLog replies() {
         return replies;
+    }
+
+    @Override
+    public List<PipelineStatus> pipelines() {
+        return threads.stream().map(ForwardingThread::status).toList();
     }
 
     @Override

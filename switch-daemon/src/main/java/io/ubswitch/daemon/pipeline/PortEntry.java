@@ -1,6 +1,7 @@
 package io.ubswitch.daemon.pipeline;
 
 import io.ubswitch.config.PortConfig;
+import io.ubswitch.daemon.LaneStatus;
 import io.ubswitch.daemon.LinkStatus;
 import io.ubswitch.daemon.PortStatus;
 import io.ubswitch.forwarding.DropReason;
@@ -50,7 +51,8 @@ record PortEntry(PortConfig config, @Nullable OpenPort open, SwitchPort port) {
                 counters.get(PortCounter.MARKED_FRAMES),
                 counters.get(PortCounter.QUEUED_BYTES),
                 faults,
-                LinkStatus.of(port.link().neighbour(), port.link().pathBytes(), port.isQuiet()));
+                LinkStatus.of(port.link().neighbour(), port.link().pathBytes(), port.isQuiet()),
+                LaneStatus.allOf(port.lanes()));
     }
 
     private Map<String, Long> refusals(Counters<LinkCounter> link) {

@@ -236,7 +236,7 @@ class ControlProtocolTest {
     @Test
     void theClientReadsEveryCounter() throws Exception {
         try (var client = ControlClient.connect(runDir)) {
-            assertThat(client.stats()).isEqualTo(new Stats(List.of(FakeDataplane.PORT), 14));
+            assertThat(client.stats()).isEqualTo(Stats.of(new FakeDataplane()));
         }
     }
 
