@@ -12,7 +12,7 @@ public final class Terminal {
         return isTerminal(1);
     }
 
-    static boolean isError() {
+    public static boolean isError() {
         return isTerminal(2);
     }
 

@@ -4,7 +4,6 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
-import java.util.PriorityQueue;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
 import java.util.random.RandomGenerator;
@@ -14,20 +13,10 @@ public final class Simulation {
     public static final long US = 1_000;
     public static final long MS = 1_000_000;
 
-    private record Due(long timeNs, long order, Runnable action) implements Comparable<Due> {
-        @Override
-        public int compareTo(Due other) {
-            return timeNs != other.timeNs
-                    ? Long.compare(timeNs, other.timeNs)
-                    : Long.compare(order, other.order);
-        }
-    }
-
-    private final PriorityQueue<Due> agenda = new PriorityQueue<>();
+    private final AlarmHeap agenda = new AlarmHeap();
     private final SplittableRandom random;
     private final SegmentAllocator memory;
     private long nowNs;
-    private long eventCount;
     private long fingerprint;
 
     /** The memory should be committed only as it is touched, as a switch wants it. */
@@ -51,7 +40,7 @@ public final class Simulation {
 
     /** How many events have been scheduled. */
     public long eventCount() {
-        return eventCount;
+        return agenda.setCount();
     }
 
     /** A hash of the time, length and end of every datagram so far. Equal runs have equal ones. */
@@ -60,20 +49,31 @@ public final class Simulation {
     }
 
     public void after(long delayNs, Runnable action) {
-        agenda.add(new Due(nowNs + delayNs, eventCount++, action));
+        Alarm once =
+                new Alarm() {
+                    @Override
+                    protected void ring() {
+                        action.run();
+                    }
+                };
+        agenda.setBy(once, nowNs + delayNs);
+    }
+
+    /** Sets an alarm for this time, unless it is set for an earlier one. */
+    public void ringBy(Alarm alarm, long timeNs) {
+        agenda.setBy(alarm, timeNs);
     }
 
     /** Runs until the condition holds, or else for this long. Returns whether it holds. */
     public boolean runUntil(BooleanSupplier condition, long mostNs) {
         long endNs = nowNs + mostNs;
         while (!condition.getAsBoolean()) {
-            Due next = agenda.peek();
-            if (next == null || next.timeNs > endNs) {
+            if (agenda.firstTimeNs() > endNs) {
                 nowNs = endNs;
                 return false;
             }
-            nowNs = agenda.remove().timeNs;
-            next.action.run();
+            nowNs = agenda.firstTimeNs();
+            agenda.removeFirst().ring();
         }
         return true;
     }

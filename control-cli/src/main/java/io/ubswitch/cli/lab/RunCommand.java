@@ -1,0 +1,70 @@
+package io.ubswitch.cli.lab;
+
+import io.ubswitch.cli.Printer;
+import io.ubswitch.daemon.control.CommandException;
+import io.ubswitch.lab.plan.Plan;
+import io.ubswitch.lab.run.Result;
+import io.ubswitch.lab.run.Runner;
+import io.ubswitch.lab.virtual.VirtualRunner;
+import io.ubswitch.status.Syndrome;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** {@code ubswitch lab run}. */
+@Command(
+        name = "run",
+        description =
+                "Runs a lab's workload, and verifies every byte. Exits 0 only if every task"
+                        + " succeeded.",
+        footer = {
+            "%nExamples:",
+            "  ubswitch lab run leaf-spine:4x2,hosts=8 --workload incast --virtual",
+            "  ubswitch lab run lab.yaml --virtual --set congestion=caqm --json"
+        })
+final class RunCommand implements Callable<Integer> {
+    @Spec private CommandSpec command;
+    @Mixin private final LabSource source = new LabSource();
+    @Mixin private final Printer printer = new Printer();
+
+    @Option(
+            names = "--virtual",
+            description =
+                    "Runs in the simulator, at the stated rates and delays. The result is the same"
+                            + " every time.")
+    private boolean isVirtual;
+
+    @Option(
+            names = "--timing",
+            description = "Adds what the run cost this machine, and its packet hops per second.")
+    private boolean showsTiming;
+
+    @Override
+    public Integer call() throws IOException {
+        Runner runner = runner();
+        Plan plan = source.read();
+        Result result;
+        try (var progress = new ProgressLine(command.commandLine().getErr())) {
+            result = runner.run(plan, progress::show);
+        }
+        printer.print(ResultJson.of(result, showsTiming), () -> ResultText.of(result, showsTiming));
+        if (!result.isSuccess()) {
+            throw new CommandException(Syndrome.COMMAND_FAILED, ResultText.failure(result));
+        }
+        return ExitCode.OK;
+    }
+
+    private Runner runner() {
+        if (!isVirtual) {
+            throw new ParameterException(
+                    command.commandLine(), "Labs run only in virtual time; add --virtual");
+        }
+        return new VirtualRunner();
+    }
+}

@@ -1,0 +1,309 @@
+package io.ubswitch.lab.virtual;
+
+import static io.ubswitch.link.Link.NO_DEADLINE;
+
+import io.ubswitch.config.QueueConfig;
+import io.ubswitch.endpoint.transport.TransportSettings;
+import io.ubswitch.fabric.topology.Topology;
+import io.ubswitch.forwarding.queue.MarkSettings;
+import io.ubswitch.forwarding.queue.QueueSettings;
+import io.ubswitch.lab.plan.Cable;
+import io.ubswitch.lab.plan.LinkEvent;
+import io.ubswitch.lab.plan.PacketFault;
+import io.ubswitch.lab.plan.Plan;
+import io.ubswitch.lab.plan.Settings;
+import io.ubswitch.lab.plan.Task;
+import io.ubswitch.lab.run.Carriage;
+import io.ubswitch.lab.sim.Simulation;
+import io.ubswitch.link.LinkOptions;
+import io.ubswitch.link.LinkSettings;
+import io.ubswitch.link.Neighbour;
+import io.ubswitch.wire.link.Plength;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/**
+ * The timers and sizes that suit a plan.
+ *
+ * <p>The protocols' own constants, such as DCQCN's round, were chosen for links of about a gigabit.
+ * So the nodes' clock counts <i>ticks</i>, which they take for nanoseconds, and runs so much faster
+ * than the lab's that the fastest link looks like one of those. It also times a 400 Gb/s wire to
+ * within a bit.
+ */
+final class Tuning {
+    static final int MTU = 4096;
+
+    /** Holds a frame of that payload, so that none is cut in two. */
+    static final int DATAGRAM_BYTES = MTU + 256;
+
+    private static final long USUAL_RATE = 1_000_000_000;
+    private static final long SECOND = 1_000_000_000;
+    private static final long MOST_TICKS = Long.MAX_VALUE / 4096;
+    private static final int LEAST_BUFFER_BYTES = 128 * 1024;
+    private static final int LEAST_LINK_WINDOW = 32;
+    private static final int MOST_LINK_WINDOW = 1024;
+    private static final int MOST_CELLS = 65_535;
+    private static final int MOST_TASK_WINDOW_BYTES = 64 << 20;
+    private static final List<Integer> ALL_LANES =
+            IntStream.range(0, LinkSettings.MAX_LANES).boxed().toList();
+
+    private final Plan plan;
+    private final Settings settings;
+    private final long ticksPerNs;
+    private final long fastestRate;
+    private final long slowestRate;
+    private final long longestDelayNs;
+    private final long smallestPayload;
+    private final int hops;
+
+    Tuning(Plan plan, Topology topology) {
+        this.plan = plan;
+        settings = plan.settings();
+        LongSummaryStatistics rates =
+                LongStream.concat(
+                                plan.cables().stream().mapToLong(Cable::bitsPerSecond),
+                                plan.events().stream()
+                                        .mapToLong(LinkEvent::bitsPerSecond)
+                                        .filter(rate -> rate > 0))
+                        .summaryStatistics();
+        fastestRate = rates.getCount() == 0 ? USUAL_RATE : rates.getMax();
+        slowestRate = Math.min(fastestRate, rates.getMin());
+        ticksPerNs = Math.ceilDiv(fastestRate, USUAL_RATE);
+        longestDelayNs = plan.cables().stream().mapToLong(this::delayNsOf).max().orElse(0);
+        smallestPayload = plan.tasks().stream().mapToLong(this::payloadOf).min().orElse(MTU);
+        hops = hopsAcross(topology);
+    }
+
+    long ticks(long ns) {
+        return ns > NO_DEADLINE / ticksPerNs ? NO_DEADLINE : ns * ticksPerNs;
+    }
+
+    long ns(long ticks) {
+        return Math.ceilDiv(ticks, ticksPerNs);
+    }
+
+    double ticksPerByte(long bitsPerSecond) {
+        return (double) Byte.SIZE * SECOND * ticksPerNs / bitsPerSecond;
+    }
+
+    /** How long a full frame takes on the fastest link. */
+    long frameNs() {
+        return Math.max(1, ns(frameTicks(fastestRate)));
+    }
+
+    /** Within this time, any link that has freed storage has returned its credit. */
+    long creditReturnTicks() {
+        return 4 * ackDelayTicks(slowestRate, longestDelayNs);
+    }
+
+    /** How long a host waits for a peer that is silent. */
+    long peerTimeoutTicks() {
+        long longestFaultNs =
+                plan.faults().stream()
+                        .mapToLong(
+                                fault ->
+                                        fault.effect() instanceof PacketFault.Script script
+                                                ? script.delayNs()
+                                                : 0)
+                        .max()
+                        .orElse(0);
+        return Math.min(
+                MOST_TICKS,
+                Math.max(
+                        ticks(SECOND + 4 * longestFaultNs),
+                        64 * Math.max(retryTicks(), usualRetryTicks())));
+    }
+
+    /** Twice what a host's links carry in a round trip, and a piece on its way for each channel. */
+    long taskWindowBytes() {
+        int channels = plan.tasks().stream().mapToInt(Task::channels).max().orElse(1);
+        double roundTripBytes =
+                2.0 * hops * (bytesIn(longestDelayNs, fastestRate) + DATAGRAM_BYTES);
+        return Math.min(
+                MOST_TASK_WINDOW_BYTES, (long) (channels * (2 * roundTripBytes + 2 * 65_536)));
+    }
+
+    /** Empty for a link without flow control. */
+    Optional<LinkSettings> link(Cable cable, Neighbour self) {
+        boolean isSlowed = plan.events().stream().anyMatch(event -> event.bitsPerSecond() > 0);
+        return settings.get(Settings.FLOW_CONTROL) == Settings.FlowControl.NONE
+                ? Optional.empty()
+                : Optional.of(
+                        link(
+                                cable.bitsPerSecond(),
+                                isSlowed ? slowestRate : cable.bitsPerSecond(),
+                                delayNsOf(cable),
+                                self));
+    }
+
+    /** Between an endpoint and its own switch. */
+    LinkSettings innerLink(Neighbour self) {
+        return link(fastestRate, fastestRate, 0, self);
+    }
+
+    QueueSettings queues() {
+        QueueConfig usual = QueueConfig.DEFAULT;
+        long chosen = settings.get(Settings.BUFFER);
+        int limitBytes = chosen == Settings.AUTOMATIC ? usual.limitBytes() : (int) chosen;
+        return new QueueSettings(
+                limitBytes,
+                priorityLanes(ALL_LANES),
+                settings.get(Settings.WEIGHTS),
+                new MarkSettings(
+                        Math.min(usual.markFromBytes(), limitBytes / 4),
+                        Math.min(usual.markAllBytes(), limitBytes),
+                        false),
+                QueueSettings.UNPACED);
+    }
+
+    /** With retransmission off, the first wait is the last. */
+    TransportSettings transport() {
+        long peer = peerTimeoutTicks();
+        long first =
+                settings.get(Settings.RETRANSMISSION) == Settings.Repair.OFF ? peer : retryTicks();
+        return new TransportSettings(
+                MTU,
+                TransportSettings.LARGEST_WINDOW,
+                Math.min(Simulation.MS, first / 4),
+                new TransportSettings.Timeouts(first, first, Math.max(first, peer / 16), peer),
+                Carriage.congestionControl(settings),
+                priorityLanes(
+                        plan.tasks().stream()
+                                .map(task -> laneOf(task.priority()))
+                                .distinct()
+                                .sorted()
+                                .toList()),
+                settings.get(Settings.WEIGHTS));
+    }
+
+    /** The priorities past the last lane share it. */
+    List<Integer> laneByPriority() {
+        return ALL_LANES.stream().map(this::laneOf).toList();
+    }
+
+    private int laneOf(int priority) {
+        return Math.min(priority, settings.get(Settings.LANES) - 1);
+    }
+
+    private List<Integer> priorityLanes(List<Integer> lanes) {
+        return settings.get(Settings.SCHEDULER) == Settings.Scheduler.PRIORITY ? lanes : List.of();
+    }
+
+    private LinkSettings link(long rate, long leastRate, long delayNs, Neighbour self) {
+        double roundTripBytes = 2 * (bytesIn(delayNs, rate) + DATAGRAM_BYTES);
+        long chosen = settings.get(Settings.BUFFER);
+        int laneBytes =
+                (int)
+                        (chosen == Settings.AUTOMATIC
+                                ? Math.clamp(
+                                        3 * roundTripBytes,
+                                        LEAST_BUFFER_BYTES,
+                                        Settings.MAX_BUFFER_BYTES)
+                                : chosen);
+        int lanes = settings.get(Settings.LANES);
+        int cellShift = 3;
+        while ((long) lanes * laneBytes / (Plength.FLIT_BYTES << cellShift) > MOST_CELLS) {
+            cellShift++;
+        }
+        int window =
+                Math.clamp(
+                        (long) (2 * roundTripBytes / smallestPayload),
+                        LEAST_LINK_WINDOW,
+                        MOST_LINK_WINDOW);
+        long ackDelay = ackDelayTicks(leastRate, delayNs);
+        long keepAlive = Math.min(MOST_TICKS, Math.max(ticks(SECOND / 4), 16 * ackDelay));
+        return new LinkSettings(
+                lanes,
+                laneBytes,
+                1 << cellShift,
+                DATAGRAM_BYTES,
+                Integer.MAX_VALUE,
+                window * DATAGRAM_BYTES,
+                ackDelay,
+                keepAlive,
+                16 * keepAlive,
+                new LinkOptions(
+                        self,
+                        settings.get(Settings.FLOW_CONTROL) == Settings.FlowControl.SHARED,
+                        LinkOptions.NEVER_QUIET,
+                        null));
+    }
+
+    private long retryTicks() {
+        long chosen = settings.get(Settings.RETRY_TIMEOUT);
+        return chosen == Settings.AUTOMATIC ? usualRetryTicks() : ticks(chosen);
+    }
+
+    /** Longer than a round trip through a full buffer at every hop. */
+    private long usualRetryTicks() {
+        double bufferBytes = Math.max(LEAST_BUFFER_BYTES, settings.get(Settings.BUFFER));
+        double ticks =
+                4.0
+                        * hops
+                        * (2.0 * ticks(longestDelayNs) + bufferBytes * ticksPerByte(slowestRate));
+        return Math.clamp(
+                (long) ticks, TransportSettings.Timeouts.defaults(0).firstNs(), MOST_TICKS);
+    }
+
+    /** A link polls its peer after twice this, so it exceeds a round trip. */
+    private long ackDelayTicks(long rate, long delayNs) {
+        return Math.min(MOST_TICKS / 16, 2 * ticks(delayNs) + 16 * frameTicks(rate));
+    }
+
+    private long frameTicks(long rate) {
+        return (long) (DATAGRAM_BYTES * ticksPerByte(rate));
+    }
+
+    private long delayNsOf(Cable cable) {
+        return cable.delayNs()
+                + Math.max(
+                        plan.nodes().get(cable.one().node()).forwardDelayNs(),
+                        plan.nodes().get(cable.other().node()).forwardDelayNs());
+    }
+
+    private long payloadOf(Task task) {
+        int usual =
+                task.operation().bypasses()
+                        ? Math.min(
+                                settings.get(Settings.LOAD_SIZE), settings.get(Settings.STORE_SIZE))
+                        : MTU;
+        return Math.clamp(task.bytes(), 64, usual);
+    }
+
+    private static double bytesIn(long ns, long bitsPerSecond) {
+        return (double) ns * bitsPerSecond / Byte.SIZE / SECOND;
+    }
+
+    /**
+     * The distance to the farthest node from the first of each island, which is at least half the
+     * diameter.
+     */
+    private static int hopsAcross(Topology topology) {
+        int[] distances = new int[topology.nodeCount()];
+        var reached = new ArrayDeque<Integer>();
+        for (int first = 0; first < distances.length; first++) {
+            if (distances[first] == 0) {
+                distances[first] = 1;
+                reached.add(first);
+            }
+            while (!reached.isEmpty()) {
+                int node = reached.remove();
+                for (int next :
+                        topology.linkedPorts(node)
+                                .map(port -> topology.peer(node, port))
+                                .toArray()) {
+                    if (distances[next] == 0) {
+                        distances[next] = distances[node] + 1;
+                        reached.add(next);
+                    }
+                }
+            }
+        }
+        return Math.max(1, Arrays.stream(distances).max().orElse(0) - 1);
+    }
+}

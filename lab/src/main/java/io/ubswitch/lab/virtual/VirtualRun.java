@@ -1,0 +1,142 @@
+package io.ubswitch.lab.virtual;
+
+import io.ubswitch.fabric.routing.Tables;
+import io.ubswitch.lab.plan.Plan;
+import io.ubswitch.lab.plan.Settings;
+import io.ubswitch.lab.run.Piece;
+import io.ubswitch.lab.run.Reach;
+import io.ubswitch.lab.run.Result;
+import io.ubswitch.lab.run.Runner;
+import io.ubswitch.lab.run.TaskDriver;
+import io.ubswitch.lab.sim.Alarm;
+import io.ubswitch.lab.sim.Simulation;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One run: brings the links up and sets up the channels, and then times the workload. */
+final class VirtualRun {
+    private static final int EVENTS_BETWEEN_REPORTS = 1 << 14;
+
+    /** The clock must not wrap, whatever timer is added to it. */
+    private static final long LAST_TICK = Long.MAX_VALUE / 4;
+
+    private final Plan plan;
+    private final Consumer<Runner.Progress> listener;
+    private final Tuning tuning;
+    private final Simulation simulation;
+    private final FaultRules faults;
+    private final Fabric fabric;
+    private final TaskDriver driver;
+    private final DeadlockWatch deadlock;
+    private final Alarm taskAlarm =
+            new Alarm() {
+                @Override
+                protected void ring() {
+                    driver.poll(nowNs());
+                    awaitNextTask();
+                }
+            };
+    private @Nullable Meter meter;
+    private int events;
+
+    VirtualRun(Plan plan, Tables tables, Consumer<Runner.Progress> listener) {
+        this.plan = plan;
+        this.listener = listener;
+        tuning = new Tuning(plan, tables.topology());
+        simulation = new Simulation(plan.settings().get(Settings.SEED), new Slab());
+        faults = new FaultRules(plan, tuning, simulation);
+        fabric = new Fabric(plan, tables, tuning, simulation, faults);
+        deadlock = new DeadlockWatch(simulation, fabric, tuning);
+        driver = new TaskDriver(plan, tuning.taskWindowBytes(), simulation.memory(), this::post);
+        fabric.hosts().forEach(host -> host.serve(driver.payloads(), this::onCompletion));
+        Reach.forEachStranded(plan.tasks(), tables, driver::refuse);
+    }
+
+    Result run() {
+        prepare();
+        long wallBeforeNs = System.nanoTime();
+        long cpuBeforeNs = cpuNs();
+        var measured = new Meter(plan, tuning, simulation, fabric);
+        meter = measured;
+        faults.begin(driver::isRunning);
+        new LinkChanges(plan, tuning, simulation, fabric).begin();
+        driver.start();
+        awaitNextTask();
+        runUntil(driver::isDone);
+        if (!driver.isDone()) {
+            driver.abandon(
+                    deadlock.hasStruck()
+                            ? "the fabric is deadlocked"
+                            : "the run is longer than the clock can count",
+                    nowNs());
+        }
+        var effort = new Result.Effort(System.nanoTime() - wallBeforeNs, cpuNs() - cpuBeforeNs);
+        List<Result.LinkLoad> links = measured.links();
+        List<Result.Sample> timeline = measured.timeline();
+        Result.Totals totals = measured.totals(faults.lostCount());
+        if (driver.results().stream().anyMatch(task -> task.outcome() == Result.Outcome.FAILED)) {
+            // Traffic elsewhere may have kept a deadlock from being seen until its victims timed
+            // out.
+            simulation.runUntil(deadlock::hasStruck, 8 * tuning.creditReturnTicks());
+        }
+        return new Result(
+                plan,
+                true,
+                driver.results(),
+                links,
+                timeline,
+                totals,
+                deadlock.cycle(),
+                plan.ignored(),
+                effort);
+    }
+
+    private void prepare() {
+        while (!fabric.isUp()) {
+            if (simulation.nowNs() > tuning.peerTimeoutTicks()) {
+                throw new IllegalStateException("a link did not come up");
+            }
+            simulation.run(tuning.creditReturnTicks());
+        }
+        driver.prepare();
+        runUntil(driver::isPrepared);
+        simulation.run(Simulation.MS + tuning.creditReturnTicks()); // The last acknowledgements.
+    }
+
+    private void runUntil(BooleanSupplier isOver) {
+        simulation.runUntil(
+                () -> {
+                    if (++events % EVENTS_BETWEEN_REPORTS == 0) {
+                        listener.accept(driver.progress(nowNs()));
+                    }
+                    return deadlock.hasStruck() || isOver.getAsBoolean();
+                },
+                LAST_TICK - simulation.nowNs());
+    }
+
+    private void post(Piece piece) {
+        fabric.host(piece.task().source()).post(piece, fabric.host(piece.task().destination()));
+    }
+
+    private void onCompletion(Piece piece, @Nullable String failure) {
+        driver.onCompletion(piece, failure, nowNs());
+        awaitNextTask();
+    }
+
+    private void awaitNextTask() {
+        if (meter != null) {
+            simulation.ringBy(taskAlarm, meter.ticksAt(driver.deadlineNs()));
+        }
+    }
+
+    private long nowNs() {
+        return meter == null ? 0 : meter.nowNs();
+    }
+
+    private static long cpuNs() {
+        return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+    }
+}

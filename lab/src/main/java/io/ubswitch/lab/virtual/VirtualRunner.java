@@ -1,0 +1,38 @@
+package io.ubswitch.lab.virtual;
+
+import io.ubswitch.daemon.control.CommandException;
+import io.ubswitch.fabric.routing.Tables;
+import io.ubswitch.lab.plan.Plan;
+import io.ubswitch.lab.plan.Routes;
+import io.ubswitch.lab.run.Result;
+import io.ubswitch.lab.run.Runner;
+import io.ubswitch.status.Syndrome;
+import java.util.function.Consumer;
+
+/**
+ * Runs a plan in one thread, on a clock that jumps. Equal plans have equal results, but for their
+ * effort.
+ */
+public final class VirtualRunner implements Runner {
+    @Override
+    public Result run(Plan plan, Consumer<Progress> listener) throws CommandException {
+        try {
+            return new VirtualRun(plan, tablesOf(plan), listener).run();
+        } catch (OutOfMemoryError e) {
+            throw new CommandException(
+                    Syndrome.COMMAND_FAILED,
+                    "the lab does not fit in memory (%s); make it smaller, or give Java more, as in UBSWITCH_JAVA_OPTS=-Xmx16g"
+                            .formatted(e.getMessage()),
+                    e);
+        }
+    }
+
+    private static Tables tablesOf(Plan plan) throws CommandException {
+        try {
+            return Routes.of(plan);
+        } catch (IllegalArgumentException e) {
+            throw new CommandException(
+                    Syndrome.CONFIG_INVALID, plan.name() + ": " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package io.ubswitch.lab.virtual;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ubswitch.lab.sim.Alarm;
+import io.ubswitch.lab.sim.Simulation;
+import io.ubswitch.link.DatagramSink;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One direction of a link. It sends one datagram after another at its rate, and each arrives a
+ * delay after its last bit.
+ */
+final class Wire extends Alarm implements DatagramSink {
+    private final Simulation simulation;
+    private final Datagram.Pool pool;
+    private final long delayTicks;
+    private @Nullable Station receiver;
+    private int receiverPort;
+    private double ticksPerByte;
+    private long freeTicks;
+    private long busyTicks;
+    private @Nullable Datagram first;
+    private @Nullable Datagram last;
+
+    Wire(Simulation simulation, Datagram.Pool pool, double ticksPerByte, long delayTicks) {
+        this.simulation = simulation;
+        this.pool = pool;
+        this.ticksPerByte = ticksPerByte;
+        this.delayTicks = delayTicks;
+    }
+
+    void leadTo(Station station, int port) {
+        receiver = station;
+        receiverPort = port;
+    }
+
+    /** It holds for what is sent from now on. */
+    void setTicksPerByte(double value) {
+        ticksPerByte = value;
+    }
+
+    long ticksFor(int bytes) {
+        return (long) Math.ceil(bytes * ticksPerByte);
+    }
+
+    /** When it will have sent all that it was given. */
+    long freeTicks() {
+        return freeTicks;
+    }
+
+    /** How long it has spent sending. */
+    long busyTicks() {
+        return busyTicks;
+    }
+
+    void loseAll() {
+        while (first != null) {
+            pool.giveBack(removeFirst(first));
+        }
+    }
+
+    @Override
+    public void send(MemorySegment buffer, long offset, int length) {
+        long ticks = ticksFor(length);
+        busyTicks += ticks;
+        freeTicks = Math.max(freeTicks, simulation.nowNs()) + ticks;
+        Datagram datagram = pool.copyOf(buffer, offset, length);
+        datagram.arrivalTicks = freeTicks + delayTicks;
+        if (last == null) {
+            first = datagram;
+            simulation.ringBy(this, datagram.arrivalTicks);
+        } else {
+            last.next = datagram;
+        }
+        last = datagram;
+    }
+
+    @Override
+    public void flush() {}
+
+    @Override
+    protected void ring() {
+        if (first != null && first.arrivalTicks <= simulation.nowNs()) {
+            Datagram arrived = removeFirst(first);
+            requireNonNull(receiver).receive(receiverPort, arrived.bytes, arrived.length);
+            pool.giveBack(arrived);
+        }
+        if (first != null) {
+            simulation.ringBy(this, first.arrivalTicks);
+        }
+    }
+
+    private Datagram removeFirst(Datagram head) {
+        first = head.next;
+        last = first == null ? null : last;
+        return head;
+    }
+}
