@@ -14,6 +14,7 @@ import io.ubswitch.cli.inspect.CaptureCommand;
 import io.ubswitch.cli.inspect.DropsCommand;
 import io.ubswitch.cli.inspect.EventsCommand;
 import io.ubswitch.cli.inspect.TraceCommand;
+import io.ubswitch.cli.lab.LabCommand;
 import io.ubswitch.daemon.Version;
 import io.ubswitch.daemon.control.ControlClient;
 import java.io.FileDescriptor;
@@ -61,6 +62,7 @@ public final class Main {
                     SendCommand.class,
                     ExplainCommand.class,
                     DecodeCommand.class,
+                    LabCommand.class,
                     DemoCommand.class,
                     CompletionCommand.class,
                     CommandLine.HelpCommand.class);
