@@ -25,6 +25,8 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "config",
         description = "Shows, compares, replaces and rolls back the running config.",
+        footerHeading = Examples.HEADING,
+        footer = "  ubswitch config history",
         subcommands = {
             ConfigCommand.Show.class,
             ConfigCommand.Check.class,

@@ -13,6 +13,7 @@ import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Model.ArgGroupSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParseResult;
 
 /** Gives a command one option for each config key, so that {@code rate: X} is {@code --rate X}. */
 final class KeyOptions {
@@ -74,8 +75,10 @@ final class KeyOptions {
     /** The values that the last parse gave these keys. */
     static Map<String, String> given(CommandSpec command, List<Key> keys) {
         Map<String, String> values = new LinkedHashMap<>();
+        // An option in a group keeps its value through later parses, so it cannot be asked.
+        ParseResult parsed = command.commandLine().getParseResult();
         for (Key key : keys) {
-            String text = command.findOption("--" + key.name()).getValue();
+            String text = parsed.matchedOptionValue("--" + key.name(), null);
             if (text != null) {
                 values.put(key.name(), key.shape() == Key.Shape.PATH ? absolute(text) : text);
             }

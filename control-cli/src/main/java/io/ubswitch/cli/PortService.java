@@ -23,7 +23,7 @@ final class PortService {
             name = "drain",
             description =
                     "Moves traffic to other ports, and waits until what is queued is delivered. The"
-                            + " link stays up.",
+                        + " link stays up, and still serves destinations that have no other port.",
             footerHeading = Examples.HEADING,
             footer = "  ubswitch port drain b --timeout 5s")
     static final class Drain extends Withdrawal {
@@ -87,8 +87,10 @@ final class PortService {
                 if (System.nanoTime() - deadlineNs >= 0) {
                     throw new CommandException(
                             Syndrome.DRAIN_TIMEOUT,
-                            ("port %s is still draining after %s, and goes on doing so; run this"
-                                            + " again to wait longer, or 'port enable' to give up")
+                            ("port %s is still draining after %s, and goes on doing so; it carries"
+                                 + " on where it is the only way to a destination, so give those"
+                                 + " routes another port, use 'port disable', or wait longer with"
+                                 + " --timeout")
                                     .formatted(Values.quote(port.name()), Values.format(timeout)));
                 }
                 LockSupport.parkNanos(POLL_INTERVAL.toNanos());
@@ -98,7 +100,7 @@ final class PortService {
         private boolean isDraining(ControlClient daemon) throws IOException {
             for (JsonObject status : PortViews.statuses(daemon)) {
                 if (status.text("name").equals(port.name())) {
-                    return status.has("drain") && status.text("drain").equals("draining");
+                    return status.text("drain").equals("draining");
                 }
             }
             return false;

@@ -95,7 +95,7 @@ final class PortViews {
 
     /** Why routes avoid the port, if they do. */
     private static Optional<String> remark(JsonObject port, Optional<LinkStatus> link) {
-        return switch (port.has("drain") ? port.text("drain") : "none") {
+        return switch (port.text("drain")) {
             case "draining" -> Optional.of("draining");
             case "drained" -> Optional.of(port.text("admin"));
             case "peer" -> Optional.of("drained by peer");

@@ -7,7 +7,11 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 /** {@code ubswitch stats}. */
-@Command(name = "stats", description = "Shows each port's counters, and why frames were dropped.")
+@Command(
+        name = "stats",
+        description = "Shows each port's counters, and why frames were dropped.",
+        footerHeading = Examples.HEADING,
+        footer = "  ubswitch stats --json")
 final class StatsCommand extends DaemonCommand {
     @Mixin private Printer printer;
 

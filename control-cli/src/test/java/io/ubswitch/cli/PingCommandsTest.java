@@ -225,7 +225,7 @@ class PingCommandsTest {
         Child ping = lab.start("ping", new Program("ubswitch", Main.class.getName()), arguments);
         ping.awaitText(sign);
 
-        assertThat(run(near, "route add 0x900 --via a").status()).isZero();
+        assertThat(run(near, "route add 0x90%d --via a".formatted(status)).status()).isZero();
 
         assertThat(ping.stop()).isEqualTo(status);
         assertThat(ping.output())

@@ -4,6 +4,7 @@ import io.ubswitch.cli.PortTables;
 import io.ubswitch.cli.Table;
 import io.ubswitch.config.PortType;
 import io.ubswitch.config.Values;
+import io.ubswitch.daemon.Json;
 import io.ubswitch.endpoint.Context;
 import io.ubswitch.endpoint.Opcode;
 import io.ubswitch.lab.Child;
@@ -18,6 +19,8 @@ import java.io.InterruptedIOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
@@ -35,6 +38,7 @@ final class Demo {
     private final Program target;
     private final Series bulk;
     private final Series small;
+    private final List<Map<String, Object>> results = new ArrayList<>();
     private long checkedBytes;
     private long wrongBytes;
 
@@ -45,8 +49,8 @@ final class Demo {
         this.small = small;
     }
 
-    /** Returns only if every byte was verified. */
-    void run() throws IOException {
+    /** Returns the figures as JSON, and only if every byte was verified. */
+    Map<String, Object> run() throws IOException {
         say("Starting a switch and two endpoints on loopback\n");
         try (var lab = Lab.open()) {
             Fabric fabric = lab.onFreePorts(ports -> start(lab, ports));
@@ -65,6 +69,7 @@ final class Demo {
                 "Next: 'ubperf write_bw --local' measures at full speed, and 'ubswitchd --config"
                         + " FILE'");
         say("runs a switch of your own.");
+        return Json.object("verified_bytes", checkedBytes, "results", results);
     }
 
     private Fabric start(Lab lab, FreePorts ports) throws IOException {
@@ -83,12 +88,12 @@ final class Demo {
             say(
                     "Throughput from a to b: blocks of %d KiB, %d at a time, once warm\n"
                             .formatted(bulk.blockBytes() >> 10, bulk.depth()));
-            showScores(initiator.run(bulk), "MiB/s", "Gbit/s", Demo::throughput);
+            showScores(measure(initiator, bulk), "MiB/s", "Gbit/s", Demo::throughput);
 
             say(
                     "Latency: blocks of %d bytes, from posting to completion (a round trip)\n"
                             .formatted(small.blockBytes()));
-            showScores(initiator.run(small), "MEDIAN us", "99% us", Demo::latency);
+            showScores(measure(initiator, small), "MEDIAN us", "99% us", Demo::latency);
 
             say("The switch's counters, as 'ubswitch stats' shows them\n");
             showIndented(PortTables.counters(fabric.daemon().ports()));
@@ -97,6 +102,21 @@ final class Demo {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("interrupted");
         }
+    }
+
+    private Map<Opcode, Score> measure(Initiator initiator, Series series)
+            throws IOException, InterruptedException {
+        Map<Opcode, Score> scores = initiator.run(series);
+        scores.forEach(
+                (operation, score) ->
+                        results.add(
+                                Json.object(
+                                        "operation", operation.name().toLowerCase(Locale.ROOT),
+                                        "bytes", series.blockBytes(),
+                                        "mib_per_s", score.bytesPerSecond() / MIB,
+                                        "p50_us", score.latencyUs(50),
+                                        "p99_us", score.latencyUs(99))));
+        return scores;
     }
 
     private void showProcesses(Fabric fabric) {

@@ -137,7 +137,8 @@ final class CommandPage {
     }
 
     private static List<String> footer(CommandSpec command) {
-        return rendered(command.usageMessage().footer())
+        return (command.usageMessage().footerHeading().formatted()
+                        + rendered(command.usageMessage().footer()))
                 .lines()
                 .map(line -> line.replaceFirst("^Examples?: ?", "  "))
                 .filter(line -> !line.isBlank())
