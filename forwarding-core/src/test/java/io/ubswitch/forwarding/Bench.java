@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 
 /** A switch of a {@link Fabric}, with a host or another switch on each port. */
 final class Bench {
@@ -33,6 +34,7 @@ final class Bench {
     Switch core;
     SwitchAgent agent;
     final List<Reply> replies = new ArrayList<>();
+    private final List<SwitchPort> removed = new ArrayList<>();
 
     Bench(Fabric fabric) {
         this.fabric = fabric;
@@ -87,17 +89,22 @@ final class Bench {
 
     /** Makes the switch, and routes each host's CNA to it. */
     void assemble() {
-        var ports = hosts.stream().map(Host::portSettings).toList();
-        var settings =
-                new SwitchSettings(
-                        "sw" + index,
-                        OWN_CNA + index,
-                        queueTimeoutNs,
-                        isAdaptive,
-                        shardCount,
-                        ports);
+        var settings = settings(hosts.stream().map(Host::portSettings).toList());
+        removed.clear();
         core = new Switch(settings, Arena.ofAuto(), _ -> fabric.isWoken = true);
         hosts.forEach(host -> route(Prefix.cna(host.cna(), 24), host));
+    }
+
+    /** Changes or adds one port of the running switch, and takes up this bench's fields. */
+    void setPort(int number, PortSettings port) {
+        List<PortSettings> ports = new ArrayList<>(core.settings().ports());
+        if (number == ports.size()) {
+            ports.add(port);
+        } else if (!ports.set(number, port).name().equals(port.name())) {
+            removed.add(core.port(number));
+        }
+        core.shards().forEach(shard -> shard.advanceTo(fabric.nowNs));
+        core.prepare(settings(ports)).apply();
     }
 
     void route(Prefix prefix, Host... via) {
@@ -135,7 +142,9 @@ final class Bench {
     }
 
     long total(PortCounter counter) {
-        return core.ports().stream().mapToLong(port -> port.counters().get(counter)).sum();
+        return Stream.concat(core.ports().stream(), removed.stream())
+                .mapToLong(port -> port.counters().get(counter))
+                .sum();
     }
 
     /** The reasons that are not zero, over all ports. */
@@ -148,12 +157,20 @@ final class Bench {
     /** Every frame is accounted for, and every page and credit is back. */
     void assertAtRest() {
         long dropped = drops().values().stream().mapToLong(Long::longValue).sum();
+        for (DropReason reason : DropReason.values()) {
+            dropped += removed.stream().mapToLong(port -> port.drops().get(reason)).sum();
+        }
         assertThat(total(PortCounter.RX_FRAMES) + total(PortCounter.ORIGINATED_FRAMES))
                 .isEqualTo(
                         total(PortCounter.TX_FRAMES) + total(PortCounter.LOCAL_FRAMES) + dropped);
         assertThat(total(PortCounter.QUEUED_BYTES)).isZero();
         assertThat(core.shards()).allMatch(shard -> shard.pages().pagesInUse() == 0);
         hosts.forEach(Host::assertAllCreditIsBack);
+    }
+
+    private SwitchSettings settings(List<PortSettings> ports) {
+        return new SwitchSettings(
+                "sw" + index, OWN_CNA + index, queueTimeoutNs, isAdaptive, shardCount, ports);
     }
 
     private Host add(boolean isReliable) {

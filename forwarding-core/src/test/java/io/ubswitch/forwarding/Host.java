@@ -43,6 +43,7 @@ final class Host implements LinkListener {
     Partitions partitions = Partitions.OPEN;
     LaneMaps lanes = LaneMaps.NONE;
     boolean isTrusted = true;
+    boolean isDrained;
 
     /** Set if this is no host but one end of a link between switches. */
     Host otherEnd;
@@ -77,13 +78,23 @@ final class Host implements LinkListener {
 
     PortSettings portSettings() {
         restart();
+        return currentSettings();
+    }
+
+    /** Puts this host's fields in force on its port, whose link goes on. */
+    void reconfigure() {
+        bench.setPort(index, currentSettings());
+    }
+
+    private PortSettings currentSettings() {
         return new PortSettings(
                 "p" + index,
                 fromSwitch,
                 (sink, listener) -> link(LINK.withOptions(switchOptions()), sink, listener),
                 isReliable ? 16L * LANE_BYTES : 0,
                 new PortPolicy(partitions, lanes, isTrusted),
-                queues);
+                queues,
+                isDrained);
     }
 
     void joinTo(Host other) {

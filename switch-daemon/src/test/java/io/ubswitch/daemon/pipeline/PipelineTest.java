@@ -10,6 +10,7 @@ import io.ubswitch.config.Destination;
 import io.ubswitch.config.Route;
 import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.daemon.PortStatus;
+import io.ubswitch.forwarding.DrainState;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
@@ -17,6 +18,7 @@ import java.net.InetSocketAddress;
 import java.net.SocketException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -166,11 +168,149 @@ class PipelineTest {
         await().ignoreExceptions().until(() -> forwardingThreadsCpus().isEmpty());
     }
 
-    private Pipeline start(String settings, String... ports) throws Exception {
+    @Test
+    void portsComeAndGoWhileTheOthersKeepTheirNumbersAndCounts() throws Exception {
+        var a = new Peer("127.0.0.1");
+        var b = new Peer("127.0.0.1");
+        var c = new Peer("127.0.0.1");
+        String cpus = "cpus: " + Affinity.getAffinity().stream().limit(2).boxed().toList();
+        Pipeline pipeline = start(cpus, c.port("c"), a.port("a"), b.port("b"));
+
+        for (int round = 0; round < 10; round++) {
+            a.send(FRAME);
+            change(pipeline, "", a.port("a"), b.port("b"));
+            assertThat(pipeline.portNumber("c")).isEmpty();
+            change(pipeline, "adaptive: true", a.port("a"), b.port("b"), c.port("c"));
+            c.send(FRAME);
+            assertThat(List.of(b.receive(), b.receive())).containsOnly(FRAME);
+        }
+
+        assertThat(Stream.of("a", "b", "c").map(name -> pipeline.portNumber(name).orElseThrow()))
+                .containsExactly(1, 2, 0);
+        assertThat(pipeline.ports()).extracting(PortStatus::name).containsExactly("a", "b", "c");
+        assertThat(pipeline.ports()).extracting(PortStatus::rxFrames).containsExactly(10L, 0L, 1L);
+    }
+
+    @Test
+    void twoPortsSwapTheirAddresses() throws Exception {
+        var a = new Peer("127.0.0.1");
+        var b = new Peer("127.0.0.1");
+        Pipeline pipeline = start("", a.port("a"), b.port("b"));
+
+        change(pipeline, "", b.port("a"), a.port("b"));
+        b.send(FRAME);
+
+        assertThat(a.receive()).isEqualTo(FRAME);
+    }
+
+    @Test
+    void aChangeThatFailsOrIsAbandonedLeavesNothingBehind() throws Exception {
+        var a = new Peer("127.0.0.1");
+        var b = new Peer("127.0.0.1");
+        var c = new Peer("127.0.0.1");
+        Pipeline pipeline = start("", a.port("a"), b.port("b"));
+        String taken = "{name: d, listen: '127.0.0.1:%d', peer: '127.0.0.1:1'}";
+        String keyless =
+                "{name: a, listen: '127.0.0.1:%d', peer: '127.0.0.1:1', key-file: /no/key}";
+
+        assertThatThrownBy(
+                        () ->
+                                change(
+                                        pipeline,
+                                        "",
+                                        b.port("b"),
+                                        c.port("c"),
+                                        taken.formatted(a.socket.getLocalPort())))
+                .hasMessageStartingWith("port d: cannot listen on 127.0.0.1:");
+        assertThatThrownBy(
+                        () ->
+                                change(
+                                        pipeline,
+                                        "",
+                                        b.port("b"),
+                                        keyless.formatted(a.switchAddress.getPort())))
+                .hasMessageStartingWith("port a: ")
+                .hasMessageContaining("/no/key");
+        pipeline.prepare(parse("", b.port("b"), c.port("c")), Map.of()).close();
+
+        new DatagramSocket(c.switchAddress).close();
+        a.send(FRAME);
+        assertThat(b.receive()).isEqualTo(FRAME);
+        assertThat(pipeline.ports()).extracting(PortStatus::name).containsExactly("a", "b");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void disablingOrStoppingFirstDeliversWhatIsQueued(boolean stops) throws Exception {
+        var a = new Peer("127.0.0.1");
+        var b = new Peer("127.0.0.1");
+        Pipeline pipeline =
+                start("queue-timeout: off", a.port("a"), with(b.port("b"), "rate: 64kbit"));
+        for (int frame = 0; frame < 50; frame++) {
+            a.send(FRAME);
+        }
+        await().pollInterval(Duration.ofMillis(1))
+                .until(() -> pipeline.ports().getFirst().rxFrames() == 50);
+
+        if (stops) {
+            opened.remove(pipeline);
+            pipeline.close();
+        } else {
+            change(
+                    pipeline,
+                    "queue-timeout: off",
+                    a.port("a"),
+                    with(b.port("b"), "admin: disabled"));
+            assertThat(pipeline.ports().getLast().up()).isFalse();
+            await().until(() -> pipeline.drainState("b") == DrainState.DRAINED);
+        }
+
+        assertThat(pipeline.ports().getLast().txFrames()).isEqualTo(50);
+        assertThat(b.receive()).isEqualTo(FRAME);
+        new DatagramSocket(b.switchAddress).close();
+    }
+
+    @Test
+    void onlyNewLinkTermsRestartALink() throws Exception {
+        String link = "{name: b, listen: '127.0.0.1:%d', peer: '127.0.0.1:%d', link-timeout: 1h}";
+        int nearPort = freeAddress("127.0.0.1").getPort();
+        int farPort = freeAddress("127.0.0.1").getPort();
+        String near = link.formatted(nearPort, farPort);
+        Pipeline pipeline = start("", near);
+        Pipeline other = start("", link.formatted(farPort, nearPort));
+        await().until(() -> pipeline.ports().getFirst().up());
+
+        change(pipeline, "cna: 5", with(near, "npi: [3], rate: 1gbit, admin: drained"));
+        await().until(() -> pipeline.drainState("b") == DrainState.DRAINED);
+        assertThat(other.drainState("b")).isEqualTo(DrainState.PEER);
+        assertThat(pipeline.ports().getFirst().linkUps()).isOne();
+
+        change(pipeline, "", with(near, "lanes: 2"));
+        await().until(() -> pipeline.ports().getFirst().linkUps() == 2);
+        await().until(() -> other.drainState("b") == DrainState.NONE);
+        assertThat(pipeline.answersWithin(Duration.ofSeconds(20))).isTrue();
+    }
+
+    private static String with(String port, String keys) {
+        return port.replace("}", ", " + keys + "}");
+    }
+
+    private static SwitchConfig parse(String settings, String... ports) throws Exception {
         String text =
                 "name: sw\n%s\nports: [%s]\nroutes: [{to: 0x000202, via: b}]"
                         .formatted(settings, String.join(", ", ports));
-        config = ConfigReader.parse(text, "test");
+        return ConfigReader.parse(text, "test");
+    }
+
+    private static void change(Pipeline pipeline, String settings, String... ports)
+            throws Exception {
+        try (var change = pipeline.prepare(parse(settings, ports), Map.of())) {
+            change.apply();
+        }
+    }
+
+    private Pipeline start(String settings, String... ports) throws Exception {
+        config = parse(settings, ports);
         Pipeline pipeline = Pipeline.start(config);
         opened.add(pipeline);
         return pipeline;
