@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.ubswitch.daemon.PortStatus;
+import io.ubswitch.endpoint.Access;
 import io.ubswitch.endpoint.Completion;
 import io.ubswitch.endpoint.Context;
 import io.ubswitch.endpoint.Jetty;
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.Test;
 /** Four real daemons. Every frame that a leaf sends to a spine must reach the other leaf. */
 @Tag("long")
 class RollingRestartTest {
+    private static final int TOKEN = 7;
     private static final int IN_FLIGHT = 64;
     private static final int WRITE_BYTES = 1024;
 
@@ -73,7 +75,8 @@ class RollingRestartTest {
             await().atMost(PATIENCE).until(() -> total(leaves, port -> port.up() ? 1 : 0) == 4);
             try (Context initiator = host(1);
                     Context target = host(2)) {
-                Responder.serve(target);
+                target.register(Arena.ofAuto().allocate(WRITE_BYTES, 64), TOKEN, Access.WRITE)
+                        .publish("sink");
                 List<FutureTask<Void>> writers =
                         List.of(
                                 startWriter(initiator, TransportMode.CTP),
@@ -110,7 +113,7 @@ class RollingRestartTest {
                         .routing(Routing.PER_PACKET_SHORTEST)
                         .create();
         Segment source = context.register(Arena.ofAuto().allocate(WRITE_BYTES));
-        RemoteSegment remote = context.importSegment(2, Responder.NAME, Responder.TOKEN, PATIENCE);
+        RemoteSegment remote = context.importSegment(2, "sink", TOKEN, PATIENCE);
         var writer =
                 new FutureTask<Void>(
                         () -> {

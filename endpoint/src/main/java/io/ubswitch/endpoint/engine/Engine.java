@@ -306,6 +306,11 @@ public final class Engine {
         }
 
         @Override
+        public void onPeerDrain() {
+            tryOtherPorts();
+        }
+
+        @Override
         public void onDown(DownCause cause) {
             if (cause == DownCause.PROTOCOL_ERROR) {
                 onFailure(Syndrome.LINK_PROTOCOL_ERROR);
@@ -322,9 +327,13 @@ public final class Engine {
             environment.events.raise(EventKind.PORT_DOWN, port, cause, 0);
         }
 
-        /** Another port may be able to go on at once. */
         private void onChange(boolean isQuiet) {
             environment.network.setQuiet(port, isQuiet);
+            tryOtherPorts();
+        }
+
+        /** Another port may be able to go on at once. */
+        private void tryOtherPorts() {
             management.onLinkChanged();
             transport.onLinkChanged();
             deadlineNs = environment.nowNs;

@@ -22,6 +22,12 @@ import java.util.List;
 public final class Network {
     public static final long NO_ROOM = -1;
 
+    // A port's fitness. A quiet link may come back with nothing lost; a draining one may close.
+    private static final int DOWN = 0;
+    private static final int DRAINING = 1;
+    private static final int QUIET = 2;
+    private static final int FIT = 3;
+
     private final IntMap<Integer> portsByCna = new IntMap<>();
     private final Link[] links;
     private final boolean[] isQuiet;
@@ -121,20 +127,9 @@ public final class Network {
         isQuiet[port] = value;
     }
 
-    /** The first port from this one on that answers, or failing that is up. */
+    /** The first port from this one on among those that are fittest. */
     public int workingPort(int wanted) {
-        if (links.length == 1) {
-            return 0;
-        }
-        int fallback = wanted % links.length;
-        for (int step = 0; step < links.length; step++) {
-            int port = (wanted + step) % links.length;
-            if (links[port].isUp() && !isQuiet[port]) {
-                return port;
-            }
-            fallback = links[fallback].isUp() ? fallback : port;
-        }
-        return fallback;
+        return links.length == 1 ? 0 : fittest(wanted, ~0);
     }
 
     /** The memory that {@link #begin} last pointed into. */
@@ -207,17 +202,37 @@ public final class Network {
     /** As {@link #workingPort}, among the ports that lead to the peer if one of them is up. */
     private int portFor(Route route) {
         int leading = portsTo(route.peerCna);
-        int fallback = -1;
-        for (int step = 0; leading != 0 && step < links.length; step++) {
-            int port = (route.port + step) % links.length;
-            if ((leading >> port & 1) != 0 && links[port].isUp()) {
-                if (!isQuiet[port]) {
-                    return port;
-                }
-                fallback = port;
+        if (leading != 0) {
+            int port = fittest(route.port, leading);
+            if (links[port].isUp()) {
+                return port;
             }
         }
-        return fallback >= 0 ? fallback : workingPort(route.port);
+        return workingPort(route.port);
+    }
+
+    /** Bit n of the candidates stands for port n. */
+    private int fittest(int wanted, int candidates) {
+        int best = 0;
+        int bestFitness = -1;
+        for (int step = 0; step < links.length && bestFitness < FIT; step++) {
+            int port = (wanted + step) % links.length;
+            if ((candidates >> port & 1) != 0 && fitness(port) > bestFitness) {
+                best = port;
+                bestFitness = fitness(port);
+            }
+        }
+        return best;
+    }
+
+    private int fitness(int port) {
+        if (!links[port].isUp()) {
+            return DOWN;
+        }
+        if (links[port].isPeerDraining()) {
+            return DRAINING;
+        }
+        return isQuiet[port] ? QUIET : FIT;
     }
 
     /** The Primary CNA counts on any port, and a Port CNA on its own (section 5.3.2.2). */

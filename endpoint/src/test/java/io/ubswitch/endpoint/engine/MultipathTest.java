@@ -73,6 +73,21 @@ class MultipathTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void aHostAvoidsAPortWhosePeerDrains(int port) {
+        build(1, false, 2, 1, 10_000);
+        Cable drained = initiator.cables.get(port);
+        drained.port.link().setDraining(true);
+        fabric.run(150 * MS);
+        long frames = drained.count(PortCounter.RX_FRAMES);
+
+        writeAll(jetty(TransportMode.RTP, 0, Routing.PER_FLOW_SHORTEST, 16));
+
+        assertThat(drained.count(PortCounter.RX_FRAMES)).isEqualTo(frames);
+        assertThat(drained.port.link().awaitsPeerDrain()).isFalse();
+    }
+
     @Test
     void sprayedPacketsOvertakeEachOtherAndNoneIsSentAgain() {
         build(1, false, 1, 1, 10_000, 400_000, 1_500_000);
