@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.ubswitch.cli.decode.DecodeCommand;
 import io.ubswitch.cli.demo.DemoCommand;
 import io.ubswitch.cli.endpoint.EndpointCommand;
+import io.ubswitch.cli.fabric.FabricCommand;
 import io.ubswitch.cli.host.CopyCommand;
 import io.ubswitch.cli.host.HostCommand;
 import io.ubswitch.cli.host.ReadCommand;
@@ -54,6 +55,7 @@ public final class Main {
                     EventsCommand.class,
                     PingCommand.class,
                     TracerouteCommand.class,
+                    FabricCommand.class,
                     EndpointCommand.class,
                     HostCommand.class,
                     ReadCommand.class,

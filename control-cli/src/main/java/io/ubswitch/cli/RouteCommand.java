@@ -44,13 +44,18 @@ final class RouteCommand {
         }
 
         private static String table(List<JsonObject> routes) {
-            Table table = new Table("TO", "VIA", "COST", "WEIGHT");
+            boolean isManaged = routes.stream().anyMatch(route -> route.has("origin"));
+            Table table =
+                    isManaged
+                            ? new Table("TO", "VIA", "COST", "WEIGHT", "ORIGIN")
+                            : new Table("TO", "VIA", "COST", "WEIGHT");
             for (JsonObject route : routes) {
                 table.row(
                         route.text("to"),
                         String.join(",", route.texts("via")),
                         route.number("cost"),
-                        route.has("weight") ? route.number("weight") : 1);
+                        route.has("weight") ? route.number("weight") : 1,
+                        route.has("origin") ? route.text("origin") : "static");
             }
             return table.toString();
         }

@@ -46,7 +46,11 @@ final class DrainProgress {
         return isPeerClear && isDelivered && isCalm ? DrainState.DRAINED : DrainState.DRAINING;
     }
 
+    /** A fabric manager's sweeps go on over a drained link, so only frames in transit count. */
     private long frames() {
-        return counters.get(PortCounter.RX_FRAMES) + counters.get(PortCounter.TX_FRAMES);
+        return counters.get(PortCounter.RX_FRAMES)
+                - counters.get(PortCounter.LOCAL_FRAMES)
+                + counters.get(PortCounter.TX_FRAMES)
+                - counters.get(PortCounter.ORIGINATED_FRAMES);
     }
 }

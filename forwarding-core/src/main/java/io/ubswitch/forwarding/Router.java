@@ -25,9 +25,9 @@ final class Router {
     private static final int IP_OFFSET = Lph.LENGTH + NthIp.LENGTH;
 
     private final SharedState shared;
-    private final int ownCna;
     private final PortPolicy[] policies;
     private final PathSelector selector;
+    private int ownCna;
     private RouteTable routes = RouteTable.EMPTY;
 
     Router(SwitchSettings settings, SharedState shared) {
@@ -52,6 +52,7 @@ final class Router {
     /** A batch sees one version of the routes. */
     void beginBatch() {
         routes = shared.routes;
+        ownCna = shared.cna();
         selector.beginBatch();
     }
 
@@ -101,8 +102,13 @@ final class Router {
         if (length < Lph.LENGTH + Nth16.LENGTH) {
             return Verdict.drop(DropReason.MALFORMED);
         }
-        return Nth16.mgmt(frame, offset + Lph.LENGTH) && !policies[ingress].isTrusted()
-                ? Verdict.drop(DropReason.MGMT_DENIED)
+        long nth = offset + Lph.LENGTH;
+        if (Nth16.mgmt(frame, nth) && !policies[ingress].isTrusted()) {
+            return Verdict.drop(DropReason.MGMT_DENIED);
+        }
+        // The agent follows source routes (§10.4.3.2).
+        return Nth16.nlp(frame, nth) == Nth16.NLP_ENUMERATION && Lph.cfg(frame, offset) == Cfg.CNA16
+                ? Verdict.LOCAL
                 : toCna16(frame, offset, length, ingress);
     }
 

@@ -129,6 +129,10 @@ public final class Shard {
         return hasCrossingBacklog ? agenda.nowNs() : agenda.earliestDeadlineNs();
     }
 
+    void onPortChanged() {
+        shared.onPortChanged();
+    }
+
     long nowNs() {
         return agenda.nowNs();
     }

@@ -5,6 +5,7 @@ import io.ubswitch.forwarding.route.RouteTable;
 import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntConsumer;
 
@@ -72,6 +73,27 @@ public final class Switch {
     /** Puts a new version in force for every frame received from now on. Any thread may call it. */
     public void publish(RouteTable routes) {
         shared.routes = routes.indexedAfter(shared.routes);
+    }
+
+    /**
+     * A frame that enters and leaves by these ports moves to the next lane. Any thread may call it.
+     */
+    public void publishUpPorts(BitSet ports) {
+        shared.upPorts = (BitSet) ports.clone();
+    }
+
+    /** The switch's address, configured or assigned, or {@link SwitchSettings#NO_CNA}. */
+    public int cna() {
+        return shared.cna();
+    }
+
+    void assignCna(int cna) {
+        shared.assignedCna = cna;
+    }
+
+    /** Grows whenever a port's link may have changed its state. */
+    long portChanges() {
+        return shared.portChanges.get();
     }
 
     /** Those in force. Any thread may ask. */

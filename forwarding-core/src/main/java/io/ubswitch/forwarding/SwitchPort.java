@@ -286,6 +286,7 @@ public final class SwitchPort {
         } else {
             states.set(index, isQuiet ? PortView.QUIET : PortView.UP);
         }
+        shard.onPortChanged();
     }
 
     /** The first stage: what the link delivers goes into the shard's ring. */

@@ -9,6 +9,8 @@ import io.ubswitch.daemon.commit.Startup;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.control.ControlServer;
 import io.ubswitch.daemon.control.Request;
+import io.ubswitch.daemon.fabric.EmbeddedManager;
+import io.ubswitch.daemon.fabric.Exchange;
 import io.ubswitch.daemon.inspect.Inspection;
 import io.ubswitch.daemon.journal.Journal;
 import io.ubswitch.daemon.metrics.ConfigMetrics;
@@ -79,6 +81,7 @@ public final class Daemon implements AutoCloseable {
         // Nothing can fail from here on, so only now is anything stored.
         int destinations = journal.running().routes().size();
         commits.start(resumed);
+        listeners.add(own(new EmbeddedManager(commits::settings, dataplane.messageQueues())));
         ServiceNotifier.of(System.getenv(), commits.settings(), dataplane::answersWithin)
                 .ifPresent(notifier -> listeners.add(own(notifier)));
         if (destinations > LARGE_TABLE) {
@@ -136,6 +139,9 @@ public final class Daemon implements AutoCloseable {
         commands.on(Request.PING, probes::ping);
         commands.on(Request.TRACEROUTE, probes::traceroute);
         commands.on(Request.REPLIES, probes::replies);
+        commands.on(
+                Request.FABRIC_EXCHANGE,
+                arguments -> Exchange.serve(dataplane.messageQueues(), arguments));
         inspection.addTo(commands, probes::probe);
         return commands;
     }

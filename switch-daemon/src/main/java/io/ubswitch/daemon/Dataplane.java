@@ -3,6 +3,7 @@ package io.ubswitch.daemon;
 import io.ubswitch.config.Destination;
 import io.ubswitch.config.Route;
 import io.ubswitch.config.SwitchConfig;
+import io.ubswitch.daemon.fabric.MessageQueues;
 import io.ubswitch.forwarding.DrainState;
 import io.ubswitch.forwarding.Tracer;
 import io.ubswitch.forwarding.observe.Observatory;
@@ -65,6 +66,15 @@ public interface Dataplane extends AutoCloseable {
     <T> T withTracer(Function<Tracer, T> task);
 
     Observatory observatory();
+
+    /** The switch's address: its config's, or else a fabric manager's. Any thread may ask. */
+    OptionalInt cna();
+
+    /** A fabric manager's routes that no static route hides. Any thread may ask. */
+    List<Route> managedRoutes();
+
+    /** The way into the fabric for managers. */
+    MessageQueues messageQueues();
 
     /** Where the replies to the agent's pings and traces go. */
     ReplyLog replies();

@@ -4,13 +4,18 @@ import io.ubswitch.config.ConfigWriter;
 import io.ubswitch.config.FaultKeys;
 import io.ubswitch.config.Medium;
 import io.ubswitch.config.PortConfig;
+import io.ubswitch.config.Route;
 import io.ubswitch.daemon.commit.Commits;
 import io.ubswitch.daemon.control.Request;
 import io.ubswitch.daemon.control.Stats;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** The requests that list ports, routes, faults and counters. */
 final class ListCommands {
@@ -24,12 +29,32 @@ final class ListCommands {
 
     void addTo(Commands commands) {
         commands.on(Request.PORT_LIST, _ -> Json.object("ports", ports()));
-        commands.on(
-                Request.ROUTE_LIST,
-                _ -> Json.object("routes", ConfigWriter.toTree(commits.routes())));
+        commands.on(Request.ROUTE_LIST, _ -> Json.object("routes", routes()));
         commands.on(Request.FAULT_LIST, _ -> Json.object("faults", faults()));
         commands.on(Request.CONFIG_SHOW, this::config);
         commands.on(Request.STATS, _ -> Stats.of(dataplane).toJson());
+    }
+
+    /** Converts as it is iterated, since a table may be large. */
+    private Iterable<Map<String, Object>> routes() {
+        List<Route> statics = commits.routes();
+        Set<Route> managed = new HashSet<>(dataplane.managedRoutes());
+        if (managed.isEmpty()) {
+            return ConfigWriter.toTree(statics);
+        }
+        return () ->
+                Stream.concat(statics.stream(), managed.stream())
+                        .sorted(Comparator.comparing(Route::to).thenComparingInt(Route::cost))
+                        .map(route -> toJson(route, managed.contains(route)))
+                        .iterator();
+    }
+
+    private static Map<String, Object> toJson(Route route, boolean isManaged) {
+        Map<String, Object> json = ConfigWriter.toTree(List.of(route)).iterator().next();
+        if (isManaged) {
+            json.put("origin", "manager");
+        }
+        return json;
     }
 
     private Map<String, Object> config(JsonObject arguments) {

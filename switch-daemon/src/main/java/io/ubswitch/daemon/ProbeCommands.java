@@ -85,7 +85,7 @@ final class ProbeCommands {
     /** The frame that a traceroute with these arguments would begin with. */
     Inspection.Probe probe(JsonObject arguments) throws IOException {
         Destination to = value(arguments, "to", ProbeCommands::address);
-        boolean hasSource = arguments.has("from") || settings.get().cna().isPresent();
+        boolean hasSource = arguments.has("from") || dataplane.cna().isPresent();
         Destination from =
                 hasSource
                         ? source(arguments, to.kind())
@@ -104,7 +104,7 @@ final class ProbeCommands {
     }
 
     private int ownCna(String advice) throws IOException {
-        return settings.get()
+        return dataplane
                 .cna()
                 .orElseThrow(
                         () ->

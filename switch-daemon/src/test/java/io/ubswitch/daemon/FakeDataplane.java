@@ -6,6 +6,7 @@ import io.ubswitch.config.PortType;
 import io.ubswitch.config.Route;
 import io.ubswitch.config.RouteEdits;
 import io.ubswitch.config.SwitchConfig;
+import io.ubswitch.daemon.fabric.MessageQueues;
 import io.ubswitch.forwarding.DrainState;
 import io.ubswitch.forwarding.Tracer;
 import io.ubswitch.forwarding.observe.Observatory;
@@ -119,6 +120,21 @@ public final class FakeDataplane implements Dataplane {
     @Override
     public Observatory observatory() {
         return new Observatory(1);
+    }
+
+    @Override
+    public OptionalInt cna() {
+        return OptionalInt.empty();
+    }
+
+    @Override
+    public List<Route> managedRoutes() {
+        return List.of();
+    }
+
+    @Override
+    public MessageQueues messageQueues() {
+        return new MessageQueues(() -> {});
     }
 
     @Override

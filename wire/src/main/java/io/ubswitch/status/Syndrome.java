@@ -1147,6 +1147,17 @@ public enum Syndrome {
             "The endpoint runs, but gave no report that this command could read.",
             "Run as its user, and see whether its process is stopped or stuck."),
 
+    MANAGER_STATE_UNUSABLE(
+            0x05060001,
+            Status.IO_ERROR,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "The fabric manager's state file is in use, damaged or unreadable. It has been left as"
+                    + " it is.",
+            "Stop the other manager, mend the file or move it away, or name another with"
+                    + " --state-file."),
+
     COMMIT_UNKNOWN(
             0x05070001,
             Status.NOT_FOUND,

@@ -55,8 +55,8 @@ class LinkDissectorTest {
                         "type=2 session=0x0a0b0c0d stamp=7 ack=5 sequence=9 lane=3"
                                 + " credit_limit=66051 segment=0007",
                         "0103005a" + session + "0000002a 00000001" + limits + "0680",
-                        "type=3 newest_stamp=42 flags=0x00000001 poll=1 clear=0 credit_limit_vl0=256"
-                                + " credit_limit_vl15=1193046 arrived=6,7,20",
+                        "type=3 newest_stamp=42 flags=0x00000001 poll=1 clear=0"
+                                + " credit_limit_vl0=256 credit_limit_vl15=1193046 arrived=6,7,20",
                         "01030058" + session + "0000002a 00000006" + limits,
                         "poll=0 draining=1 clear=1",
                         "01040010" + session,

@@ -54,7 +54,7 @@ public final class Fabric {
     }
 
     /** These nodes, numbered in the order given, and the chosen ones of the links among them. */
-    public Topology topologyOf(List<Node> members, Predicate<Condition> isUsed) {
+    public Topology topologyOf(List<Node> members, Predicate<Cable> isUsed) {
         Topology.Builder topology = Topology.builder();
         Map<Node, Integer> numbers = new HashMap<>();
         for (Node node : members) {
@@ -66,7 +66,7 @@ public final class Fabric {
             if (one != null
                     && other != null
                     && cable.condition != Condition.UNCONFIRMED
-                    && isUsed.test(cable.condition)) {
+                    && isUsed.test(cable)) {
                 topology.link(one, cable.port, other, cable.peerPort);
             }
         }

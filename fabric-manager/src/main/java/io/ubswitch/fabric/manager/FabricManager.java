@@ -14,8 +14,12 @@ import org.jspecify.annotations.Nullable;
  * its settings, the stored CNAs and the events alone.
  */
 public final class FabricManager {
-    /** An entry of the log: the time, which never goes back, and what has arrived by then. */
-    public record Event(long nowNs, List<ScanPacket> arrived) {}
+    /**
+     * An entry of the log: the time, which never goes back, and what has arrived by then.
+     *
+     * @param isNewGateway whether the manager has just been joined to its switch, perhaps again
+     */
+    public record Event(long nowNs, boolean isNewGateway, List<ScanPacket> arrived) {}
 
     /** With these attempts a node has three quarters of a second to answer. */
     private static final int PATIENCE = 4;
@@ -42,6 +46,7 @@ public final class FabricManager {
 
     public List<Effect> apply(Event event) {
         long nowNs = event.nowNs();
+        hasNews |= event.isNewGateway();
         for (ScanPacket packet : event.arrived()) {
             hasNews |= !packet.pdu().isReply() || calls.onReply(packet.pdu());
         }

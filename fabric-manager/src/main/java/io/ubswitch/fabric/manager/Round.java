@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.ubswitch.config.Values;
 import io.ubswitch.fabric.discovery.Calls;
 import io.ubswitch.fabric.discovery.Fabric;
-import io.ubswitch.fabric.discovery.Fabric.Condition;
 import io.ubswitch.fabric.discovery.Node;
 import io.ubswitch.fabric.discovery.Readings;
 import io.ubswitch.fabric.discovery.Survey;
@@ -186,7 +185,7 @@ final class Round {
         Layout layout;
         Tables tables;
         try {
-            topology = fabric.topologyOf(nodes, condition -> condition == Condition.UP);
+            topology = fabric.topologyOf(nodes, new UsableLinks(fabric.cables()));
             layout =
                     new Layout(
                             nodes.stream().map(Node::guid).toList(),

@@ -46,15 +46,18 @@ public final class ManagerLoop {
     /** Runs until the thread is interrupted or the gateway fails. It may then be called again. */
     public void run(Gateway gateway) throws IOException, InterruptedException {
         List<ScanPacket> arrived = List.of();
+        boolean isFirst = true;
         while (!Thread.interrupted()) {
             List<ScanPacket> requests = new ArrayList<>();
-            for (Effect effect : manager.apply(new FabricManager.Event(nowNs(), arrived))) {
+            for (Effect effect :
+                    manager.apply(new FabricManager.Event(nowNs(), isFirst, arrived))) {
                 switch (effect) {
                     case Effect.Send send -> requests.add(send.request());
                     case Effect.Store store -> unstored = store.cnas();
                     case Effect.Log line -> log.accept(line);
                 }
             }
+            isFirst = false;
             store();
             long waitNs = manager.nextDeadlineNs() - nowNs();
             arrived =

@@ -42,6 +42,11 @@ public final class StateFile implements Closeable {
         this.lock = lock;
     }
 
+    /** Where a daemon's own manager keeps it, and by default one that works through that daemon. */
+    public static Path in(Path stateDir) {
+        return stateDir.resolve("fabric-addresses");
+    }
+
     /** The message of an {@link IOException}, here and below, is fit for the user. */
     public static StateFile open(Path path) throws IOException {
         Path file = path.toAbsolutePath().normalize();

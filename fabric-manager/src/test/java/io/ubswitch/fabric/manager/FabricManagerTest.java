@@ -35,11 +35,14 @@ class FabricManagerTest {
         Manager manager = bringUp();
         assertSound(fabric, 4 * 3);
         assertThat(fabric.cnas().values())
-                .containsExactlyInAnyOrder(0x1000, 0x1001, 0x1002, 0x1003, 0x1004, 0x1005, 0x1006, 0x1007);
+                .containsExactlyInAnyOrder(
+                        0x1000, 0x1001, 0x1002, 0x1003, 0x1004, 0x1005, 0x1006, 0x1007);
         assertThat(fabric.node("h3").addresses.upi()).isEqualTo(1);
         assertThat(fabric.node("leaf0").nextHopsTo("h3")).containsExactly("spine0", "spine1");
         assertThat(fabric.node("leaf0").upPorts.stream()).containsExactly(0, 1);
-        assertThat(manager.log).last().isEqualTo("the fabric is routed by layered: switches 4, hosts 4, links 8");
+        assertThat(manager.log)
+                .last()
+                .isEqualTo("the fabric is routed by layered: switches 4, hosts 4, links 8");
     }
 
     @Test
@@ -185,7 +188,8 @@ class FabricManagerTest {
         fabric.run(100 * MS);
         assertThat(fabric.cnas()).containsEntry("h0", 0x1000).containsEntry("spine0", 0xABCDEF);
         assertThat(fabric.cnas().values()).doesNotHaveDuplicates();
-        assertThat(fabric.node("h1").addresses).isEqualTo(new Addresses(0x1001, 7, IpNetworks.DEFAULT));
+        assertThat(fabric.node("h1").addresses)
+                .isEqualTo(new Addresses(0x1001, 7, IpNetworks.DEFAULT));
         assertSound(fabric, 4 * 3);
     }
 
@@ -197,7 +201,8 @@ class FabricManagerTest {
         fabric.node("h3").start();
         fabric.run(100 * MS);
         assertThat(fabric.node("leaf0").nextHopsTo("h0")).containsExactly("h0");
-        assertThat(manager.log).anyMatch(line -> line.startsWith("h3 is left out, since h0 has its CNA 0x00100"));
+        assertThat(manager.log)
+                .anyMatch(line -> line.startsWith("h3 is left out, since h0 has its CNA 0x00100"));
     }
 
     @Test
@@ -212,8 +217,10 @@ class FabricManagerTest {
         assertThat(fabric.node("leaf0").nextHopsTo("h3")).containsExactly("spine0");
         assertThat(manager.log)
                 .containsOnlyOnce(
-                        "the node " + Guid.ofEndpoint("h1")
-                                + " on port 3 of leaf0 is not admitted; list its name or GUID under 'nodes'");
+                        "the node "
+                                + Guid.ofEndpoint("h1")
+                                + " on port 3 of leaf0 is not admitted; list its name or GUID under"
+                                + " 'nodes'");
     }
 
     @Test
@@ -230,7 +237,8 @@ class FabricManagerTest {
         fabric.run(SWEEP_NS + 1000 * MS);
         fabric.node("spine0").kill();
         fabric.run(200 * MS);
-        assertThat(manager.log).anyMatch(line -> line.contains("on port 3 of leaf0 does not answer"));
+        assertThat(manager.log)
+                .anyMatch(line -> line.contains("on port 3 of leaf0 does not answer"));
         assertThat(manager.log).last().asString().endsWith("switches 3, hosts 3, links 5");
         assertThat(fabric.node("leaf0").nextHopsTo("h1")).containsExactly("h1");
     }
@@ -241,7 +249,9 @@ class FabricManagerTest {
         Manager second = fabric.manage("leaf1", settings(0), Map.of());
         fabric.run(10 * SWEEP_NS);
         assertThat(second.log)
-                .containsExactly("another fabric manager, m1, is in charge; this one stands by until it stops");
+                .containsExactly(
+                        "another fabric manager, m1, is in charge; this one stands by until it"
+                                + " stops");
         first.stop();
         fabric.routesWritten = 0;
         fabric.run(5 * SWEEP_NS);
@@ -253,9 +263,13 @@ class FabricManagerTest {
     void ofTwoManagersThatStartTogetherOneRemains() {
         fabric.startAll();
         List<Manager> both =
-                List.of(fabric.manage("leaf0", settings(2), Map.of()), fabric.manage("leaf1", settings(1), Map.of()));
+                List.of(
+                        fabric.manage("leaf0", settings(2), Map.of()),
+                        fabric.manage("leaf1", settings(1), Map.of()));
         fabric.run(5 * SWEEP_NS);
-        assertThat(both).filteredOn(manager -> manager.log.getLast().contains("stands by")).hasSize(1);
+        assertThat(both)
+                .filteredOn(manager -> manager.log.getLast().contains("stands by"))
+                .hasSize(1);
         assertSound(fabric, 4 * 3);
     }
 

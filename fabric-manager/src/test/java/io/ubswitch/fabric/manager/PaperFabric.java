@@ -48,7 +48,8 @@ final class PaperFabric {
     private record Due(long timeNs, long order, Runnable action) {}
 
     private final PriorityQueue<Due> agenda =
-            new PriorityQueue<>(Comparator.comparingLong(Due::timeNs).thenComparingLong(Due::order));
+            new PriorityQueue<>(
+                    Comparator.comparingLong(Due::timeNs).thenComparingLong(Due::order));
     private final Map<Integer, Consumer<ScanPacket>> clientByQueue = new HashMap<>();
     private final Random random;
     private long nowNs;
@@ -67,7 +68,13 @@ final class PaperFabric {
     static ManagerSettings settings(
             long id, boolean admitsAll, Map<Guid, ManagerSettings.Registration> registered) {
         return new ManagerSettings(
-                id, "m" + id, RoutingEngine.DEFAULT, SWEEP_NS, admitsAll, registered, IpNetworks.DEFAULT);
+                id,
+                "m" + id,
+                RoutingEngine.DEFAULT,
+                SWEEP_NS,
+                admitsAll,
+                registered,
+                IpNetworks.DEFAULT);
     }
 
     PaperNode node(String name) {
@@ -93,7 +100,8 @@ final class PaperFabric {
     }
 
     Map<String, Integer> cnas() {
-        return nodes.stream().collect(Collectors.toMap(node -> node.name, node -> node.addresses.cna()));
+        return nodes.stream()
+                .collect(Collectors.toMap(node -> node.name, node -> node.addresses.cna()));
     }
 
     /** The routes in force, over the links that are up between nodes that have been started. */
@@ -114,7 +122,8 @@ final class PaperFabric {
         for (int from = 0; from < running.size(); from++) {
             tables.setUpPorts(from, running.get(from).upPorts);
             for (int to = 0; to < running.size(); to++) {
-                tables.setChoice(from, to, Ways.toChoice(running.get(from).waysTo(running.get(to))));
+                tables.setChoice(
+                        from, to, Ways.toChoice(running.get(from).waysTo(running.get(to))));
             }
         }
         return tables;
@@ -168,7 +177,7 @@ final class PaperFabric {
             if (isStopped) {
                 return;
             }
-            events.add(new FabricManager.Event(nowNs - originNs, arrived));
+            events.add(new FabricManager.Event(nowNs - originNs, false, arrived));
             for (Effect effect : manager.apply(events.getLast())) {
                 effects.add(effect);
                 switch (effect) {
@@ -215,8 +224,13 @@ final class PaperFabric {
         }
 
         void start() {
-            addresses = staticCna == 0 ? Addresses.NONE : Addresses.NONE.withCna(staticCna).withUpi(1);
-            agent = new NodeAgent(this, addresses, packet -> clientByQueue.get(packet.pdu().queue()).accept(packet));
+            addresses =
+                    staticCna == 0 ? Addresses.NONE : Addresses.NONE.withCna(staticCna).withUpi(1);
+            agent =
+                    new NodeAgent(
+                            this,
+                            addresses,
+                            packet -> clientByQueue.get(packet.pdu().queue()).accept(packet));
             topology.linkedPorts(number).forEach(this::onLinkChanged);
         }
 
@@ -267,13 +281,16 @@ final class PaperFabric {
                 return Port.absent(port);
             }
             Neighbour far = peer(port).guid().onPort(topology.peerPort(number, port));
-            var info = new PortInfo(port, true, far, false, drainingPorts.get(port), peer(port).isFrozen);
+            var info =
+                    new PortInfo(
+                            port, true, far, false, drainingPorts.get(port), peer(port).isFrozen);
             return new Port(info, true, 16, sessions[port]);
         }
 
         @Override
         public PortReport report(int port) {
-            return new PortReport(port, "p" + port, Map.of(PortReport.Count.SESSIONS, sessions[port]));
+            return new PortReport(
+                    port, "p" + port, Map.of(PortReport.Count.SESSIONS, sessions[port]));
         }
 
         @Override
@@ -284,7 +301,9 @@ final class PaperFabric {
                         HOP_NS,
                         () -> {
                             if (isUp(port) && session == sessions[port] && !peer(port).isFrozen) {
-                                peer(port).agent.onFrame(topology.peerPort(number, port), frame, nowNs);
+                                peer(port)
+                                        .agent
+                                        .onFrame(topology.peerPort(number, port), frame, nowNs);
                             }
                         });
             }

@@ -3,6 +3,7 @@ package io.ubswitch.forwarding.route;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The egress ports of one destination, cheapest first. Immutable. */
 public final class Paths {
@@ -23,6 +24,13 @@ public final class Paths {
         costs = sorted.stream().mapToInt(Path::cost).toArray();
         weights = sorted.stream().mapToInt(Path::weight).toArray();
         isWeighted = sorted.stream().map(Path::weight).distinct().count() > 1;
+    }
+
+    /** Cheapest first. It allocates, so it is not for forwarding. */
+    public List<Path> toList() {
+        return IntStream.range(0, ports.length)
+                .mapToObj(index -> new Path(ports[index], costs[index], weights[index]))
+                .toList();
     }
 
     int count() {

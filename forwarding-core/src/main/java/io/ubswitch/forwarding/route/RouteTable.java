@@ -72,6 +72,13 @@ public final class RouteTable {
         };
     }
 
+    /** Whether there is a route for exactly this prefix. */
+    public boolean holds(Prefix prefix) {
+        return prefix.family() == Prefix.Family.ANY
+                ? defaultPaths != null
+                : familyOf(prefix).trie.holds(prefix.high(), prefix.low(), prefix.length());
+    }
+
     /** The same routes, made fast if they are many, at a cost that follows what has changed. */
     public RouteTable indexedAfter(RouteTable earlier) {
         return isLarge()
@@ -99,13 +106,7 @@ public final class RouteTable {
 
     /** The route that a lookup of this address finds, with its prefix. It is slow. */
     public Optional<Entry> match(Prefix address) {
-        Family family =
-                switch (address.family()) {
-                    case CNA -> cna;
-                    case IPV4 -> ipv4;
-                    case IPV6 -> ipv6;
-                    case ANY -> Family.EMPTY;
-                };
+        Family family = familyOf(address);
         int length = address.length();
         while (length >= 0 && !family.trie.holds(address.high(), address.low(), length)) {
             length--;
@@ -123,6 +124,15 @@ public final class RouteTable {
         Paths match = isLarge() ? family.index.lookup(high) : null;
         match = match != null ? match : family.trie.lookup(high, low);
         return match != null ? match : defaultPaths;
+    }
+
+    private Family familyOf(Prefix prefix) {
+        return switch (prefix.family()) {
+            case CNA -> cna;
+            case IPV4 -> ipv4;
+            case IPV6 -> ipv6;
+            case ANY -> Family.EMPTY;
+        };
     }
 
     private int sizeAfter(Family family, Prefix prefix, @Nullable Paths paths) {

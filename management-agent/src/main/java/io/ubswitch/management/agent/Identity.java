@@ -31,6 +31,15 @@ final class Identity {
         return isStarted;
     }
 
+    /**
+     * For a switch whose config has changed. Without a CNA of its own it waits for the manager's.
+     */
+    void configureCna(int cna) {
+        isCnaFixed = cna != Addresses.UNASSIGNED;
+        addresses = addresses.withCna(cna);
+        node.useAddresses(addresses);
+    }
+
     /** An endpoint's program has told its peers its addresses, so all of them stay. */
     void change(Addresses wanted) throws Refusal {
         if (wanted.equals(addresses)) {

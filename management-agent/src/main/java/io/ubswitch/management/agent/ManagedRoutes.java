@@ -61,16 +61,20 @@ final class ManagedRoutes {
                                                 && !routes.containsKey(route.getKey()))
                         .count();
         Refusal.unless(routes.size() + added <= MAX_ROUTES, Outcome.OUT_OF_RESOURCES);
-        Map<Integer, List<Way>> changes = new HashMap<>();
-        page.routes()
-                .forEach(
-                        (cna, ways) -> {
-                            digest -= RoutePage.digest(cna, routes.getOrDefault(cna, List.of()));
-                            digest += RoutePage.digest(cna, ways);
-                            routes.compute(cna, (_, _) -> ways.isEmpty() ? null : ways);
-                            changes.put(cna, usable(ways));
-                        });
-        node.useRoutes(changes);
+        replace(page.routes());
+    }
+
+    /** Takes a port out of every route, since it no longer leads where it did. */
+    void forget(int port) {
+        Map<Integer, List<Way>> shortened = new HashMap<>();
+        routes.forEach(
+                (cna, ways) -> {
+                    List<Way> left = ways.stream().filter(way -> way.port() != port).toList();
+                    if (left.size() < ways.size()) {
+                        shortened.put(cna, leastCost(left) == leastCost(ways) ? left : List.of());
+                    }
+                });
+        replace(shortened);
     }
 
     void holdBack(BitSet ports) {
@@ -92,6 +96,18 @@ final class ManagedRoutes {
         }
     }
 
+    private void replace(Map<Integer, List<Way>> newRoutes) {
+        Map<Integer, List<Way>> changes = new HashMap<>();
+        newRoutes.forEach(
+                (cna, ways) -> {
+                    digest -= RoutePage.digest(cna, routes.getOrDefault(cna, List.of()));
+                    digest += RoutePage.digest(cna, ways);
+                    routes.compute(cna, (_, _) -> ways.isEmpty() ? null : ways);
+                    changes.put(cna, usable(ways));
+                });
+        node.useRoutes(changes);
+    }
+
     /**
      * A route keeps one of its cheapest ports in any case. Without it a detour would pass for a
      * shortest path, and nothing would stop a frame from circling.
@@ -108,6 +124,6 @@ final class ManagedRoutes {
     private boolean areSound(List<Way> ways) {
         return ways.size() <= RoutePage.MAX_WAYS
                 && ways.stream().map(Way::port).distinct().count() == ways.size()
-                && ways.stream().allMatch(way -> way.port() < node.portCount() && way.cost() > 0);
+                && ways.stream().allMatch(way -> way.port() < node.portCount());
     }
 }

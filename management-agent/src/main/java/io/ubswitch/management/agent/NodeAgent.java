@@ -61,7 +61,7 @@ public final class NodeAgent {
         identity = new Identity(node, configured);
         registers = new ConfigSpace(node, identity);
         routes = new ManagedRoutes(node);
-        watch = new PortWatch(node);
+        watch = new PortWatch(node, routes::forget);
         responder = new Responder(node, identity, registers, routes, watch);
     }
 
@@ -86,6 +86,11 @@ public final class NodeAgent {
         }
         ConfigPacket config = frames.readConfig(frame);
         return config != null && onConfig(port, config, nowNs);
+    }
+
+    /** Gives a switch a CNA that it keeps, or takes that away with {@link Addresses#UNASSIGNED}. */
+    public void configureCna(int cna) {
+        identity.configureCna(cna);
     }
 
     /** Sends a request for a manager that runs on this node. */

@@ -2,10 +2,12 @@ package io.ubswitch.management.agent;
 
 import io.ubswitch.link.Link;
 import io.ubswitch.link.LinkSettings;
+import io.ubswitch.management.message.Guid;
 import io.ubswitch.management.message.PortInfo;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntConsumer;
 
 /** Notices what happens to a node's links. */
 final class PortWatch {
@@ -17,6 +19,7 @@ final class PortWatch {
     private static final class Watched {
         ManagedNode.Port port;
         PortInfo reported;
+        Guid lastPeer = Guid.NONE;
         long quietSinceNs = NEVER;
         long readySession = NEVER;
 
@@ -27,9 +30,12 @@ final class PortWatch {
     }
 
     private final ManagedNode node;
+    private final IntConsumer onRecabled;
     private final List<Watched> ports = new ArrayList<>();
 
-    PortWatch(ManagedNode node) {
+    /** The listener hears of each port whose link has come up with another node than before. */
+    PortWatch(ManagedNode node, IntConsumer onRecabled) {
+        this.onRecabled = onRecabled;
         this.node = node;
     }
 
@@ -47,7 +53,9 @@ final class PortWatch {
             } else if (watched.quietSinceNs == NEVER) {
                 watched.quietSinceNs = nowNs;
             }
-            if (!info.isUp()) {
+            if (info.isUp()) {
+                notePeer(watched, Guid.of(info.peer()));
+            } else {
                 watched.readySession = NEVER;
             }
             PortInfo report =
@@ -94,6 +102,13 @@ final class PortWatch {
             unready.set(info.number(), !info.isUp() || waits);
         }
         return unready;
+    }
+
+    private void notePeer(Watched watched, Guid peer) {
+        if (!watched.lastPeer.equals(peer) && !watched.lastPeer.equals(Guid.NONE)) {
+            onRecabled.accept(watched.reported.number());
+        }
+        watched.lastPeer = peer;
     }
 
     int fewestLanesToSwitches() {

@@ -27,6 +27,7 @@ public enum Request {
     CONFIG_DIFF("config diff", "settings", "routes"),
     CONFIG_COMPARE("config compare", "from", "to"),
     CONFIG_HISTORY("config history"),
+    FABRIC_EXCHANGE("fabric exchange", "queue", "frames", "wait_ms"),
     STATS("stats"),
     PING("ping", "to", "size", "vl", "lbf"),
     TRACEROUTE(

@@ -1,9 +1,13 @@
 package io.ubswitch.daemon.pipeline;
 
 import io.ubswitch.daemon.Dataplane.AgentTask;
+import io.ubswitch.daemon.fabric.MessageQueues;
+import io.ubswitch.forwarding.FabricMember;
 import io.ubswitch.forwarding.LocalNode;
 import io.ubswitch.management.SwitchAgent;
+import io.ubswitch.management.message.ScanPacket;
 import io.ubswitch.ports.Poller;
+import java.lang.foreign.MemorySegment;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -15,6 +19,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 final class AgentThread {
     private final LocalNode node;
     private final SwitchAgent agent;
+    private final FabricMember member;
+    private final MessageQueues queues;
     private final Poller poller;
     private final long startNs = System.nanoTime();
     private final Thread thread = Thread.ofPlatform().name("agent").daemon().unstarted(this::run);
@@ -25,13 +31,21 @@ final class AgentThread {
 
     private volatile boolean isStopping;
 
-    AgentThread(LocalNode node, SwitchAgent agent, Poller poller) {
+    AgentThread(
+            LocalNode node,
+            SwitchAgent agent,
+            FabricMember member,
+            MessageQueues queues,
+            Poller poller) {
+        this.member = member;
+        this.queues = queues;
         this.node = node;
         this.agent = agent;
         this.poller = poller;
     }
 
     void start() {
+        member.poll(nowNs()); // It learns of the configured CNA before any manager can ask.
         thread.start();
     }
 
@@ -46,8 +60,12 @@ final class AgentThread {
     /** For the agent's own thread: handles the frames that have come, and returns how many. */
     int takeFrames() {
         return node.poll(
-                (port, buffer, offset, length) ->
-                        agent.onFrame(port, buffer.asSlice(offset, length), nowNs()));
+                (port, buffer, offset, length) -> {
+                    MemorySegment frame = buffer.asSlice(offset, length);
+                    if (!member.onFrame(port, frame, nowNs())) {
+                        agent.onFrame(port, frame, nowNs());
+                    }
+                });
     }
 
     void stop() {
@@ -64,8 +82,15 @@ final class AgentThread {
                 for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
                     task.run();
                 }
-                if (takeFrames() == 0) {
-                    poller.poll(Long.MAX_VALUE);
+                int frames = takeFrames();
+                for (ScanPacket request = queues.nextRequest();
+                        request != null;
+                        request = queues.nextRequest()) {
+                    member.submit(request, nowNs());
+                }
+                long deadlineNs = member.poll(nowNs());
+                if (frames == 0) {
+                    poller.poll(Math.max(0, deadlineNs - nowNs()));
                 }
             }
         } finally {

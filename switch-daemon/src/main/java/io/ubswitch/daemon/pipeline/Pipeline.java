@@ -7,10 +7,13 @@ import io.ubswitch.daemon.Dataplane;
 import io.ubswitch.daemon.PipelineStatus;
 import io.ubswitch.daemon.PortStatus;
 import io.ubswitch.daemon.ReplyLog;
+import io.ubswitch.daemon.fabric.MessageQueues;
 import io.ubswitch.forwarding.Arrival;
 import io.ubswitch.forwarding.Departure;
 import io.ubswitch.forwarding.DrainState;
+import io.ubswitch.forwarding.FabricMember;
 import io.ubswitch.forwarding.ManagedSwitch;
+import io.ubswitch.forwarding.RouteLayers;
 import io.ubswitch.forwarding.Switch;
 import io.ubswitch.forwarding.SwitchPort;
 import io.ubswitch.forwarding.SwitchSettings;
@@ -18,6 +21,7 @@ import io.ubswitch.forwarding.Tracer;
 import io.ubswitch.forwarding.observe.Observatory;
 import io.ubswitch.link.IpLink;
 import io.ubswitch.management.SwitchAgent;
+import io.ubswitch.management.message.Guid;
 import io.ubswitch.ports.LazyMemory;
 import io.ubswitch.ports.Poller;
 import java.io.IOException;
@@ -47,6 +51,8 @@ public final class Pipeline implements Dataplane {
     private final List<DutyCycle> cycles = new ArrayList<>();
     private final PortTable table;
     private final RouteCompiler routeCompiler;
+    private final RouteLayers layers;
+    private final MessageQueues queues;
     private final List<ForwardingThread> threads = new ArrayList<>();
     private final PortWatcher watcher;
     private final ReplyLog replies = new ReplyLog();
@@ -74,15 +80,21 @@ public final class Pipeline implements Dataplane {
         for (int shard = 0; shard < pollers.size(); shard++) {
             cycles.add(new DutyCycle(core.shards().get(shard), pollers.get(shard)));
         }
-        table = new PortTable(core, cycles, this::atStandstill, memory);
+        Guid guid =
+                config.fabric().guid().flatMap(Guid::parse).orElse(Guid.ofSwitch(config.name()));
+        layers = new RouteLayers(core);
+        table = new PortTable(core, guid, cycles, this::atStandstill, memory);
         routeCompiler = new RouteCompiler(table::numberOf);
         watcher = new PortWatcher(table);
         var node = new ManagedSwitch(core, port -> core.port(port).link() instanceof IpLink);
         agentPoller = new Poller();
+        queues = new MessageQueues(agentPoller::wake);
         agent =
                 new AgentThread(
                         core.localNode(),
                         new SwitchAgent(node, new SecureRandom(), replies::add),
+                        new FabricMember(core, guid, layers, queues::deliver),
+                        queues,
                         agentPoller);
     }
 
@@ -177,6 +189,22 @@ public final class Pipeline implements Dataplane {
     }
 
     @Override
+    public OptionalInt cna() {
+        int cna = core.cna();
+        return cna == SwitchSettings.NO_CNA ? OptionalInt.empty() : OptionalInt.of(cna);
+    }
+
+    @Override
+    public List<Route> managedRoutes() {
+        return ManagedRouteList.of(layers, core);
+    }
+
+    @Override
+    public MessageQueues messageQueues() {
+        return queues;
+    }
+
+    @Override
     public ReplyLog replies() {
         return replies;
     }
@@ -237,7 +265,9 @@ public final class Pipeline implements Dataplane {
     }
 
     private void updateRoutes(Map<Destination, List<Route>> changes) {
-        core.publish(routeCompiler.apply(core.routes(), changes));
+        if (!changes.isEmpty()) {
+            layers.setStatics(routeCompiler.apply(layers.statics(), changes));
+        }
     }
 
     private void drain(List<PortEntry> entries) {

@@ -25,6 +25,7 @@ import io.ubswitch.link.LinkSettings;
 import io.ubswitch.link.Neighbour;
 import io.ubswitch.link.RawLink;
 import io.ubswitch.link.ReliableLink;
+import io.ubswitch.management.message.Guid;
 import io.ubswitch.ports.Carrier;
 import java.io.IOException;
 import java.lang.foreign.SegmentAllocator;
@@ -38,11 +39,11 @@ final class PortCompiler {
     private record LinkKind(
             BiFunction<DatagramSink, LinkListener, Link> factory, long grantedBytes) {}
 
-    private final String switchName;
+    private final Guid guid;
     private final SegmentAllocator memory;
 
-    PortCompiler(String switchName, SegmentAllocator memory) {
-        this.switchName = switchName;
+    PortCompiler(Guid guid, SegmentAllocator memory) {
+        this.guid = guid;
         this.memory = memory;
     }
 
@@ -102,12 +103,7 @@ final class PortCompiler {
     }
 
     private LinkKind reliable(PortConfig config, OpenPort open, int number) {
-        LinkSettings link =
-                link(
-                        config.link(),
-                        open.carrier(),
-                        Neighbour.ofSwitch(switchName, number),
-                        open.key());
+        LinkSettings link = link(config.link(), open.carrier(), guid.onPort(number), open.key());
         return new LinkKind(
                 (sink, listener) ->
                         new ReliableLink(link, sink, listener, memory, new SecureRandom()),

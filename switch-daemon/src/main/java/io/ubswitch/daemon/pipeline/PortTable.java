@@ -10,6 +10,7 @@ import io.ubswitch.forwarding.SwitchPort;
 import io.ubswitch.forwarding.SwitchSettings;
 import io.ubswitch.forwarding.fault.FaultSettings;
 import io.ubswitch.link.IpLink;
+import io.ubswitch.management.message.Guid;
 import java.lang.foreign.SegmentAllocator;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,12 +33,17 @@ final class PortTable {
     private final PortCompiler compiler;
     private volatile Map<String, PortEntry> byName = Map.of();
 
-    PortTable(Switch core, List<DutyCycle> cycles, Standstill standstill, SegmentAllocator memory) {
+    PortTable(
+            Switch core,
+            Guid guid,
+            List<DutyCycle> cycles,
+            Standstill standstill,
+            SegmentAllocator memory) {
         this.core = core;
         this.cycles = cycles;
         this.standstill = standstill;
         this.memory = memory;
-        compiler = new PortCompiler(core.settings().name(), memory);
+        compiler = new PortCompiler(guid, memory);
     }
 
     /** In the order of the config. */
