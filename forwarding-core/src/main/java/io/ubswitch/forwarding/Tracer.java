@@ -72,8 +72,17 @@ public final class Tracer {
                                         shared.settings.isAdaptive()));
     }
 
-    /** What may yet happen to a frame that the port would send, though not to every such frame. */
-    public Optional<String> hazardAt(String name) {
+    /** Why a real frame might fare worse than the rehearsed one. */
+    public Optional<String> caveat(List<Sighting> journey) {
+        String ingress = journey.getFirst().port();
+        if (numberOf(ingress) < ports.length && !ports[numberOf(ingress)].isUp()) {
+            return Optional.of("port " + ingress + " is down, so no frame comes in by it now");
+        }
+        Sighting last = journey.getLast();
+        return last.kind() == Kind.SENT ? hazardAt(last.port()) : Optional.empty();
+    }
+
+    private Optional<String> hazardAt(String name) {
         SwitchPort port = ports[numberOf(name)];
         if (port.injectsFaults()) {
             return Optional.of("faults are being injected at port " + name);

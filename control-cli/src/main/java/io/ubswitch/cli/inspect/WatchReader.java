@@ -2,8 +2,10 @@ package io.ubswitch.cli.inspect;
 
 import io.ubswitch.daemon.Json;
 import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
+import io.ubswitch.status.Syndrome;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
@@ -56,10 +58,24 @@ final class WatchReader {
     private void readPages(ControlClient daemon, Sink sink) throws IOException {
         JsonObject page;
         do {
-            page = daemon.call(Request.WATCH_READ, Json.object("stop", isStopping));
+            page = nextPage(daemon);
         } while (sink.take(page) && !page.flag("done"));
         sink.finish(page.number("frames"), page.number("lost"));
         hasFinished = true;
+    }
+
+    private JsonObject nextPage(ControlClient daemon) throws IOException {
+        try {
+            return daemon.call(Request.WATCH_READ, Json.object("stop", isStopping));
+        } catch (CommandException e) {
+            throw e.syndrome() != Syndrome.DAEMON_SILENT
+                    ? e
+                    : new CommandException(
+                            e.syndrome(),
+                            "the daemon has stopped, or no longer answers; the output so far is"
+                                    + " whole",
+                            e);
+        }
     }
 
     private void onSignal() {

@@ -14,11 +14,13 @@ import io.ubswitch.daemon.control.Request;
 import io.ubswitch.lab.Child;
 import io.ubswitch.lab.Lab;
 import io.ubswitch.lab.LabSwitch;
+import io.ubswitch.wire.link.Plength;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.SocketAddress;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,6 +29,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -156,6 +159,34 @@ class InspectCommandsTest {
 
         assertThat(result.status()).isEqualTo(status);
         assertThat(result.err()).contains(message);
+    }
+
+    @Test
+    void traceWarnsOfAnIngressThatIsDown() {
+        assertThat(run("trace 10.1.1.1 --in c --npi 1/low").out())
+                .contains("0.0.0.0 > 10.1.1.1, CFG 3, VL 0, NPI 1/low, 38 bytes")
+                .contains("ipv4.ttl 64 to 63")
+                .endsWith("Note: port c is down, so no frame comes in by it now\n");
+    }
+
+    @Test
+    void traceTellsTheFateOfAnyBytes() throws IOException {
+        var random = new Random(1);
+        try (var client = ControlClient.connect(daemon.runDir())) {
+            for (int i = 0; i < 400; i++) {
+                byte[] frame = new byte[5 + random.nextInt(i % 2 == 0 ? 20 : 100)];
+                random.nextBytes(frame);
+                int plength = Plength.encode(frame.length - 4);
+                ByteBuffer.wrap(frame).putInt(random.nextInt(10) << 16 | plength);
+                if (frame.length > 10) {
+                    frame[10] = (byte) (i % 4 == 1 ? 0x45 : 0x60); // The version of IP.
+                }
+                String hex = HexFormat.of().formatHex(frame);
+                JsonObject trace = client.call(Request.TRACE, Map.of("in", "c", "frame", hex));
+
+                assertThat(trace.text("outcome")).as(hex).isIn("dropped", "local", "sent");
+            }
+        }
     }
 
     @Test

@@ -6,6 +6,7 @@ import io.ubswitch.config.Destination;
 import io.ubswitch.daemon.Json;
 import io.ubswitch.forwarding.observe.FrameAddress;
 import io.ubswitch.forwarding.observe.Sighting;
+import io.ubswitch.forwarding.policy.Partitions;
 import io.ubswitch.forwarding.route.Prefix;
 import io.ubswitch.wire.Header;
 import io.ubswitch.wire.decode.DecodedField;
@@ -13,6 +14,7 @@ import io.ubswitch.wire.decode.DecodedFrame;
 import io.ubswitch.wire.decode.DecodedHeader;
 import io.ubswitch.wire.decode.FrameDecoder;
 import io.ubswitch.wire.link.Lph;
+import io.ubswitch.wire.network.NthIp;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -49,6 +51,12 @@ public final class FrameSummary {
         return new Destination(kind, prefix.high(), prefix.low(), prefix.length());
     }
 
+    /** Of an IP frame, as the config writes it. */
+    static String npi(MemorySegment frame) {
+        boolean isLow = (NthIp.npi(frame, Lph.LENGTH) & Partitions.LOW_PRIVILEGE) != 0;
+        return NthIp.npiId(frame, Lph.LENGTH) + (isLow ? "/low" : "");
+    }
+
     public List<DecodedHeader> headers() {
         return decoded.headers();
     }
@@ -72,7 +80,9 @@ public final class FrameSummary {
             parts.add("CFG " + Lph.cfg(head, 0));
             parts.add("VL " + Lph.vl(head, 0));
         }
-        field(Header.NTH_IP, "npi_id").ifPresent(npi -> parts.add("NPI " + npi.number().orElse(0)));
+        if (field(Header.NTH_IP, "npi").isPresent()) {
+            parts.add("NPI " + npi(head));
+        }
         parts.add(length + (length == 1 ? " byte" : " bytes"));
         return String.join(", ", parts);
     }

@@ -79,10 +79,7 @@ public final class Inspection implements Closeable {
                 tracer -> {
                     List<Sighting> journey = tracer.rehearse(probe.ingress(), probe.frame());
                     Map<String, Object> trace = Narrator.tell(tracer, journey, false);
-                    if (journey.getLast().kind() == Sighting.Kind.SENT) {
-                        tracer.hazardAt(journey.getLast().port())
-                                .ifPresent(hazard -> trace.put("note", hazard));
-                    }
+                    tracer.caveat(journey).ifPresent(caveat -> trace.put("note", caveat));
                     return trace;
                 });
     }

@@ -1,16 +1,16 @@
 package io.ubswitch.daemon.inspect;
 
+import static io.ubswitch.daemon.inspect.FrameSummary.npi;
+
 import io.ubswitch.daemon.Json;
 import io.ubswitch.daemon.Syndromes;
 import io.ubswitch.forwarding.DropReason;
 import io.ubswitch.forwarding.Tracer;
 import io.ubswitch.forwarding.observe.FrameAddress;
 import io.ubswitch.forwarding.observe.Sighting;
-import io.ubswitch.forwarding.policy.Partitions;
 import io.ubswitch.forwarding.route.Candidate;
 import io.ubswitch.wire.link.Cfg;
 import io.ubswitch.wire.link.Lph;
-import io.ubswitch.wire.network.NthIp;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -272,11 +272,6 @@ final class Narrator {
             case Cfg.NEIGHBOUR -> "a message between neighbours";
             default -> "routed by its 16-bit CNA";
         };
-    }
-
-    private static String npi(MemorySegment frame) {
-        boolean isLow = (NthIp.npi(frame, Lph.LENGTH) & Partitions.LOW_PRIVILEGE) != 0;
-        return NthIp.npiId(frame, Lph.LENGTH) + (isLow ? "/low" : "");
     }
 
     private static String describe(Candidate path) {

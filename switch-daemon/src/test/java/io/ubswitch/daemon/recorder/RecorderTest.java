@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,6 +34,27 @@ class RecorderTest {
     @BeforeEach
     void chooseDirectory(@TempDir Path stateDir) {
         files = new RecorderFiles(stateDir);
+    }
+
+    @Test
+    void readsTheStoredSampleOfVersion1() throws IOException {
+        Files.createDirectories(files.part(1));
+        try (var sample = new GZIPInputStream(getClass().getResourceAsStream("version-1.cq4.gz"))) {
+            Files.copy(sample, files.queueFile(1));
+        }
+
+        List<Event> events = playback().last(100);
+
+        assertThat(events)
+                .hasSize(21)
+                .extracting(Event::kind)
+                .containsOnly("daemon", "link", "commit", "drop", "capture");
+        assertThat(events.getFirst().details()).containsEntry("name", "sw1");
+        assertThat(events.get(7).details())
+                .containsEntry("syndrome", "DROP_NO_ROUTE")
+                .containsEntry("length", 34L);
+        assertThat(events.get(18).message()).isEqualTo("port d is down: the peer closed the link");
+        assertThat(warnings).isEmpty();
     }
 
     @Test
