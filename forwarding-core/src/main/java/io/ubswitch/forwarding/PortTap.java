@@ -53,19 +53,22 @@ final class PortTap {
     }
 
     void queued(MemorySegment frame, long offset, int length, int origin, long bytesAhead) {
-        if (Origin.isTraced(origin)) {
+        if (Origin.isTraced(origin)
+                && tap.isWanted(Kind.QUEUED, name, frame, offset, length, true)) {
             note(Kind.QUEUED, name, origin).frame(frame, offset, length).detail(null, bytesAhead);
-            tap.show(true);
+            tap.show();
         }
     }
 
     /** For a traced frame, which this shard has just routed. */
     void routed(FrameSlot slot, int verdict, RouteTable routes) {
         String egress = Verdict.isPort(verdict) ? portNames.apply(verdict) : "";
-        note(Kind.ROUTED, egress, slot.origin)
-                .frame(slot.buffer, slot.offset, slot.length)
-                .detail(routes, 0);
-        tap.show(true);
+        if (tap.isWanted(Kind.ROUTED, egress, slot.buffer, slot.offset, slot.length, true)) {
+            note(Kind.ROUTED, egress, slot.origin)
+                    .frame(slot.buffer, slot.offset, slot.length)
+                    .detail(routes, 0);
+            tap.show();
+        }
         if (verdict == Verdict.LOCAL) {
             show(Kind.KEPT, slot.buffer, slot.offset, slot.length, slot.origin);
         }
@@ -99,11 +102,15 @@ final class PortTap {
 
     private void tell(DropReason reason, MemorySegment frame, long offset, int length, int origin) {
         boolean isSampled = sampler.picks(reason.ordinal(), shard.nowNs());
-        if (isSampled || tap.isWatched()) {
+        int atHand = frame.byteSize() == 0 ? 0 : length;
+        if ((tap.isWatched()
+                        && tap.isWanted(
+                                Kind.DROPPED, name, frame, offset, atHand, Origin.isTraced(origin)))
+                || isSampled) {
             note(Kind.DROPPED, name, origin)
                     .frame(frame, offset, length)
                     .detail(reason, drops.get(reason));
-            tap.show(Origin.isTraced(origin));
+            tap.show();
             if (isSampled) {
                 tap.report();
             }
@@ -111,8 +118,11 @@ final class PortTap {
     }
 
     private boolean show(Kind kind, MemorySegment frame, long offset, int length, int origin) {
+        if (!tap.isWanted(kind, name, frame, offset, length, Origin.isTraced(origin))) {
+            return false;
+        }
         note(kind, name, origin).frame(frame, offset, length);
-        return tap.show(Origin.isTraced(origin));
+        return tap.show();
     }
 
     private Note note(Kind kind, String port, int origin) {

@@ -5,6 +5,7 @@ import static io.ubswitch.forwarding.observe.FrameAddress.SOURCE;
 
 import io.ubswitch.forwarding.route.Prefix;
 import io.ubswitch.wire.link.Lph;
+import java.lang.foreign.MemorySegment;
 import java.util.Set;
 
 /**
@@ -23,21 +24,13 @@ public record FrameFilter(Set<String> ports, Prefix from, Prefix to, Prefix host
         ports = Set.copyOf(ports);
     }
 
-    boolean passes(Note note) {
-        return (ports.isEmpty() || ports.contains(note.port))
-                && isInLane(note)
-                && has(note, SOURCE, from)
-                && has(note, DESTINATION, to)
-                && (has(note, SOURCE, host) || has(note, DESTINATION, host));
-    }
-
-    private boolean isInLane(Note note) {
-        return lanes == ANY_LANE
-                || (note.bytesAtHand >= Lph.LENGTH
-                        && (lanes >> Lph.vl(note.buffer, note.offset) & 1) != 0);
-    }
-
-    private static boolean has(Note note, FrameAddress address, Prefix prefix) {
-        return address.isIn(prefix, note.buffer, note.offset, note.bytesAtHand);
+    boolean passes(String port, MemorySegment frame, long at, int length) {
+        return (ports.isEmpty() || ports.contains(port))
+                && (lanes == ANY_LANE
+                        || (length >= Lph.LENGTH && (lanes >> Lph.vl(frame, at) & 1) != 0))
+                && SOURCE.isIn(from, frame, at, length)
+                && DESTINATION.isIn(to, frame, at, length)
+                && (SOURCE.isIn(host, frame, at, length)
+                        || DESTINATION.isIn(host, frame, at, length));
     }
 }

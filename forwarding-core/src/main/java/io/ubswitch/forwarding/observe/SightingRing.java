@@ -16,6 +16,9 @@ final class SightingRing {
     /** Positions in the area count on for ever; a frame is never split at its end. */
     private long writePosition;
 
+    /** How much had been read when an offer last failed. */
+    private long fullAtRead = -1;
+
     /** Both sizes are powers of two. */
     SightingRing(int slotCount, int areaBytes, SegmentAllocator memory) {
         slots = new Note[slotCount];
@@ -32,6 +35,7 @@ final class SightingRing {
         long start = size <= room ? writePosition : writePosition + room;
         if (next - oldest == slots.length
                 || (next != oldest && start + size - slot(oldest).offset > area.byteSize())) {
+            fullAtRead = oldest;
             return false;
         }
         MemorySegment.copy(note.buffer, note.offset, area, inArea(start), size);
@@ -43,6 +47,11 @@ final class SightingRing {
         writePosition = start + size;
         written.set(next + 1);
         return true;
+    }
+
+    /** For the writer: whether nothing has been read since an offer failed. */
+    boolean isStillFull() {
+        return fullAtRead == read.get();
     }
 
     /** Passes on the oldest sighting of all these rings, unless there is none up to that time. */

@@ -1,9 +1,12 @@
 package io.ubswitch.forwarding.observe;
 
+import com.lmax.disruptor.Sequence;
+import java.lang.foreign.MemorySegment;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 
 /** A capture or a live trace. Forwarding threads feed it, and one thread at a time reads it. */
 public final class Watch {
@@ -30,7 +33,9 @@ public final class Watch {
     private final LongSupplier clock;
     private final long startNs;
     private final AtomicLong toPick;
-    private final AtomicLong lost = new AtomicLong();
+    private final int kindBits;
+    private final boolean picksAll;
+    private final Sequence[] lostByShard;
     private volatile long endNs;
     private long taken;
 
@@ -41,6 +46,9 @@ public final class Watch {
         startNs = clock.getAsLong();
         endNs = startNs + plan.durationNs();
         toPick = new AtomicLong(plan.count());
+        kindBits = plan.kinds().stream().mapToInt(kind -> 1 << kind.ordinal()).sum();
+        picksAll = plan.filter().equals(FrameFilter.ALL);
+        lostByShard = Stream.of(rings).map(_ -> new Sequence(0)).toArray(Sequence[]::new);
     }
 
     /** Passes on the oldest sighting, whose bytes are valid during the call, if there is one. */
@@ -74,35 +82,45 @@ public final class Watch {
 
     /** The sightings that found no room, because the reader was too slow. */
     public long lost() {
-        return lost.get();
+        return Stream.of(lostByShard).mapToLong(Sequence::get).sum();
     }
 
-    /** Returns true if the frame was picked. */
-    boolean consider(int shard, Note note) {
+    /** Whether it may still want a frame. */
+    boolean isOpen() {
+        return !hasExpired() && (plan.follows() || toPick.get() > 0);
+    }
+
+    boolean picks(Sighting.Kind kind, String port, MemorySegment frame, long offset, int length) {
+        return (kindBits >> kind.ordinal() & 1) != 0
+                && toPick.get() > 0
+                && (picksAll || plan.filter().passes(port, frame, offset, length));
+    }
+
+    /** Counts a loss if not. This is all that a reader who is stuck costs. */
+    boolean hasRoom(int shard) {
+        boolean isStuck = rings[shard].isStillFull();
+        if (isStuck) {
+            countLoss(shard);
+        }
+        return !isStuck;
+    }
+
+    /** Returns true if the note was taken. */
+    boolean add(int shard, Note note) {
+        boolean isPick = (kindBits >> note.kind.ordinal() & 1) != 0;
         if (note.timeNs >= endNs
-                || !plan.kinds().contains(note.kind)
-                || !plan.filter().passes(note)
-                || toPick.getAndUpdate(left -> Math.max(0, left - 1)) == 0) {
+                || (isPick && toPick.getAndUpdate(left -> Math.max(0, left - 1)) == 0)) {
             return false;
         }
-        boolean isPicked = add(shard, note);
-        if (!isPicked) {
-            toPick.incrementAndGet();
-        }
-        return isPicked;
-    }
-
-    void follow(int shard, Note note) {
-        if (note.timeNs < endNs) {
-            add(shard, note);
-        }
-    }
-
-    private boolean add(int shard, Note note) {
         boolean hasRoom = rings[shard].offer(note, plan.snapBytes());
         if (!hasRoom) {
-            lost.incrementAndGet();
+            countLoss(shard);
+            toPick.addAndGet(isPick ? 1 : 0);
         }
         return hasRoom;
+    }
+
+    private void countLoss(int shard) {
+        lostByShard[shard].set(lostByShard[shard].get() + 1);
     }
 }
