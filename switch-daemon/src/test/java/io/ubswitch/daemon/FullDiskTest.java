@@ -10,6 +10,9 @@ import io.ubswitch.daemon.Daemons.Run;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
+import io.ubswitch.daemon.recorder.Event;
+import io.ubswitch.daemon.recorder.Playback;
+import io.ubswitch.daemon.recorder.RecorderFiles;
 import io.ubswitch.status.Syndrome;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -21,6 +24,7 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -126,6 +130,29 @@ class FullDiskTest {
         run.process().destroyForcibly().waitFor();
         start();
         assertThat(routes()).containsExactly("0x000202");
+    }
+
+    @Test
+    void theFlightRecorderPausesAndLosesNothingThatItCanHold() throws Exception {
+        Run run = start();
+        var files = new RecorderFiles(filler.getParent());
+        var playback = new Playback(files, _ -> true, Assertions::fail);
+        SOON.ignoreExceptions().until(() -> !playback.last(1).isEmpty());
+        fill();
+
+        for (int length = 1; length <= 3; length++) {
+            peer.send(new DatagramPacket(FRAME, length, LOOPBACK, listen));
+        }
+        run.logs("is paused: the disk has under 4 MiB free");
+        assertRefusesCommitsButForwards();
+        Files.delete(filler);
+
+        run.logs("recording resumed");
+        assertThat(run.terminate()).isZero();
+        assertThat(run.log()).containsOnlyOnce("is paused");
+        assertThat(playback.last(5))
+                .extracting(Event::kind)
+                .containsExactly("drop", "drop", "drop", "recorder", "daemon");
     }
 
     private Run start() throws IOException {
