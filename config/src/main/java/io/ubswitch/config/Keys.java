@@ -8,6 +8,9 @@ public final class Keys {
     public static final String DESTINATION =
             "A CNA (0x000202), a CNA prefix (0x000200/16), an IP prefix (10.1.0.0/16) or default.";
 
+    public static final String ONLY_AT_START =
+            "is read only at start; change the config file, and restart";
+
     private static final String FLAG = "true|false";
 
     /** What a switch reads only when it starts. */

@@ -1,6 +1,7 @@
 package io.ubswitch.cli;
 
 import io.ubswitch.config.Key;
+import io.ubswitch.config.Keys;
 import io.ubswitch.config.Spelling;
 import io.ubswitch.config.Values;
 import java.util.Collection;
@@ -45,12 +46,18 @@ final class Suggestions {
         }
         CommandSpec spec = command.getCommandSpec();
         String word = unknown.getFirst();
-        if (word.startsWith("-") && word.length() > 1) {
+        if (spec.userObject() instanceof SwitchCommand.SetKeys && isReadAtStart(word)) {
+            return Values.quote(word) + " " + Keys.ONLY_AT_START;
+        } else if (word.startsWith("-") && word.length() > 1) {
             return "Unknown option: " + Values.quote(word) + guess(option(word, spec));
         } else if (spec.subcommands().isEmpty()) {
             return "Unexpected argument: " + Values.quote(word) + guess(keyAsOption(word, spec));
         }
         return "Unknown command: " + Values.quote(word) + guess(command(unknown, spec));
+    }
+
+    private static boolean isReadAtStart(String option) {
+        return Keys.AT_START.stream().anyMatch(key -> option.matches("--" + key.name() + "(=.*)?"));
     }
 
     static boolean hasGuess(String message) {

@@ -216,6 +216,7 @@ class ControlCommandsTest {
                     route del 0x202 --via @2 | 1 | '@2' does not lead to 0x000202
                     route del 0x202 --via , | 2 | names no port
                     route add 1 | 2 | --via
+                    switch set --cpus 1 | 2 | read only at start
                     route | 2 | Missing required subcommand
                     rout list | 2 | Did you mean
                     """)

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The switch's settings and ports while edits are made to them. */
 final class SettingsDraft {
@@ -44,10 +45,13 @@ final class SettingsDraft {
     }
 
     void set(int place, Edit.SetSwitch edit) {
+        List<String> named =
+                Stream.concat(edit.values().keySet().stream(), edit.unset().stream())
+                        .map(Key::normalise)
+                        .toList();
         for (Key key : Keys.AT_START) {
-            if (edit.values().containsKey(key.name()) || edit.unset().contains(key.name())) {
-                throw new InvalidValueException(
-                        key.name(), "is read only at start; change the config file, and restart");
+            if (named.contains(key.name())) {
+                throw new InvalidValueException(key.name(), Keys.ONLY_AT_START);
             }
         }
         change(place, settings, edit.values(), edit.unset());
@@ -114,10 +118,19 @@ final class SettingsDraft {
             for (Fault fault : e.faults()) {
                 Section section = fault.line() == 0 ? settings : byAge.get(fault.line() - 1);
                 refusals.add(
-                        section.placeOf(fault.message()), Syndrome.VALUE_INVALID, fault.message());
+                        section.placeOf(fault.message()),
+                        Syndrome.VALUE_INVALID,
+                        withOptions(fault.message()));
             }
             return running;
         }
+    }
+
+    /** The reader's advice, after the last semicolon, spells keys as a file does. */
+    private static String withOptions(String message) {
+        int advice = message.lastIndexOf(';') + 1;
+        return message.substring(0, advice)
+                + message.substring(advice).replaceAll("'([a-z-]+): ", "'--$1 ");
     }
 
     private SwitchConfig inOrderOfAdding(SwitchConfig read) {

@@ -121,10 +121,13 @@ class EditorTest {
                         set("a", "ratte", "1gbit"),
                         set("a", "weights", "4"),
                         new Edit.SetSwitch(values("cpus", "1"), List.of()),
-                        new Edit.DeletePort("aa", false, false));
+                        new Edit.DeletePort("aa", false, false),
+                        new Edit.AddPort("c", values("listen", "9004"), false));
 
         assertThat(refusal.syndrome()).isEqualTo(Syndrome.VALUE_INVALID);
-        assertThat(refusal.faults()).extracting(Fault::line).containsExactly(1, 2, 3, 4, 5, 6, 7);
+        assertThat(refusal.faults())
+                .extracting(Fault::line)
+                .containsExactly(1, 2, 3, 4, 5, 6, 7, 8);
         assertThat(refusal.getMessage())
                 .containsSubsequence(
                         "listen: '9002' is taken by 127.0.0.1:9002 on port 'b'",
@@ -133,7 +136,8 @@ class EditorTest {
                         "unknown key 'ratte'; did you mean 'rate'?",
                         "weights: '4' is not a pair; write VL:N,...",
                         "'cpus' is read only at start",
-                        "'aa' is not a port");
+                        "'aa' is not a port",
+                        "'peer' is missing; add it, as in '--peer 127.0.0.1:9001'");
     }
 
     @Test
