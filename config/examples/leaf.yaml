@@ -8,9 +8,11 @@ cpus: [1]
 spin: false
 queue-timeout: 500ms
 adaptive: true
+log-level: info
 
 ports:
   - name: host1
+    admin: up
     listen: 192.0.2.1:9000
     peer: 192.0.2.11:9000
     npi: [1, 7/low]

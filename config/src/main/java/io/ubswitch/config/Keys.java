@@ -11,7 +11,7 @@ public final class Keys {
     public static final String ONLY_AT_START =
             "is read only at start; change the config file, and restart";
 
-    private static final String FLAG = "true|false";
+    public static final String FLAG = "true|false";
 
     /** What a switch reads only when it starts. */
     public static final List<Key> AT_START =

@@ -1,5 +1,6 @@
 package io.ubswitch.cli;
 
+import io.ubswitch.config.Key;
 import io.ubswitch.config.Keys;
 import io.ubswitch.config.LogLevel;
 import io.ubswitch.config.edit.Edit;
@@ -46,8 +47,11 @@ final class SwitchCommand {
             Map<String, Object> values = new LinkedHashMap<>(settings(daemon).members());
             values.remove("ports");
             values.remove("routes");
-            values.putIfAbsent("adaptive", false);
-            values.putIfAbsent("spin", false);
+            for (Key key : Keys.SWITCH) {
+                if (key.label().equals(Keys.FLAG)) {
+                    values.putIfAbsent(key.name(), false);
+                }
+            }
             values.putIfAbsent("log-level", LogLevel.DEFAULT.label());
             printer.print(values, () -> KeyTable.of(values));
         }
