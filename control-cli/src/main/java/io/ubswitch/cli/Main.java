@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ubswitch.cli.decode.DecodeCommand;
 import io.ubswitch.cli.demo.DemoCommand;
+import io.ubswitch.cli.doctor.DoctorCommand;
 import io.ubswitch.cli.endpoint.EndpointCommand;
 import io.ubswitch.cli.fabric.FabricCommand;
 import io.ubswitch.cli.host.CopyCommand;
@@ -63,6 +64,7 @@ public final class Main {
                     CopyCommand.class,
                     SendCommand.class,
                     ExplainCommand.class,
+                    DoctorCommand.class,
                     DecodeCommand.class,
                     LabCommand.class,
                     DemoCommand.class,

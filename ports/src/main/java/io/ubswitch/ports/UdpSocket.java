@@ -22,8 +22,8 @@ public final class UdpSocket implements Carrier {
     static final int SOL_SOCKET = 1;
 
     private static final int SOCK_DGRAM = 2;
-    private static final int SO_SNDBUF = 7;
-    private static final int SO_RCVBUF = 8;
+    static final int SO_SNDBUF = 7;
+    static final int SO_RCVBUF = 8;
     private static final int SO_MEMINFO = 55;
     private static final int SK_MEMINFO_DROPS = 8;
     private static final int IPPROTO_IP = 0;

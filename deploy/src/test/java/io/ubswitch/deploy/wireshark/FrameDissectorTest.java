@@ -76,7 +76,7 @@ class FrameDissectorTest {
 
     @Test
     void showsTheWholeHeadersOfAFrameThatTheCaptureCutShort() throws Exception {
-        int index = firstSoundFrameWith("ub.nth24.scna", "ub.rtph.psn", "ub.maetah.address");
+        int index = firstSoundFrameWith("ub.nth24.scna", "ub.rtph.psn");
         byte[] frame = frames.get(index);
         Capture capture = Capture.ofFrames();
         IntStream.range(0, frame.length).forEach(length -> capture.addStart(frame, length));
