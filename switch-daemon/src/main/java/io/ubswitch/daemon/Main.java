@@ -4,6 +4,7 @@ import io.ubswitch.config.ConfigException;
 import io.ubswitch.config.ConfigReader;
 import io.ubswitch.daemon.commit.Startup;
 import io.ubswitch.daemon.control.CommandException;
+import io.ubswitch.daemon.journal.Journal;
 import io.ubswitch.daemon.log.LogProvider;
 import io.ubswitch.daemon.pipeline.Pipeline;
 import io.ubswitch.status.Syndrome;
@@ -29,6 +30,7 @@ import picocli.CommandLine.Option;
         versionProvider = Version.class)
 public final class Main implements Callable<Integer> {
     private final Lifecycle lifecycle;
+    private final Thread classLoading;
 
     @Option(
             names = "--config",
@@ -46,15 +48,17 @@ public final class Main implements Callable<Integer> {
                             + " repeated.")
     private List<String> droppedPorts = new ArrayList<>();
 
-    private Main(Lifecycle lifecycle) {
+    private Main(Lifecycle lifecycle, Thread classLoading) {
+        this.classLoading = classLoading;
         this.lifecycle = lifecycle;
     }
 
     public static void main(String[] args) {
         LogProvider.install();
         Lifecycle lifecycle = Lifecycle.install();
+        Thread classLoading = Thread.ofPlatform().name("loading").start(Journal::loadClasses);
         Lifecycle.exit(
-                new CommandLine(new Main(lifecycle))
+                new CommandLine(new Main(lifecycle, classLoading))
                         .setExpandAtFiles(false)
                         .setExecutionExceptionHandler(
                                 (error, _, _) -> {
@@ -71,6 +75,8 @@ public final class Main implements Callable<Integer> {
             Optional<Path> path =
                     Optional.of(configFile.toAbsolutePath()).filter(Files::isRegularFile);
             var startup = new Startup(ConfigReader.read(configFile), path, droppedPorts);
+            // Two threads that initialise the same classes can deadlock.
+            classLoading.join();
             lifecycle.runUntilSignal(Daemon.start(startup, Pipeline::start));
         } catch (ConfigException e) {
             lifecycle.reportFailedStart(String.valueOf(e.getMessage()), Syndrome.CONFIG_INVALID);

@@ -15,6 +15,7 @@ import net.openhft.chronicle.queue.ExcerptTailer;
 import net.openhft.chronicle.queue.RollCycles;
 import net.openhft.chronicle.queue.impl.single.SingleChronicleQueueBuilder;
 import net.openhft.chronicle.wire.DocumentContext;
+import net.openhft.chronicle.wire.WireType;
 
 /**
  * One Chronicle Queue: a snapshot and the commits after it. Only the process that created a queue
@@ -49,6 +50,12 @@ final class Generation implements AutoCloseable {
         this.queue = builder(directory).build();
         this.appender = queue.createAppender();
         appender.singleThreadedCheckDisabled(true);
+    }
+
+    /** Touches no file. */
+    static void loadClasses() {
+        builder(Path.of(""));
+        WireType.BINARY_LIGHT.apply(Bytes.allocateElasticOnHeap()).writeDocument(false, _ -> {});
     }
 
     static Path directoryOf(Path journal, long number) {

@@ -21,6 +21,12 @@ public final class Journal implements Closeable {
         store = new Store(directory, contents::snapshot);
     }
 
+    /** Does the slow part of a first {@link #open}, so that a start can do it on another core. */
+    public static void loadClasses() {
+        Generation.loadClasses();
+        Json.parse(Json.toBytes(Json.object()));
+    }
+
     /** Reads the journal if there is one, and writes nothing. */
     public static Journal open(Path stateDir) throws IOException {
         var journal = new Journal(stateDir.resolve("journal"));
@@ -46,6 +52,7 @@ public final class Journal implements Closeable {
     public void commit(Update update) throws IOException {
         store.append(Contents.records(update));
         contents.apply(update);
+        store.compactIfDue();
     }
 
     /** Takes note of an edit of the file that changes nothing that runs. */
@@ -53,6 +60,7 @@ public final class Journal implements Closeable {
         if (!changes.isEmpty()) {
             store.append(Contents.fileRecords(changes));
             contents.file.apply(changes);
+            store.compactIfDue();
         }
     }
 

@@ -62,9 +62,6 @@ final class Store {
     /** Durable on return. */
     void append(List<byte[]> batch) throws CommandException {
         try {
-            if (generation != null && generation.bytes() > compactAtBytes) {
-                compact(generation.bytes());
-            }
             Generation current = generation != null ? generation : startGeneration();
             if (!batch.isEmpty()) {
                 current.requireSpaceFor(batch);
@@ -90,8 +87,12 @@ final class Store {
         }
     }
 
-    /** A disk with no room for a second snapshot may still have room for many commits. */
-    private void compact(long bytes) {
+    /** A failure is only logged: a disk too full for a snapshot may yet take many commits. */
+    void compactIfDue() {
+        long bytes = generation == null ? 0 : generation.bytes();
+        if (bytes <= compactAtBytes) {
+            return;
+        }
         try {
             startGeneration();
         } catch (IOException e) {
