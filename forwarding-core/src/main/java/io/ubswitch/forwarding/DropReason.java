@@ -11,6 +11,7 @@ public enum DropReason {
     NO_ROUTE(Syndrome.DROP_NO_ROUTE),
     TTL_EXPIRED(Syndrome.DROP_TTL_EXPIRED),
     DETOUR_LIMIT(Syndrome.DROP_DETOUR_LIMIT),
+    LANE_LIMIT(Syndrome.DROP_LANE_LIMIT),
     NPI_DENIED(Syndrome.DROP_NPI_DENIED),
     MGMT_DENIED(Syndrome.DROP_MGMT_DENIED),
     NOT_IP(Syndrome.DROP_NOT_IP),

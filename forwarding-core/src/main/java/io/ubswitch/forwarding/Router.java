@@ -14,6 +14,7 @@ import io.ubswitch.wire.network.Nth24;
 import io.ubswitch.wire.network.NthIp;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,7 @@ final class Router {
     private final PathSelector selector;
     private int ownCna;
     private RouteTable routes = RouteTable.EMPTY;
+    private BitSet upPorts = new BitSet();
 
     Router(SwitchSettings settings, SharedState shared) {
         this.shared = shared;
@@ -53,6 +55,7 @@ final class Router {
     void beginBatch() {
         routes = shared.routes;
         ownCna = shared.cna();
+        upPorts = shared.upPorts;
         selector.beginBatch();
     }
 
@@ -75,7 +78,7 @@ final class Router {
         if (Verdict.isPort(verdict)) {
             policy.lanes().classify(frame, offset);
         }
-        return verdict;
+        return stepInValley(frame, offset, ingress, verdict);
     }
 
     /** The version of this batch. */
@@ -89,13 +92,28 @@ final class Router {
 
     /** Chooses again for a frame that was routed before, whose port has since failed. */
     int reroute(MemorySegment frame, long offset, int length, int ingress) {
-        return switch (Lph.cfg(frame, offset)) {
-            case Cfg.CNA24 -> toCna24(frame, offset, length, ingress);
-            case Cfg.CNA16, Cfg.CNA16_COHERENT -> toCna16(frame, offset, length, ingress);
-            case Cfg.IPV4 -> toIpv4(frame, offset, length, ingress);
-            case Cfg.IPV6 -> toIpv6(frame, offset, length, ingress);
-            default -> Verdict.drop(DropReason.NO_ROUTE);
-        };
+        int verdict =
+                switch (Lph.cfg(frame, offset)) {
+                    case Cfg.CNA24 -> toCna24(frame, offset, length, ingress);
+                    case Cfg.CNA16, Cfg.CNA16_COHERENT -> toCna16(frame, offset, length, ingress);
+                    case Cfg.IPV4 -> toIpv4(frame, offset, length, ingress);
+                    case Cfg.IPV6 -> toIpv6(frame, offset, length, ingress);
+                    default -> Verdict.drop(DropReason.NO_ROUTE);
+                };
+        return stepInValley(frame, offset, ingress, verdict);
+    }
+
+    /** A lane that wrapped round could close a circle of credit, so the last one is a dead end. */
+    private int stepInValley(MemorySegment frame, long offset, int ingress, int verdict) {
+        if (!upPorts.get(ingress) || !Verdict.isPort(verdict) || !upPorts.get(verdict)) {
+            return verdict;
+        }
+        int lane = Lph.vl(frame, offset) + 1;
+        if (lane >= shared.ports[verdict].link().laneCount()) {
+            return Verdict.drop(DropReason.LANE_LIMIT);
+        }
+        Lph.setVl(frame, offset, lane);
+        return verdict;
     }
 
     private int routeCna16(MemorySegment frame, long offset, int length, int ingress) {

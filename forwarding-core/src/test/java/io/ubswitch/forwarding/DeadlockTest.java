@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ubswitch.forwarding.policy.LaneMaps;
 import io.ubswitch.forwarding.route.Prefix;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntBinaryOperator;
@@ -82,8 +83,45 @@ class DeadlockTest {
         fabric.switches.forEach(Bench::assertAtRest);
     }
 
+    @Test
+    void steppingToTheNextLaneInAValleyPreventsIt() {
+        startWithAValley();
+        load((_, _) -> CLOCKWISE, 0);
+
+        assertThat(hosts).extracting(host -> host.received.size()).containsOnly(FRAMES_EACH);
+        assertThat(hosts)
+                .extracting(host -> Frames.laneOf(host.received.getLast()))
+                .containsExactly(0, 1, 1, 0);
+        fabric.switches.forEach(Bench::assertAtRest);
+    }
+
+    @Test
+    void aFrameOnTheLastLaneIsDroppedInAValley() {
+        startWithAValley();
+        load((_, _) -> CLOCKWISE, 15);
+
+        assertThat(hosts)
+                .extracting(host -> host.received.size())
+                .containsExactly(FRAMES_EACH, 0, 0, FRAMES_EACH);
+        assertThat(toNext.getLast().otherEnd.port().drops().get(DropReason.LANE_LIMIT))
+                .isEqualTo(2 * FRAMES_EACH);
+        fabric.switches.forEach(Bench::assertAtRest);
+    }
+
+    private void startWithAValley() {
+        fabric.start();
+        var trunks = new BitSet();
+        trunks.set(toNext.getFirst().port().index());
+        trunks.set(toNext.getLast().otherEnd.port().index());
+        fabric.switches.getFirst().core.publishUpPorts(trunks);
+    }
+
     private void loadRing(IntBinaryOperator directionFromNodeToNode) {
         fabric.start();
+        load(directionFromNodeToNode, 0);
+    }
+
+    private void load(IntBinaryOperator directionFromNodeToNode, int lane) {
         for (int node = 0; node < SIZE; node++) {
             for (int other = (node + 1) % SIZE; other != node; other = (other + 1) % SIZE) {
                 Host via =
@@ -93,7 +131,7 @@ class DeadlockTest {
                 fabric.switches.get(node).route(Prefix.cna(hosts.get(other).cna(), 24), via);
             }
             int destination = hosts.get((node + 3) % SIZE).cna();
-            hosts.get(node).send(FRAMES_EACH, _ -> frame().length(1000).to(destination));
+            hosts.get(node).send(FRAMES_EACH, _ -> frame().lane(lane).length(1000).to(destination));
         }
         fabric.run(2000 * MS);
     }

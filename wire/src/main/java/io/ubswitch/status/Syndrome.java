@@ -143,6 +143,15 @@ public enum Syndrome {
             Effect.NONE_RETRY_SAFE,
             "The frame was lost on purpose, by the port's 'faults'.",
             "End that with 'ubswitch fault clear'."),
+    DROP_LANE_LIMIT(
+            0x01000010,
+            Status.DROPPED,
+            "",
+            Behaviour.DROP,
+            Effect.NONE,
+            "The frame had to move to the next lane to rule out deadlock, and the link has no"
+                    + " higher one.",
+            "Send on a lower lane; 'ubswitch fabric check' says how many must stay free."),
 
     DATAGRAM_STRANGER(
             0x01010001,
@@ -1056,6 +1065,14 @@ public enum Syndrome {
             Effect.POSSIBLE_RETRY_SAFE,
             "The port is out of service, but its queues were not empty in time.",
             "Run the command again to wait longer; 'ubswitch stats' shows what is queued."),
+    FABRIC_UNSOUND(
+            0x05020020,
+            Status.INVALID_ARGUMENT,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "The fabric's routes strand frames, loop, or can deadlock.",
+            "Mend the routes that the check prints, or let a routing engine make them."),
 
     ATTACH_FAILED(
             0x05030001,

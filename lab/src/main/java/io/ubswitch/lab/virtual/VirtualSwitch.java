@@ -19,6 +19,7 @@ import io.ubswitch.lab.plan.Settings;
 import io.ubswitch.lab.sim.Simulation;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -89,6 +90,9 @@ final class VirtualSwitch extends Station {
                                 known.computeIfAbsent(choice, _ -> pathsOf(choice, indexByNumber)));
             }
         }
+        var upPorts = new BitSet();
+        tables.upPorts(node).stream().mapToObj(indexByNumber::get).forEach(upPorts::set);
+        core.publishUpPorts(upPorts);
         core.publish(routes);
     }
 
