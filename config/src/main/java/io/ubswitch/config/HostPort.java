@@ -76,7 +76,7 @@ public record HostPort(String host, int port) {
     }
 
     /** Whether it is plain, without resolving names, that both cannot be bound at once. */
-    boolean overlaps(HostPort other) {
+    public boolean overlaps(HostPort other) {
         return port == other.port && (covers(other) || other.covers(this));
     }
 

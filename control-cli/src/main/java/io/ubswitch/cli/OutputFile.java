@@ -1,4 +1,4 @@
-package io.ubswitch.cli.host;
+package io.ubswitch.cli;
 
 import io.ubswitch.config.FileErrors;
 import io.ubswitch.daemon.control.CommandException;
@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,13 +17,13 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A file that takes the place of an older one only when it is whole. Devices and pipes aside. */
-final class OutputFile implements AutoCloseable {
+public final class OutputFile implements AutoCloseable {
     private final Path named;
     private final Path target;
     private final @Nullable Path draft;
     private final FileChannel channel;
 
-    OutputFile(Path named) throws CommandException {
+    public OutputFile(Path named) throws CommandException {
         this.named = named;
         try {
             boolean exists = Files.exists(named);
@@ -49,7 +50,7 @@ final class OutputFile implements AutoCloseable {
         }
     }
 
-    void append(MemorySegment bytes) throws CommandException {
+    public void append(MemorySegment bytes) throws CommandException {
         ByteBuffer buffer = bytes.asByteBuffer();
         try {
             while (buffer.hasRemaining()) {
@@ -60,7 +61,13 @@ final class OutputFile implements AutoCloseable {
         }
     }
 
-    void finish() throws CommandException {
+    /** Makes this text the whole file. */
+    public void finishWith(String text) throws CommandException {
+        append(MemorySegment.ofArray(text.getBytes(StandardCharsets.UTF_8)));
+        finish();
+    }
+
+    public void finish() throws CommandException {
         try {
             channel.close();
             if (draft != null) {

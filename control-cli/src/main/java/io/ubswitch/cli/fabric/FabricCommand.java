@@ -5,10 +5,11 @@ import picocli.CommandLine.Command;
 /** {@code ubswitch fabric}. */
 @Command(
         name = "fabric",
-        description = "Shows and manages the whole fabric that a daemon's switch is part of.",
+        description =
+                "Manages, shows and checks the whole fabric that a daemon's switch is part of.",
         footerHeading = "%nExamples:%n",
-        footer = {"  ubswitch fabric manage", "  ubswitch fabric show"},
-        subcommands = {ManageCommand.class, ShowCommand.class})
+        footer = {"  ubswitch fabric manage", "  ubswitch fabric show", "  ubswitch fabric check"},
+        subcommands = {ManageCommand.class, ShowCommand.class, CheckCommand.class})
 public final class FabricCommand {
     /** Made by the command line parser. */
     public FabricCommand() {}

@@ -1,18 +1,15 @@
 package io.ubswitch.cli.fabric;
 
 import io.ubswitch.cli.DaemonCommand;
+import io.ubswitch.cli.OutputFile;
 import io.ubswitch.cli.Printer;
-import io.ubswitch.config.FileErrors;
-import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.fabric.Exchange;
 import io.ubswitch.fabric.picture.Dot;
 import io.ubswitch.fabric.picture.Svg;
 import io.ubswitch.fabric.shell.LiveFabric;
 import io.ubswitch.fabric.topology.Topology;
-import io.ubswitch.status.Syndrome;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -84,13 +81,8 @@ final class ShowCommand implements Callable<Integer> {
             printer.print(drawing, () -> drawing);
             return;
         }
-        try {
-            Files.writeString(file, drawing);
-        } catch (IOException e) {
-            throw new CommandException(
-                    Syndrome.OUTPUT_FAILED,
-                    "cannot write " + file + ": " + FileErrors.reason(e),
-                    e);
+        try (var output = new OutputFile(file)) {
+            output.finishWith(drawing);
         }
     }
 }

@@ -3,6 +3,7 @@ package io.ubswitch.cli.host;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.ubswitch.cli.OutputFile;
 import io.ubswitch.cli.Printer;
 import io.ubswitch.daemon.Json;
 import io.ubswitch.daemon.control.CommandException;

@@ -3,12 +3,12 @@ package io.ubswitch.cli.lab;
 import io.ubswitch.cli.Table;
 import io.ubswitch.lab.plan.Amounts;
 import io.ubswitch.lab.plan.Task;
+import io.ubswitch.lab.report.Units;
 import io.ubswitch.lab.run.Result;
 import io.ubswitch.lab.run.Result.Outcome;
 import io.ubswitch.lab.run.Result.TaskResult;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** A run's result for people. */
@@ -77,7 +77,7 @@ final class ResultText {
     }
 
     static String time(long ns) {
-        return scaled((double) ns, "ns", "us", "ms", "s");
+        return Units.TIME.of((double) ns);
     }
 
     /** Of many tasks, those that failed and those that took longest. */
@@ -130,16 +130,6 @@ final class ResultText {
     }
 
     private static String rate(long bytes, long ns) {
-        return scaled(bytes * 8e9 / Math.max(1, ns), "b/s", "kb/s", "Mb/s", "Gb/s", "Tb/s");
-    }
-
-    /** Each unit is a thousand of the one before. */
-    private static String scaled(double amount, String... units) {
-        int unit = 0;
-        double value = amount;
-        for (; value >= 1000 && unit < units.length - 1; unit++) {
-            value /= 1000;
-        }
-        return String.format(Locale.ROOT, unit == 0 ? "%.0f %s" : "%.2f %s", value, units[unit]);
+        return Units.RATE.of(Units.bitsPerSecond(bytes, ns));
     }
 }

@@ -1,14 +1,18 @@
 package io.ubswitch.cli.lab;
 
+import io.ubswitch.cli.OutputFile;
 import io.ubswitch.cli.Printer;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.lab.plan.Plan;
+import io.ubswitch.lab.report.Report;
 import io.ubswitch.lab.run.Result;
 import io.ubswitch.lab.run.Runner;
 import io.ubswitch.lab.virtual.VirtualRunner;
 import io.ubswitch.status.Syndrome;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -25,7 +29,8 @@ import picocli.CommandLine.Spec;
                         + " succeeded.",
         footer = {
             "%nExamples:",
-            "  ubswitch lab run leaf-spine:4x2,hosts=8 --workload incast --virtual",
+            "  ubswitch lab run leaf-spine:4x2,hosts=8 --workload incast --virtual --report"
+                    + " incast.html",
             "  ubswitch lab run lab.yaml --virtual --set congestion=caqm --json"
         })
 final class RunCommand implements Callable<Integer> {
@@ -45,15 +50,29 @@ final class RunCommand implements Callable<Integer> {
             description = "Adds what the run cost this machine, and its packet hops per second.")
     private boolean showsTiming;
 
+    @Option(
+            names = "--report",
+            paramLabel = "FILE",
+            description =
+                    "Writes an HTML page: links by load, task times, throughput, queues, marks.")
+    private @Nullable Path report;
+
     @Override
     public Integer call() throws IOException {
         Runner runner = runner();
         Plan plan = source.read();
         Result result;
-        try (var progress = new ProgressLine(command.commandLine().getErr())) {
-            result = runner.run(plan, progress::show);
+        // The page is opened first, so that a wrong path does not waste a long run.
+        try (OutputFile page = report == null ? null : new OutputFile(report)) {
+            try (var progress = new ProgressLine(command.commandLine().getErr())) {
+                result = runner.run(plan, progress::show);
+            }
+            printer.print(
+                    ResultJson.of(result, showsTiming), () -> ResultText.of(result, showsTiming));
+            if (page != null) {
+                page.finishWith(Report.of(result));
+            }
         }
-        printer.print(ResultJson.of(result, showsTiming), () -> ResultText.of(result, showsTiming));
         if (!result.isSuccess()) {
             throw new CommandException(Syndrome.COMMAND_FAILED, ResultText.failure(result));
         }

@@ -1,6 +1,7 @@
 package io.ubswitch.fabric.routing;
 
 import java.util.Arrays;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -28,6 +29,12 @@ public final class Choice {
     /** Ports of cost 1. */
     public static Choice of(int... ports) {
         return of(ports, Arrays.stream(ports).map(_ -> 1).toArray());
+    }
+
+    public static Choice of(Map<Integer, Integer> costByPort) {
+        return of(
+                costByPort.keySet().stream().mapToInt(Integer::intValue).toArray(),
+                costByPort.values().stream().mapToInt(Integer::intValue).toArray());
     }
 
     public static Choice of(int[] ports, int[] costs) {

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 
 /** Reads a running fabric through one of its switches. It needs no manager, and changes nothing. */
 public final class LiveFabric {
@@ -68,6 +69,17 @@ public final class LiveFabric {
         }
         finishCalls();
         return all;
+    }
+
+    /** Gives the name of a port of a node of {@link #topology}. */
+    public BiFunction<Integer, Integer, String> readPortNames()
+            throws IOException, InterruptedException {
+        Map<Node, Map<Integer, PortReport>> ports = readPorts();
+        List<Node> nodes = fabric.answering();
+        return (node, port) -> {
+            PortReport report = ports.getOrDefault(nodes.get(node), Map.of()).get(port);
+            return report == null ? port.toString() : report.name();
+        };
     }
 
     /**

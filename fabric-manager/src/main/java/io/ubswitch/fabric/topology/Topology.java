@@ -125,9 +125,13 @@ public final class Topology {
             return names.size() - 1;
         }
 
-        /** Joins two nodes, on the port after the highest that each has used. */
+        /** The port after the highest that the node has used. */
+        public int nextPort(int node) {
+            return peers.get(node).length;
+        }
+
         public Builder link(int node, int peer) {
-            return link(node, peers.get(node).length, peer, peers.get(peer).length);
+            return link(node, nextPort(node), peer, nextPort(peer));
         }
 
         public Builder link(int node, int port, int peer, int peerPort) {

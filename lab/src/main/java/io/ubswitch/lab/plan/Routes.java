@@ -6,7 +6,6 @@ import io.ubswitch.fabric.routing.Tables;
 import io.ubswitch.fabric.topology.Role;
 import io.ubswitch.fabric.topology.Topology;
 import java.util.BitSet;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -46,10 +45,7 @@ public final class Routes {
         }
         costs.forEach(
                 (ends, byPort) ->
-                        tables.setChoice(
-                                ends.getFirst(),
-                                ends.getLast(),
-                                Choice.of(toArray(byPort.keySet()), toArray(byPort.values()))));
+                        tables.setChoice(ends.getFirst(), ends.getLast(), Choice.of(byPort)));
         return tables;
     }
 
@@ -143,9 +139,5 @@ public final class Routes {
             }
         }
         return several;
-    }
-
-    private static int[] toArray(Collection<Integer> numbers) {
-        return numbers.stream().mapToInt(Integer::intValue).toArray();
     }
 }
