@@ -1,5 +1,6 @@
 package io.ubswitch.cli.lab;
 
+import io.ubswitch.cli.Examples;
 import io.ubswitch.cli.OutputFile;
 import io.ubswitch.cli.Printer;
 import io.ubswitch.daemon.control.CommandException;
@@ -27,8 +28,8 @@ import picocli.CommandLine.Spec;
         description =
                 "Runs a lab's workload, and verifies every byte. Exits 0 only if every task"
                         + " succeeded.",
+        footerHeading = Examples.HEADING,
         footer = {
-            "%nExamples:",
             "  ubswitch lab run leaf-spine:4x2,hosts=8 --workload incast --virtual --report"
                     + " incast.html",
             "  ubswitch lab run lab.yaml --virtual --set congestion=caqm --json"

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ubswitch.cli.Main;
+import io.ubswitch.cli.OutputFile;
 import io.ubswitch.cli.Result;
 import io.ubswitch.config.ConfigReader;
 import io.ubswitch.daemon.Daemon;

@@ -10,7 +10,15 @@ final class Datagram {
      * Shared by all wires. The copy that was freed last is used first, while it is in the cache.
      */
     static final class Pool {
+        /**
+         * Copies share blocks, since an endpoint checks the ICRC in place only in buffers that it
+         * knows.
+         */
+        private static final long BLOCK_BYTES = 16_384L * Tuning.DATAGRAM_BYTES;
+
         private final SegmentAllocator memory;
+        private MemorySegment block = MemorySegment.NULL;
+        private long usedBytes;
         private @Nullable Datagram free;
 
         Pool(SegmentAllocator memory) {
@@ -18,12 +26,11 @@ final class Datagram {
         }
 
         Datagram copyOf(MemorySegment buffer, long offset, int length) {
-            Datagram datagram =
-                    free == null ? new Datagram(memory.allocate(Tuning.DATAGRAM_BYTES)) : free;
+            Datagram datagram = free == null ? newDatagram() : free;
             free = datagram.next;
             datagram.next = null;
             datagram.length = length;
-            MemorySegment.copy(buffer, offset, datagram.bytes, 0, length);
+            MemorySegment.copy(buffer, offset, datagram.buffer, datagram.offset, length);
             return datagram;
         }
 
@@ -31,14 +38,25 @@ final class Datagram {
             datagram.next = free;
             free = datagram;
         }
+
+        private Datagram newDatagram() {
+            if (usedBytes == block.byteSize()) {
+                block = memory.allocate(BLOCK_BYTES);
+                usedBytes = 0;
+            }
+            usedBytes += Tuning.DATAGRAM_BYTES;
+            return new Datagram(block, usedBytes - Tuning.DATAGRAM_BYTES);
+        }
     }
 
-    final MemorySegment bytes;
+    final MemorySegment buffer;
+    final long offset;
     int length;
     long arrivalTicks;
     @Nullable Datagram next;
 
-    private Datagram(MemorySegment bytes) {
-        this.bytes = bytes;
+    private Datagram(MemorySegment buffer, long offset) {
+        this.buffer = buffer;
+        this.offset = offset;
     }
 }

@@ -2,7 +2,6 @@ package io.ubswitch.lab.virtual;
 
 import io.ubswitch.lab.sim.Alarm;
 import io.ubswitch.lab.sim.Simulation;
-import java.lang.foreign.MemorySegment;
 
 /**
  * A switch or an endpoint. It runs only when a datagram arrives or at the deadline that it gave.
@@ -15,7 +14,7 @@ abstract sealed class Station extends Alarm permits VirtualSwitch, VirtualHost {
     }
 
     /** Takes a datagram, and runs a duty cycle. */
-    abstract void receive(int port, MemorySegment datagram, int length);
+    abstract void receive(int port, Datagram datagram);
 
     /** Lets something happen to a port's link, and runs a duty cycle. */
     abstract void change(int port, Runnable action);

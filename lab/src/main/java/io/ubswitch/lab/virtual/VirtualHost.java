@@ -24,7 +24,6 @@ import io.ubswitch.lab.sim.Simulation;
 import io.ubswitch.link.Link;
 import io.ubswitch.link.LinkListener;
 import io.ubswitch.wire.transaction.TaOpcode;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -95,9 +94,9 @@ final class VirtualHost extends Station {
     }
 
     @Override
-    void receive(int port, MemorySegment datagram, int length) {
+    void receive(int port, Datagram datagram) {
         engine.advanceTo(simulation.nowNs());
-        engine.link(port).onDatagram(datagram, 0, length);
+        engine.link(port).onDatagram(datagram.buffer, datagram.offset, datagram.length);
         ring();
     }
 

@@ -17,7 +17,6 @@ import io.ubswitch.forwarding.route.RouteTable;
 import io.ubswitch.lab.plan.Plan;
 import io.ubswitch.lab.plan.Settings;
 import io.ubswitch.lab.sim.Simulation;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -97,9 +96,9 @@ final class VirtualSwitch extends Station {
     }
 
     @Override
-    void receive(int port, MemorySegment datagram, int length) {
+    void receive(int port, Datagram datagram) {
         shard.advanceTo(simulation.nowNs());
-        ports[port].link().onDatagram(datagram, 0, length);
+        ports[port].link().onDatagram(datagram.buffer, datagram.offset, datagram.length);
         shard.forwardFrom(ports[port]);
         wakeBy(shard.nextDeadlineNs());
     }

@@ -84,7 +84,7 @@ final class Wire extends Alarm implements DatagramSink {
     protected void ring() {
         if (first != null && first.arrivalTicks <= simulation.nowNs()) {
             Datagram arrived = removeFirst(first);
-            requireNonNull(receiver).receive(receiverPort, arrived.bytes, arrived.length);
+            requireNonNull(receiver).receive(receiverPort, arrived);
             pool.giveBack(arrived);
         }
         if (first != null) {
