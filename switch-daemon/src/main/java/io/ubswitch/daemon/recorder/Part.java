@@ -30,6 +30,7 @@ final class Part implements AutoCloseable {
 
     private static final int CLAIM_BYTES = 64 << 10;
 
+    private final long number;
     private final Path file;
     private final ChronicleQueue queue;
     private final ExcerptAppender appender;
@@ -37,6 +38,7 @@ final class Part implements AutoCloseable {
     private long claimed;
 
     private Part(RecorderFiles files, long number) {
+        this.number = number;
         file = files.queueFile(number);
         queue =
                 SingleChronicleQueueBuilder.binary(files.part(number))
@@ -48,8 +50,10 @@ final class Part implements AutoCloseable {
         appender = queue.createAppender();
     }
 
-    /** Removes the oldest parts to stay within the limit. */
-    static Part begin(RecorderFiles files) throws IOException {
+    /**
+     * Removes the oldest parts to stay within the limit. A follower must not see a number twice.
+     */
+    static Part begin(RecorderFiles files, long lastNumber) throws IOException {
         Path directory = files.directory();
         if (Files.exists(directory, LinkOption.NOFOLLOW_LINKS) && !Files.isDirectory(directory)) {
             throw new IOException(directory + " is not a directory; remove it");
@@ -60,9 +64,13 @@ final class Part implements AutoCloseable {
         for (int i = 0; i <= parts.size() - RecorderFiles.MAX_PARTS; i++) {
             Disk.deleteTree(files.part(parts.get(i)));
         }
-        long number = parts.isEmpty() ? 1 : parts.getLast() + 1;
+        long number = Math.max(lastNumber, parts.isEmpty() ? 0 : parts.getLast()) + 1;
         Files.createDirectory(files.part(number));
         return new Part(files, number);
+    }
+
+    long number() {
+        return number;
     }
 
     /** False once it is full, or its file was removed or cut short. */

@@ -11,6 +11,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -22,6 +23,9 @@ import java.util.function.Predicate;
 public final class Playback {
     /** More than any part holds. */
     private static final int MOST_BYTES = RecorderFiles.PART_BYTES + (80 << 10);
+
+    /** Where records start in the buffer, and where in the file the last whole one ends. */
+    private record Scan(List<Integer> starts, int end) {}
 
     private final RecorderFiles files;
     private final Predicate<Event> filter;
@@ -41,63 +45,66 @@ public final class Playback {
         List<Long> parts = files.parts();
         List<Event> events = new ArrayList<>();
         for (long number : parts.reversed()) {
-            List<Event> earlier = new ArrayList<>();
-            int end = read(number, 0, earlier);
-            events.addAll(0, earlier);
+            Scan scan = scan(number, 0);
+            for (int at : scan.starts.reversed()) {
+                if (events.size() < count) {
+                    decode(number, at).ifPresent(events::add);
+                }
+            }
             if (number > part) {
                 part = number;
-                position = end;
+                position = scan.end;
             }
             if (events.size() >= count) {
                 break;
             }
         }
-        return events.subList(Math.max(0, events.size() - count), events.size());
+        return events.reversed();
     }
 
     /** Those that were recorded since the last call of either method. */
     public List<Event> news() throws IOException {
         List<Event> events = new ArrayList<>();
         List<Long> parts = Files.isDirectory(files.directory()) ? files.parts() : List.of();
-        if (!parts.isEmpty() && parts.getLast() < part) {
-            part = 0; // The recorder was removed and has begun again.
+        if (parts.isEmpty() || parts.getLast() < part) {
+            part = 0; // The recorder was removed, and may count from 1 again.
         }
         for (long number : parts) {
             if (number >= part) {
-                position = read(number, number == part ? position : 0, events);
+                Scan scan = scan(number, number == part ? position : 0);
+                scan.starts.forEach(at -> decode(number, at).ifPresent(events::add));
+                position = scan.end;
                 part = number;
             }
         }
         return events;
     }
 
-    /** Returns where the last whole record ends. A torn one after it may still be being written. */
-    private int read(long number, int from, List<Event> events) throws IOException {
-        Path file = files.queueFile(number);
-        load(file, from);
+    /** Loads a part. A torn record after the last whole one may still be being written. */
+    private Scan scan(long number, int from) throws IOException {
+        load(files.queueFile(number), from);
+        List<Integer> starts = new ArrayList<>();
         int end = 0;
         int torn = 0;
         int damaged = 0;
-        int newer = 0;
-        for (int at = 0; at + Records.HEADER_BYTES <= buffer.limit(); at = Math.max(at + 1, end)) {
-            if (!Records.isMarked(buffer, at)) {
-                continue;
-            } else if (!Records.isWhole(buffer, at)) {
+        int foreign = 0;
+        for (int at = Records.find(buffer, 0);
+                at >= 0;
+                at = Records.find(buffer, Math.max(at + 1, end))) {
+            if (!Records.isWhole(buffer, at)) {
                 torn++;
                 continue;
-            }
-            if (Records.version(buffer, at) == Records.VERSION) {
-                damaged += decode(at, events) ? 0 : 1;
+            } else if (Records.version(buffer, at) == Records.VERSION) {
+                starts.add(at);
             } else {
-                newer++;
+                foreign++;
             }
-            damaged += torn;
-            torn = 0;
+            damaged = torn;
             end = Records.end(buffer, at);
         }
-        warnOf(damaged, file, "damaged");
-        warnOf(newer, file, "of another version; read them with the ubswitch that wrote them");
-        return from + end;
+        warnOf(damaged, number, "damaged");
+        warnOf(foreign, number, "of another version; read them with the ubswitch that wrote them");
+        return new Scan(starts, from + end);
     }
 
     private void load(Path file, int from) throws IOException {
@@ -117,21 +124,20 @@ public final class Playback {
         buffer.flip();
     }
 
-    private boolean decode(int at, List<Event> events) {
+    private Optional<Event> decode(long number, int at) {
         try {
-            Event event = Records.decode(buffer, at);
-            if (filter.test(event)) {
-                events.add(event);
-            }
-            return true;
+            return Optional.of(Records.decode(buffer, at)).filter(filter);
         } catch (Json.MalformedException _) {
-            return false;
+            warnOf(1, number, "not an event");
+            return Optional.empty();
         }
     }
 
-    private void warnOf(int count, Path file, String state) {
+    private void warnOf(int count, long number, String state) {
         if (count > 0) {
-            warnings.accept("%s: skipped %d record(s), %s".formatted(file, count, state));
+            warnings.accept(
+                    "%s: skipped %d record(s), %s"
+                            .formatted(files.queueFile(number), count, state));
         }
     }
 }

@@ -37,6 +37,7 @@ public final class Recorder implements Closeable {
 
     // These belong to the thread.
     private @Nullable Part part;
+    private long lastNumber;
     private @Nullable String pauseCause;
 
     public Recorder(RecorderFiles files) {
@@ -137,7 +138,8 @@ public final class Recorder implements Closeable {
             Part current = part;
             if (current == null || !current.takesMore()) {
                 closePart();
-                current = Part.begin(files);
+                current = Part.begin(files, lastNumber);
+                lastNumber = current.number();
                 part = current;
             }
             current.append(Records.encode(event));

@@ -42,8 +42,16 @@ final class Records {
                 .array();
     }
 
-    static boolean isMarked(ByteBuffer file, int at) {
-        return file.getInt(at) == MARK;
+    /** The first mark from this place on, or -1. The buffer is a whole array's. */
+    static int find(ByteBuffer file, int from) {
+        byte[] bytes = file.array();
+        int last = file.limit() - HEADER_BYTES;
+        for (int at = from; at <= last; at++) {
+            if (bytes[at] == (byte) (MARK >> 24) && file.getInt(at) == MARK) {
+                return at;
+            }
+        }
+        return -1;
     }
 
     static boolean isWhole(ByteBuffer file, int at) {

@@ -162,6 +162,7 @@ class RecorderTest {
         }
 
         assertThat(messages()).containsExactly("after");
+        assertThat(files.parts()).containsExactly(2L);
     }
 
     private void record(String... messages) {
