@@ -71,8 +71,10 @@ public final class Daemon implements AutoCloseable {
 
         Journal journal = own(Journal.open(file.stateDir()));
         var resumed = new Resumption(journal, startup);
+        DaemonEvents events = own(new DaemonEvents(file));
+        listeners.add(events);
         Dataplane dataplane = startDataplane(resumed, starter);
-        Inspection inspection = watch(file, dataplane);
+        Inspection inspection = watch(events, dataplane);
         Commits commits = own(new Commits(resumed, dataplane, listeners));
         var configMetrics = new ConfigMetrics(commits::settings, commits::routeCount);
         listeners.add(configMetrics);
@@ -106,10 +108,8 @@ public final class Daemon implements AutoCloseable {
     }
 
     /** Takes over the dataplane, which stops first, so that its last events are recorded. */
-    private Inspection watch(SwitchConfig file, Dataplane dataplane) throws IOException {
+    private Inspection watch(DaemonEvents events, Dataplane dataplane) throws IOException {
         try {
-            DaemonEvents events = own(new DaemonEvents(file));
-            listeners.add(events);
             return own(new Inspection(dataplane, events::record));
         } finally {
             parts.push(dataplane::close);

@@ -42,12 +42,13 @@ final class Records {
                 .array();
     }
 
-    /** The first mark from this place on, or -1. The buffer is a whole array's. */
+    /** The first mark from this place on, or -1. */
     static int find(ByteBuffer file, int from) {
         byte[] bytes = file.array();
+        int base = file.arrayOffset();
         int last = file.limit() - HEADER_BYTES;
         for (int at = from; at <= last; at++) {
-            if (bytes[at] == (byte) (MARK >> 24) && file.getInt(at) == MARK) {
+            if (bytes[base + at] == (byte) (MARK >> 24) && file.getInt(at) == MARK) {
                 return at;
             }
         }
