@@ -21,8 +21,14 @@ public record Npi(int id, boolean isLowPrivilege) {
         return new Npi(id, privilege.equals("low"));
     }
 
+    /** The form that {@link #parse} reads. */
+    @Override
+    public String toString() {
+        return written().toString();
+    }
+
     /** A number where that says it all. */
-    public Object written() {
+    Object written() {
         return isLowPrivilege ? id + "/low" : id;
     }
 }

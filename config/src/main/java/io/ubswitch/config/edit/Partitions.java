@@ -28,20 +28,27 @@ final class Partitions {
         boolean isNew = false;
         for (String name : edit.ports()) {
             Section port = settings.port(place, name, false).orElse(null);
-            isNew |= port == null || !held(port).contains(npi);
-            if (port != null && !held(port).contains(npi)) {
-                List<Object> items = without(port, npi);
-                items.add(npi.written());
-                port.put(place, KEY, items);
-            }
+            isNew |= port == null || join(place, port, npi);
         }
         if (!isNew && !edit.mayExist()) {
             refusals.add(
                     place,
                     Syndrome.ALREADY_THERE,
                     "partition %s has %s already; add --may-exist to allow that"
-                            .formatted(npi.written(), String.join(",", edit.ports())));
+                            .formatted(npi, String.join(",", edit.ports())));
         }
+    }
+
+    /** Returns whether that changed anything. */
+    private static boolean join(int place, Section port, Npi npi) {
+        List<Npi> held = held(port);
+        boolean isNew = !held.contains(npi);
+        if (isNew) {
+            remove(held, npi);
+            held.add(npi);
+        }
+        port.put(place, KEY, held);
+        return isNew;
     }
 
     /** A port that leaves its last partition is left with an empty filter, not with none. */
@@ -50,10 +57,14 @@ final class Partitions {
         boolean hadAny = false;
         for (String name : edit.ports().isEmpty() ? settings.portNames() : edit.ports()) {
             Section port = settings.port(place, name, edit.ifExists()).orElse(null);
-            if (port != null && held(port).stream().anyMatch(held -> held.id() == npi.id())) {
-                port.put(place, KEY, without(port, npi));
+            if (port == null) {
+                continue;
+            }
+            List<Npi> held = held(port);
+            if (remove(held, npi)) {
+                port.put(place, KEY, held);
                 hadAny = true;
-            } else if (port != null && !edit.ports().isEmpty()) {
+            } else if (!edit.ports().isEmpty()) {
                 refuseAbsent(place, edit, "port " + Values.quote(name) + " does not list", npi);
             }
         }
@@ -72,16 +83,17 @@ final class Partitions {
         }
     }
 
+    /** Items stay parsed once an edit has met them, which keeps a long batch quick. */
     private static List<Npi> held(Section port) {
         List<?> items = (List<?>) port.values().getOrDefault(KEY, List.of());
-        return items.stream().map(item -> Npi.parse(item.toString())).toList();
+        List<Npi> held = new ArrayList<>(items.size() + 1);
+        for (Object item : items) {
+            held.add(item instanceof Npi npi ? npi : Npi.parse(item.toString()));
+        }
+        return held;
     }
 
-    private static List<Object> without(Section port, Npi npi) {
-        List<Object> items = new ArrayList<>();
-        held(port).stream()
-                .filter(held -> held.id() != npi.id())
-                .forEach(held -> items.add(held.written()));
-        return items;
+    private static boolean remove(List<Npi> held, Npi npi) {
+        return held.removeIf(other -> other.id() == npi.id());
     }
 }
