@@ -99,7 +99,7 @@ record CheckReport(
                         topology.name(end.lastNode()),
                         switch (end.cause()) {
                             case NO_ROUTE -> "has no route there";
-                            case NO_LINK -> "routes there only by ports that have no link";
+                            case NO_LINK -> "has no link on any port that leads there";
                             case WRONG_HOST -> "is another host, and does not relay";
                         });
     }

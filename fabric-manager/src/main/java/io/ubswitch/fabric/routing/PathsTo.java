@@ -98,7 +98,8 @@ final class PathsTo {
         for (int node = entry; path.size() <= topology.nodeCount(); ) {
             int port = failingPort(node, arrivesByCheapest[node]);
             if (port == Topology.NONE || topology.peer(node, port) == Topology.NONE) {
-                Cause cause = port == Topology.NONE ? Cause.NO_ROUTE : Cause.NO_LINK;
+                boolean hasLinks = topology.linkedPorts(node).findAny().isPresent();
+                Cause cause = port == Topology.NONE && hasLinks ? Cause.NO_ROUTE : Cause.NO_LINK;
                 return Optional.of(new DeadEnd(source, destination, path, cause));
             }
             path.add(topology.link(node, port));
