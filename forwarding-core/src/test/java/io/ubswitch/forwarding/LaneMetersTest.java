@@ -67,6 +67,19 @@ class LaneMetersTest {
     }
 
     @Test
+    void aStallEndsWithItsLink() {
+        bench.start();
+        receiver.stalledLanes = 1;
+        send(sender, 200, 0);
+        bench.run(50 * MS);
+        receiver.close();
+        bench.run(2000 * MS);
+
+        assertThat(count(receiver, 0, LaneCounter.STALLED_NS)).isBetween(45 * MS, 55 * MS);
+        assertThat(count(receiver, 0, LaneCounter.CREDIT_CELLS)).isZero();
+    }
+
+    @Test
     void aLanesDropsAndMarksAreThoseOfItsPortAndAnEmptiedLaneStallsNoMore() {
         bench.queueTimeoutNs = 20 * MS;
         bench.start();

@@ -19,6 +19,8 @@ import io.ubswitch.endpoint.RemoteSegment;
 import io.ubswitch.endpoint.Segment;
 import io.ubswitch.endpoint.internal.Insides;
 import io.ubswitch.endpoint.service.GroupPolicy;
+import io.ubswitch.lab.Child;
+import io.ubswitch.lab.FreePorts;
 import io.ubswitch.lab.Host;
 import io.ubswitch.lab.Lab;
 import java.io.IOException;
@@ -32,6 +34,7 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -203,10 +206,9 @@ class EndpointCommandTest {
         }
         String page;
         try (var _ =
-                        EndpointMetrics.serve(
-                                address, new EndpointClient(directory, PATIENCE)::summaries);
-                var in = URI.create("http://" + address + "/metrics").toURL().openStream()) {
-            page = new String(in.readAllBytes(), UTF_8);
+                EndpointMetrics.serve(
+                        address, new EndpointClient(directory, PATIENCE)::summaries)) {
+            page = scrape(address);
         }
 
         assertThat(page)
@@ -222,6 +224,39 @@ class EndpointCommandTest {
                                 .split("\n"));
         Path manual = Path.of(System.getProperty("ubswitch.home"), "docs/metrics.md");
         assertThat(namesIn(Files.readString(manual))).isEqualTo(namesIn(page));
+    }
+
+    @Test
+    @Tag("long")
+    void theVariableLetsAnUnchangedProgramBeInspectedAndAHostServesItsOwnMetrics()
+            throws Exception {
+        try (Lab lab = Lab.open()) {
+            FreePorts free = lab.onFreePorts(ports -> ports);
+            startWithVariable(lab, free, "read -W 600 --cna 0x101 0x202");
+            startWithVariable(lab, free, "host --cna 0x303 --metrics " + free.address("metrics"))
+                    .awaitText("ubswitch read");
+
+            await().atMost(PATIENCE).until(() -> run("show 0x101").status() == 0);
+            assertThat(scrape(free.address("metrics")))
+                    .contains("ubswitch_endpoint_port_up{endpoint=\"0x000303\",port=\"0\",} 0.0")
+                    .doesNotContain("0x000101");
+        }
+    }
+
+    private Child startWithVariable(Lab lab, FreePorts free, String words) throws IOException {
+        Path launcher = Path.of(System.getProperty("ubswitch.home"), "bin/ubswitch");
+        List<String> command =
+                new ArrayList<>(List.of("env", "UBSWITCH_INSPECT=" + directory, "" + launcher));
+        command.addAll(List.of(words.split(" ")));
+        command.addAll(
+                List.of("--listen=" + free.address(words), "--via=" + free.address("nobody")));
+        return lab.start(words, command);
+    }
+
+    private static String scrape(HostPort address) throws IOException {
+        try (var in = URI.create("http://" + address + "/metrics").toURL().openStream()) {
+            return new String(in.readAllBytes(), UTF_8);
+        }
     }
 
     private static List<String> namesIn(String text) {

@@ -95,14 +95,15 @@ public final class LaneMeter {
         for (int lanes = stalledLanes; lanes != 0; lanes &= lanes - 1) {
             add(Integer.numberOfTrailingZeros(lanes), LaneCounter.STALLED_NS, nowNs - settledNs);
         }
-        stalledLanes = starvedLanes;
+        stalledLanes = link.isUp() ? starvedLanes : 0;
         settledNs = nowNs;
-        if (link instanceof ReliableLink credited) {
-            for (int lanes = usedLanes; lanes != 0; lanes &= lanes - 1) {
-                int lane = Integer.numberOfTrailingZeros(lanes);
-                counts.setRelease(
-                        index(lane, LaneCounter.CREDIT_CELLS), credited.availableCells(lane));
-            }
+        for (int lanes = usedLanes; lanes != 0; lanes &= lanes - 1) {
+            int lane = Integer.numberOfTrailingZeros(lanes);
+            counts.setRelease(
+                    index(lane, LaneCounter.CREDIT_CELLS),
+                    link instanceof ReliableLink credited
+                            ? credited.availableCells(lane)
+                            : NO_CREDITS);
         }
     }
 

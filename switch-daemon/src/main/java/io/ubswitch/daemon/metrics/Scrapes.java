@@ -11,11 +11,15 @@ import io.prometheus.client.exporter.common.TextFormat;
 import java.io.BufferedWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SequencedMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Answers /metrics. Pages are made one at a time, so that scrapers take one core at most, and are
@@ -25,11 +29,22 @@ final class Scrapes implements HttpHandler {
     /** With more than this in pages that are not sent yet, the oldest scrapers are cut off. */
     private static final long MAX_UNSENT_BYTES = 32 << 20;
 
-    /** The server would copy a larger write whole. */
-    private static final int WRITE_BYTES = 32 << 10;
+    private static final class Page extends ByteArrayOutputStream {
+        /** The server would copy a larger write whole. */
+        private static final int WRITE_BYTES = 32 << 10;
+
+        void sendTo(OutputStream out) throws IOException {
+            for (int at = 0; at < count; at += WRITE_BYTES) {
+                out.write(buf, at, Math.min(WRITE_BYTES, count - at));
+            }
+        }
+    }
 
     private final CollectorRegistry registry;
     private final SequencedMap<Thread, Integer> unsent = new LinkedHashMap<>();
+
+    /** Used again, since each collection of garbage stops the forwarding threads too. */
+    private final AtomicReference<@Nullable Page> spare = new AtomicReference<>();
 
     Scrapes(CollectorRegistry registry) {
         this.registry = registry;
@@ -51,13 +66,13 @@ final class Scrapes implements HttpHandler {
         if (isCompressed) {
             exchange.getResponseHeaders().set("Content-Encoding", "gzip");
         }
-        byte[] page = render(type, isCompressed);
-        beginSending(page.length);
+        Page page = render(type, isCompressed);
+        beginSending(page.size());
         try {
-            exchange.sendResponseHeaders(HTTP_OK, page.length);
-            for (int at = 0; at < page.length; at += WRITE_BYTES) {
-                exchange.getResponseBody().write(page, at, Math.min(WRITE_BYTES, page.length - at));
-            }
+            exchange.sendResponseHeaders(HTTP_OK, page.size());
+            page.sendTo(exchange.getResponseBody());
+            page.reset();
+            spare.set(page);
         } finally {
             synchronized (unsent) {
                 unsent.remove(Thread.currentThread());
@@ -65,8 +80,8 @@ final class Scrapes implements HttpHandler {
         }
     }
 
-    private synchronized byte[] render(String type, boolean isCompressed) throws IOException {
-        var page = new ByteArrayOutputStream(WRITE_BYTES);
+    private synchronized Page render(String type, boolean isCompressed) throws IOException {
+        Page page = Objects.requireNonNullElseGet(spare.getAndSet(null), Page::new);
         // Unbuffered, the writer would allocate for each character of each label.
         try (var text =
                 new BufferedWriter(
@@ -74,7 +89,7 @@ final class Scrapes implements HttpHandler {
                                 isCompressed ? new GZIPOutputStream(page) : page, UTF_8))) {
             TextFormat.writeFormat(type, text, registry.metricFamilySamples());
         }
-        return page.toByteArray();
+        return page;
     }
 
     private void beginSending(int bytes) {
