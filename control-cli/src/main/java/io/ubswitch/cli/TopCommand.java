@@ -22,7 +22,7 @@ import picocli.CommandLine.Spec;
         description =
                 "Shows rates, queues, credits and marks as they change, until Ctrl-C. It redraws a"
                         + " terminal, and otherwise prints one sample after another.",
-        footerHeading = "%nExamples:%n",
+        footerHeading = Examples.HEADING,
         footer = {"  ubswitch top --lanes", "  ubswitch top -i 0.2 -c 50 --json > samples.jsonl"})
 final class TopCommand extends DaemonCommand {
     private static final Duration SHORTEST_INTERVAL = Duration.ofMillis(50);

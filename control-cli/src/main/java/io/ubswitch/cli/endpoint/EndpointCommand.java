@@ -2,6 +2,7 @@ package io.ubswitch.cli.endpoint;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ubswitch.cli.Examples;
 import io.ubswitch.cli.Printer;
 import io.ubswitch.cli.Seconds;
 import io.ubswitch.cli.host.Arguments;
@@ -42,7 +43,7 @@ import picocli.CommandLine.TypeConversionException;
             EndpointCommand.Show.class,
             EndpointCommand.Export.class
         },
-        footerHeading = "%nExamples:%n",
+        footerHeading = Examples.HEADING,
         footer = {"  UBSWITCH_INSPECT=1 java -jar my-program.jar &", "  ubswitch endpoint show"})
 public final class EndpointCommand {
     private static final String HOW_TO_ALLOW =
@@ -91,7 +92,7 @@ public final class EndpointCommand {
     @Command(
             name = "list",
             description = "Lists the running endpoints.",
-            footerHeading = "%nExample:%n",
+            footerHeading = Examples.HEADING,
             footer = "  ubswitch endpoint list --json")
     static final class ListAll implements Callable<Integer> {
         @Mixin private Place place;
@@ -117,7 +118,7 @@ public final class EndpointCommand {
             description =
                     "Shows an endpoint's ports, Jetties, queues, segments, channels and recent"
                             + " syndromes.",
-            footerHeading = "%nExample:%n",
+            footerHeading = Examples.HEADING,
             footer = "  ubswitch endpoint show 0x202")
     static final class Show implements Callable<Integer> {
         @Spec private CommandSpec command;
@@ -175,7 +176,7 @@ public final class EndpointCommand {
             description =
                     "Serves the metrics of all the endpoints to Prometheus, until Ctrl-C or"
                             + " SIGTERM. Endpoints may come and go meanwhile.",
-            footerHeading = "%nExample:%n",
+            footerHeading = Examples.HEADING,
             footer = "  ubswitch endpoint export --listen 127.0.0.1:9480")
     static final class Export implements Callable<Integer> {
         @Option(
