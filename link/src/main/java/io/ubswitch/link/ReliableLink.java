@@ -152,6 +152,7 @@ public final class ReliableLink implements Link {
     public void onPeerUnreachable() {
         if (state == State.NORMAL) {
             endSession(DownCause.PEER_UNREACHABLE, State.PARAM_INIT);
+            helloDeadlineNs = 0; // The peer may be back already, however young the session was.
         }
     }
 
