@@ -419,11 +419,7 @@ class HostCommandsTest {
                     lab.start(
                             "host",
                             new Program("ubswitch", Main.class.getName()),
-                            List.of(
-                                    words(
-                                            HOST,
-                                            "host --file @served --size 2 --writable --inspect-dir "
-                                                    + sockets)));
+                            List.of(words(HOST, "host --file @served --size 2 --writable")));
             process.awaitText("ubswitch read 0x000202");
             output("write 0x202 ok");
 
@@ -459,7 +455,7 @@ class HostCommandsTest {
     }
 
     private void serve(String flags) {
-        host = new RunningHost(words(HOST, "host --inspect-dir " + sockets + " " + flags));
+        host = new RunningHost(words(HOST, "host " + flags));
     }
 
     private Result run(String command) {
@@ -486,6 +482,7 @@ class HostCommandsTest {
         String line =
                 "%s --cna %d --listen %s --via %s"
                         .formatted(command, cna, place.listen(), place.peer());
+        line += command.startsWith("host") ? " --inspect-dir " + sockets : "";
         return Stream.of(line.split(" "))
                 .map(word -> word.startsWith("@") ? file(word.substring(1)).toString() : word)
                 .toArray(String[]::new);
