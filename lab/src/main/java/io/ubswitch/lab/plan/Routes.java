@@ -1,6 +1,8 @@
 package io.ubswitch.lab.plan;
 
+import io.ubswitch.endpoint.network.NetworkSettings;
 import io.ubswitch.fabric.routing.Choice;
+import io.ubswitch.fabric.routing.FabricCheck;
 import io.ubswitch.fabric.routing.RoutingEngine;
 import io.ubswitch.fabric.routing.Tables;
 import io.ubswitch.fabric.topology.Role;
@@ -17,6 +19,8 @@ import java.util.stream.IntStream;
 
 /** A plan's topology and tables. Nodes and ports keep the plan's numbers. */
 public final class Routes {
+    private static final int STEPS_FOR_CUTS = 4;
+
     private Routes() {}
 
     /** The routes that the plan gives, or else those that its engine makes. */
@@ -47,6 +51,27 @@ public final class Routes {
                 (ends, byPort) ->
                         tables.setChoice(ends.getFirst(), ends.getLast(), Choice.of(byPort)));
         return tables;
+    }
+
+    /**
+     * The lane that hosts use for each priority. The last lanes stay free for the frames that an
+     * engine's routes move up, and the priorities past the others share a lane.
+     */
+    public static List<Integer> laneByPriority(Plan plan, Tables tables) {
+        int steps = 0;
+        if (plan.routes().isEmpty()
+                && plan.tasks().stream().anyMatch(task -> task.priority() > 0)) {
+            // Each cut can add a valley.
+            long cuts =
+                    plan.events().stream()
+                            .filter(event -> event.kind() == LinkEvent.Kind.CUT)
+                            .count();
+            steps = FabricCheck.of(tables).laneSteps() + (int) Math.min(cuts, STEPS_FOR_CUTS);
+        }
+        int lastLane = Math.max(0, plan.settings().get(Settings.LANES) - 1 - steps);
+        return IntStream.range(0, NetworkSettings.SERVICE_LEVELS)
+                .mapToObj(priority -> Math.min(priority, lastLane))
+                .toList();
     }
 
     /** The engine that makes the routes of a plan that gives none. */

@@ -18,7 +18,11 @@ final class Csv {
     private static final String SEPARATORS = ",;\t|";
     private static final Pattern NUMBER_FIRST =
             Pattern.compile("[\\s\"']*+[+-]?\\d[\\d. ]*+[\"']?\\s*+([,;\t|].*)?");
-    private static final Pattern COMMENT = Pattern.compile("[\\s\"]*+#.*|[\\s,;|\"]*+");
+
+    /** Or a row of empty cells. An error that a spreadsheet left in a cell is no comment. */
+    private static final Pattern COMMENT =
+            Pattern.compile(
+                    "[\\s\"]*+#(?!(?:REF|DIV/0|VALUE|NUM|NULL)!|N/A|NAME\\?).*|[\\s,;|\"]*+");
 
     private final Path file;
     private final List<String> columns;

@@ -35,6 +35,12 @@ record Row(int line, List<String> columns, List<String> cells) {
         }
     }
 
+    /** A row may end before the column, but not have a gap there. */
+    <T> Optional<T> unlessEnded(String column, Function<String, T> parser) {
+        boolean hasEnded = cells.stream().skip(columns.indexOf(column)).allMatch(String::isEmpty);
+        return hasEnded ? Optional.empty() : Optional.of(value(column, parser));
+    }
+
     /** The items of a cell, between spaces. */
     <T> List<T> list(String column, Function<String, T> parser) {
         return optional(column, text -> Arrays.stream(text.split("\\s+", -1)).map(parser).toList())

@@ -13,12 +13,14 @@ import io.ubswitch.lab.plan.Task;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads the folder of an ns-3-UB scenario: its fabric, routes and traffic. */
 final class Scenario {
@@ -49,12 +51,12 @@ final class Scenario {
     /** Does nothing if the folder lacks the file. */
     void forEachRow(String file, String columns, Consumer<Row> reader) throws ConfigException {
         if (has(file)) {
-            new Csv(folder.resolve(file), columns, mistakes).forEach(reader);
+            new Csv(pathOf(file), columns, mistakes).forEach(reader);
         }
     }
 
     boolean has(String file) {
-        return Files.exists(folder.resolve(file));
+        return Files.exists(pathOf(file));
     }
 
     int node(String id) {
@@ -77,16 +79,28 @@ final class Scenario {
         return new Port(node, port);
     }
 
+    /** Windows does not tell names apart by their letter case, so its users do not either. */
+    private Path pathOf(String file) {
+        String[] names = Files.exists(folder.resolve(file)) ? null : folder.toFile().list();
+        return folder.resolve(
+                Stream.ofNullable(names)
+                        .flatMap(Arrays::stream)
+                        .filter(file::equalsIgnoreCase)
+                        .sorted()
+                        .findFirst()
+                        .orElse(file));
+    }
+
     private void readFiles() throws ConfigException, PlanException {
         for (String file : List.of("node.csv", "topology.csv")) {
             if (!has(file)) {
                 mistakes.add(
-                        folder.resolve(file),
+                        pathOf(file),
                         0,
                         "no such file; a scenario folder has at least node.csv and topology.csv");
             }
         }
-        attributes.read(folder.resolve("network_attribute.txt"));
+        attributes.read(pathOf("network_attribute.txt"));
         readNodes();
         mistakes.throwIfAny(); // Every mention of a node that was not read would be a fault too.
         forEachRow(
@@ -149,9 +163,9 @@ final class Scenario {
         draft.addCable(
                 port(row, "nodeId1", "portId1"),
                 port(row, "nodeId2", "portId2"),
-                row.optional("bandwidth", Row.numeric(Amounts::rate))
+                row.unlessEnded("bandwidth", Row.numeric(Amounts::rate))
                         .orElse(attributes.bitsPerSecond()),
-                row.optional("delay", Row.numeric(Amounts::delay))
+                row.unlessEnded("delay", Row.numeric(Amounts::delay))
                         .orElse(attributes.linkDelayNs()));
     }
 
@@ -190,8 +204,7 @@ final class Scenario {
                 });
         draft.checkPhases(
                 Integer::toString,
-                (task, message) ->
-                        mistakes.add(folder.resolve("traffic.csv"), lines.get(task), message));
+                (task, message) -> mistakes.add(pathOf("traffic.csv"), lines.get(task), message));
     }
 
     private Task task(Row row) {

@@ -4,6 +4,7 @@ import static io.ubswitch.link.Link.NO_DEADLINE;
 
 import io.ubswitch.config.QueueConfig;
 import io.ubswitch.endpoint.transport.TransportSettings;
+import io.ubswitch.fabric.routing.Tables;
 import io.ubswitch.fabric.topology.Topology;
 import io.ubswitch.forwarding.queue.MarkSettings;
 import io.ubswitch.forwarding.queue.QueueSettings;
@@ -11,6 +12,7 @@ import io.ubswitch.lab.plan.Cable;
 import io.ubswitch.lab.plan.LinkEvent;
 import io.ubswitch.lab.plan.PacketFault;
 import io.ubswitch.lab.plan.Plan;
+import io.ubswitch.lab.plan.Routes;
 import io.ubswitch.lab.plan.Settings;
 import io.ubswitch.lab.plan.Task;
 import io.ubswitch.lab.run.Carriage;
@@ -60,8 +62,10 @@ final class Tuning {
     private final long longestDelayNs;
     private final long smallestPayload;
     private final int hops;
+    private final List<Integer> laneByPriority;
+    private final boolean isSlowed;
 
-    Tuning(Plan plan, Topology topology) {
+    Tuning(Plan plan, Tables tables) {
         this.plan = plan;
         settings = plan.settings();
         LongSummaryStatistics rates =
@@ -76,7 +80,9 @@ final class Tuning {
         ticksPerNs = Math.ceilDiv(fastestRate, USUAL_RATE);
         longestDelayNs = plan.cables().stream().mapToLong(this::delayNsOf).max().orElse(0);
         smallestPayload = plan.tasks().stream().mapToLong(this::payloadOf).min().orElse(MTU);
-        hops = hopsAcross(topology);
+        hops = hopsAcross(tables.topology());
+        laneByPriority = Routes.laneByPriority(plan, tables);
+        isSlowed = plan.events().stream().anyMatch(event -> event.bitsPerSecond() > 0);
     }
 
     long ticks(long ns) {
@@ -130,7 +136,6 @@ final class Tuning {
 
     /** Empty for a link without flow control. */
     Optional<LinkSettings> link(Cable cable, Neighbour self) {
-        boolean isSlowed = plan.events().stream().anyMatch(event -> event.bitsPerSecond() > 0);
         return settings.get(Settings.FLOW_CONTROL) == Settings.FlowControl.NONE
                 ? Optional.empty()
                 : Optional.of(
@@ -174,20 +179,15 @@ final class Tuning {
                 Carriage.congestionControl(settings),
                 priorityLanes(
                         plan.tasks().stream()
-                                .map(task -> laneOf(task.priority()))
+                                .map(task -> laneByPriority.get(task.priority()))
                                 .distinct()
                                 .sorted()
                                 .toList()),
                 settings.get(Settings.WEIGHTS));
     }
 
-    /** The priorities past the last lane share it. */
     List<Integer> laneByPriority() {
-        return ALL_LANES.stream().map(this::laneOf).toList();
-    }
-
-    private int laneOf(int priority) {
-        return Math.min(priority, settings.get(Settings.LANES) - 1);
+        return laneByPriority;
     }
 
     private List<Integer> priorityLanes(List<Integer> lanes) {

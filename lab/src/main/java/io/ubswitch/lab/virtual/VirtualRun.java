@@ -45,7 +45,7 @@ final class VirtualRun {
     VirtualRun(Plan plan, Tables tables, Consumer<Runner.Progress> listener) {
         this.plan = plan;
         this.listener = listener;
-        tuning = new Tuning(plan, tables.topology());
+        tuning = new Tuning(plan, tables);
         simulation = new Simulation(plan.settings().get(Settings.SEED), new Slab());
         faults = new FaultRules(plan, tuning, simulation);
         fabric = new Fabric(plan, tables, tuning, simulation, faults);

@@ -114,18 +114,20 @@ class ScenarioTest {
             quoteCharacter = '"',
             textBlock =
                     """
-                    topology.csv      | 2,1,9,0,1Gbps,1ns          | 6: nodeId2: '9' is not a node of this lab
-                    topology.csv      | 2,1,3,3,1Gbps,1ns          | 6: portId2: '3' is not a port of that node, which has 3
-                    topology.csv      | 2,1,3,0,1Gbps,1ns          | 6: port 0 of node '3' has a link already
-                    topology.csv      | 2,1,3,1,fast,1ns           | 6: bandwidth: 'fast' is not a rate
+                            topology.csv      | 2,1,9,0,1Gbps,1ns          | 6: nodeId2: '9' is not a node of this lab
+                            topology.csv      | 2,1,3,3,1Gbps,1ns          | 6: portId2: '3' is not a port of that node, which has 3
+                            topology.csv      | 2,1,3,0,1Gbps,1ns          | 6: port 0 of node '3' has a link already
+                            topology.csv      | 2,1,3,1,fast,1ns           | 6: bandwidth: 'fast' is not a rate
+                            topology.csv      | 2,1,3,1,,1Gbps,1ns         | 6: bandwidth is missing; fill in column 5
+                    topology.csv      | "#REF!,1,3,1,1Gbps,1ns"    | 6: nodeId1: '#REF!' is not allowed
                     routing_table.csv | 2,1,0,1 2,1                | 9: the row has 2 outPorts and 1 metrics
-                    node.csv          | 4..99999,SWITCH,1          | 4: a lab has at most 32768 nodes
-                    traffic.csv       | 9,0,1,1,URMA_WRITE,1,,9,2  | 3: the phases form a cycle, in which each waits for the next: 2 -> 9 -> 2
-                    traffic.csv       | 9,0,1,1,URMA_WRITE,1,,4,4  | 4: the phases form a cycle, in which each waits for the next: 4 -> 4
-                    traffic.csv       | 9,0,2,1,URMA_WRITE,1,,4,   | 4: destNode: '2' is a switch
-                    traffic.csv       | 8,0,1,1,URMA_WRITE,1,,4,   | 4: the id 8 is that of an earlier task
-                    traffic.csv       | 9,0,1,4.096,URMA_WRITE,1   | 4: dataSize: '4.096' could be thousands or a fraction
-                    traffic.csv       | 9,0,1                      | 4: dataSize is missing; fill in column 4
+                            node.csv          | 4..99999,SWITCH,1          | 4: a lab has at most 32768 nodes
+                            traffic.csv       | 9,0,1,1,URMA_WRITE,1,,9,2  | 3: the phases form a cycle, in which each waits for the next: 2 -> 9 -> 2
+                            traffic.csv       | 9,0,1,1,URMA_WRITE,1,,4,4  | 4: the phases form a cycle, in which each waits for the next: 4 -> 4
+                            traffic.csv       | 9,0,2,1,URMA_WRITE,1,,4,   | 4: destNode: '2' is a switch
+                            traffic.csv       | 8,0,1,1,URMA_WRITE,1,,4,   | 4: the id 8 is that of an earlier task
+                            traffic.csv       | 9,0,1,4.096,URMA_WRITE,1   | 4: dataSize: '4.096' could be thousands or a fraction
+                            traffic.csv       | 9,0,1                      | 4: dataSize is missing; fill in column 4
                     """)
     void aMistakeIsReportedWithItsFileAndLine(String file, String row, String message)
             throws IOException {
@@ -133,6 +135,13 @@ class ScenarioTest {
 
         assertThatThrownBy(scenario::read)
                 .hasMessageStartingWith(folder.resolve(file) + ":" + message);
+    }
+
+    @Test
+    void aFileIsFoundInAnyLetterCase() throws IOException {
+        Files.move(folder.resolve("traffic.csv"), folder.resolve("Traffic.CSV"));
+
+        assertThat(scenario.read().tasks()).hasSize(2);
     }
 
     @Test

@@ -78,6 +78,14 @@ class DeadlockTest {
                 Labs.succeed(LAB.formatted(topology, engine, true, "32KiB", cuts(topology, 3))));
     }
 
+    @Test
+    void theLastPriorityLeavesLanesFreeForValleys() throws IOException {
+        requireNoLoss(
+                Labs.succeed(
+                        "{topology: 'torus:4x4', workload: {pattern: all-to-all, size: 1, priority:"
+                                + " 15}}"));
+    }
+
     static Stream<Arguments> cases() {
         return Stream.of("layered", "up-down", "fat-tree", "dimension-order")
                 .flatMap(
