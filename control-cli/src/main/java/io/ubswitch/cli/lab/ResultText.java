@@ -19,11 +19,7 @@ final class ResultText {
     private ResultText() {}
 
     static String of(Result result, boolean showsTiming) {
-        var text =
-                new StringBuilder(
-                        result.tasks().isEmpty()
-                                ? "The lab has no tasks; give it some, or add --workload.\n"
-                                : tasks(result));
+        var text = new StringBuilder(tasks(result));
         long durationNs = result.durationNs();
         text.append(
                 "\n%d of %d tasks ok; %d bytes verified in %s%s, %s\n"

@@ -62,6 +62,13 @@ final class RunCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Runner runner = runner();
         Plan plan = source.read();
+        if (plan.tasks().isEmpty()) {
+            throw new CommandException(
+                    Syndrome.CONFIG_INVALID,
+                    plan.name()
+                            + ": the lab has no tasks; list some (a scenario has them in"
+                            + " traffic.csv), or add --workload");
+        }
         Result result;
         // The page is opened first, so that a wrong path does not waste a long run.
         try (OutputFile page = report == null ? null : new OutputFile(report)) {
