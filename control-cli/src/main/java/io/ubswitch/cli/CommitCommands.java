@@ -56,7 +56,8 @@ final class CommitCommands {
     @Command(
             name = "diff",
             description = "Shows what applying a file would change, or what commits changed.",
-            footer = "%nExample: ubswitch config diff --commit 7")
+            footerHeading = Examples.HEADING,
+            footer = "  ubswitch config diff --commit 7")
     static final class Diff extends DaemonCommand {
         @Spec private CommandSpec spec;
         @Mixin private Printer printer;
@@ -99,7 +100,8 @@ final class CommitCommands {
     @Command(
             name = "apply",
             description = "Replaces the whole running config by a file's, as one commit.",
-            footer = "%nExample: ubswitch config apply new.yaml --confirm-within 60s")
+            footerHeading = Examples.HEADING,
+            footer = "  ubswitch config apply new.yaml --confirm-within 60s")
     static final class Apply extends DaemonCommand {
         @Mixin private Changes changes;
 
@@ -121,7 +123,8 @@ final class CommitCommands {
             description =
                     "Applies what has changed in the daemon's file, as SIGHUP does. Other changes"
                             + " made by command stay.",
-            footer = "%nExample: ubswitch config reload --dry-run")
+            footerHeading = Examples.HEADING,
+            footer = "  ubswitch config reload --dry-run")
     static final class Reload extends DaemonCommand {
         @Mixin private Changes changes;
 
@@ -134,7 +137,8 @@ final class CommitCommands {
     @Command(
             name = "rollback",
             description = "Goes back to the config of an earlier commit, as a new commit.",
-            footer = "%nExample: ubswitch config rollback 7")
+            footerHeading = Examples.HEADING,
+            footer = "  ubswitch config rollback 7")
     static final class Rollback extends DaemonCommand {
         @Mixin private Changes changes;
 
@@ -155,7 +159,8 @@ final class CommitCommands {
     @Command(
             name = "confirm",
             description = "Keeps the changes that were made with --confirm-within.",
-            footer = "%nExample: ubswitch config confirm")
+            footerHeading = Examples.HEADING,
+            footer = "  ubswitch config confirm")
     static final class Confirm extends DaemonCommand {
         @Mixin private Printer printer;
 
@@ -171,7 +176,8 @@ final class CommitCommands {
     @Command(
             name = "history",
             description = "Lists the latest commits, newest first: who, when and what.",
-            footer = "%nExample: ubswitch config history")
+            footerHeading = Examples.HEADING,
+            footer = "  ubswitch config history")
     static final class History extends DaemonCommand {
         private static final int MAX_SUMMARY_LENGTH = 60;
 

@@ -32,7 +32,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A daemon whose state-dir is a small tmpfs, in a mount namespace that ends with the test. */
+/**
+ * A daemon whose state-dir and temporary files are on a small tmpfs, in a mount namespace that ends
+ * with the test.
+ */
 @Tag("long")
 class FullDiskTest {
     /** CFG 7 from 0x000101 to 0x000202. */
@@ -161,7 +164,9 @@ class FullDiskTest {
                         "nsenter",
                         "-m",
                         "-t",
-                        Long.toString(namespace.pid()))
+                        Long.toString(namespace.pid()),
+                        "env",
+                        "JDK_JAVA_OPTIONS=-Djava.io.tmpdir=" + directory.resolve("disk"))
                 .ready();
     }
 

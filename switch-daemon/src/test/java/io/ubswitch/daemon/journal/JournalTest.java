@@ -23,8 +23,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -286,6 +288,41 @@ class JournalTest {
         }
 
         assertRefusedUntouched("is damaged");
+    }
+
+    @Test
+    @Tag("long")
+    void noChangedByteIsEverReadAsAnotherConfig() throws Exception {
+        writeSample();
+        var random = new Random(1);
+        int refusals = 0;
+        for (Path path :
+                List.of(
+                        stateDir.resolve(QUEUE),
+                        stateDir.resolve("journal/1/metadata.cq4t"),
+                        stateDir.resolve(HEAD))) {
+            byte[] sound = Files.readAllBytes(path);
+            int[] used = IntStream.range(0, sound.length).filter(at -> sound[at] != 0).toArray();
+            try (var file = new RandomAccessFile(path.toFile(), "rw")) {
+                for (int round = 0; round < 400; round++) {
+                    int at = Math.max(0, used[random.nextInt(used.length)] - random.nextInt(4));
+                    file.seek(at);
+                    file.write(sound[at] ^ (1 << random.nextInt(8)));
+                    try {
+                        assertThat(stored()).as("byte %d of %s", at, path).isEqualTo(SAMPLE);
+                    } catch (IOException e) {
+                        assertThat(e)
+                                .hasMessageContaining("It is left as it is")
+                                .hasMessageNotContaining("Exception");
+                        refusals++;
+                    }
+                    file.seek(at);
+                    file.write(sound[at]);
+                }
+            }
+        }
+        assertThat(refusals).isPositive();
+        assertThat(stored()).isEqualTo(SAMPLE);
     }
 
     private void assertRefusedUntouched(String problem) throws IOException {
