@@ -82,7 +82,7 @@ final class ConfigCommand {
                             .println(
                                     e.getMessage()
                                             + "\n"
-                                            + Failures.pointer(Syndrome.CONFIG_INVALID));
+                                            + Syndromes.pointer(Syndrome.CONFIG_INVALID));
                 }
                 return ExitCode.SOFTWARE;
             }

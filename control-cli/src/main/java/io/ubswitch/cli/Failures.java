@@ -3,6 +3,7 @@ package io.ubswitch.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.Syndromes;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.status.Syndrome;
 import java.io.IOException;
@@ -32,7 +33,7 @@ final class Failures {
                                 : "ubswitch: "
                                         + failure.getMessage()
                                         + "\n"
-                                        + pointer(failure.syndrome()));
+                                        + Syndromes.pointer(failure.syndrome()));
         return switch (failure.syndrome()) {
             case DAEMON_NOT_RUNNING, HOST_NOT_FOUND, ENDPOINT_NOT_FOUND -> NOBODY_THERE;
             case DAEMON_AMBIGUOUS -> ExitCode.USAGE;
@@ -60,11 +61,6 @@ final class Failures {
                         + command.getCommandSpec().qualifiedName()
                         + " --help'");
         return ExitCode.USAGE;
-    }
-
-    /** The line that leads from a message to the catalogue. */
-    static String pointer(Syndrome syndrome) {
-        return "  " + names(syndrome) + "; see 'ubswitch explain " + syndrome.codeText() + "'";
     }
 
     private static String names(Syndrome syndrome) {
