@@ -191,11 +191,12 @@ class InspectCommandsTest {
 
     @Test
     void dropsShowsHeadersAndSyndromes() throws IOException {
-        send(UNROUTED, UNROUTED.substring(0, 40));
-        await().atMost(PATIENCE).until(() -> run("drops").out().contains("malformed"));
+        send(UNROUTED, "", UNROUTED.substring(0, 40));
+        await().atMost(PATIENCE).until(() -> run("drops").out().contains("20 bytes"));
 
         assertThat(run("drops --port a -v").out())
                 .contains("0x000101 > 0x000999, CFG 7, VL 3, 34 bytes", "dcna=0x000999")
+                .containsPattern("malformed +1  0 bytes")
                 .contains("the frame has 20 bytes, but PLENGTH says 34", "DROP_NO_ROUTE", "Fix: ");
         String array = run("drops --reason NO-ROUTE -c 1 --json").out();
         JsonObject drop = lines(array.substring(1, array.lastIndexOf(']'))).getFirst();

@@ -84,9 +84,9 @@ final class Pcapng {
 
     /** All that was written since the last call, in Base64. */
     String takePage() {
-        ByteBuffer encoded = Base64.getEncoder().encode(page.flip());
-        page.clear();
-        return UTF_8.decode(encoded).toString();
+        byte[] bytes = new byte[page.position()];
+        page.get(0, bytes).clear();
+        return Base64.getEncoder().encodeToString(bytes);
     }
 
     private int begin(int type) {

@@ -30,7 +30,6 @@ final class Part implements AutoCloseable {
 
     private static final int CLAIM_BYTES = 64 << 10;
 
-    private final long number;
     private final Path file;
     private final ChronicleQueue queue;
     private final ExcerptAppender appender;
@@ -38,7 +37,6 @@ final class Part implements AutoCloseable {
     private long claimed;
 
     private Part(RecorderFiles files, long number) {
-        this.number = number;
         file = files.queueFile(number);
         queue =
                 SingleChronicleQueueBuilder.binary(files.part(number))
@@ -50,10 +48,8 @@ final class Part implements AutoCloseable {
         appender = queue.createAppender();
     }
 
-    /**
-     * Removes the oldest parts to stay within the limit. A follower must not see a number twice.
-     */
-    static Part begin(RecorderFiles files, long lastNumber) throws IOException {
+    /** The number after the newest part's, and after this one, which a follower may have seen. */
+    static long numberAfter(RecorderFiles files, long lastNumber) throws IOException {
         Path directory = files.directory();
         if (Files.exists(directory, LinkOption.NOFOLLOW_LINKS) && !Files.isDirectory(directory)) {
             throw new IOException(directory + " is not a directory; remove it");
@@ -61,16 +57,17 @@ final class Part implements AutoCloseable {
             Files.createDirectory(directory);
         }
         List<Long> parts = files.parts();
+        return Math.max(lastNumber, parts.isEmpty() ? 0 : parts.getLast()) + 1;
+    }
+
+    /** Removes the oldest parts to stay within the limit. */
+    static Part begin(RecorderFiles files, long number) throws IOException {
+        List<Long> parts = files.parts();
         for (int i = 0; i <= parts.size() - RecorderFiles.MAX_PARTS; i++) {
             Disk.deleteTree(files.part(parts.get(i)));
         }
-        long number = Math.max(lastNumber, parts.isEmpty() ? 0 : parts.getLast()) + 1;
         Files.createDirectory(files.part(number));
         return new Part(files, number);
-    }
-
-    long number() {
-        return number;
     }
 
     /** False once it is full, or its file was removed or cut short. */

@@ -1,6 +1,7 @@
 package io.ubswitch.daemon.recorder;
 
 import io.ubswitch.config.FileErrors;
+import io.ubswitch.daemon.journal.Disk;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
@@ -38,6 +39,7 @@ public final class Recorder implements Closeable {
     // These belong to the thread.
     private @Nullable Part part;
     private long lastNumber;
+    private boolean isPartEmpty;
     private @Nullable String pauseCause;
 
     public Recorder(RecorderFiles files) {
@@ -137,12 +139,10 @@ public final class Recorder implements Closeable {
         try {
             Part current = part;
             if (current == null || !current.takesMore()) {
-                closePart();
-                current = Part.begin(files, lastNumber);
-                lastNumber = current.number();
-                part = current;
+                current = beginPart();
             }
             current.append(Records.encode(event));
+            isPartEmpty = false;
             return true;
         } catch (IOException e) {
             return pause(FileErrors.reason(e));
@@ -151,6 +151,21 @@ public final class Recorder implements Closeable {
             closePart();
             return pause("its queue failed: " + e);
         }
+    }
+
+    /**
+     * A part that never took an event is removed, or failing again and again would push out all.
+     */
+    private Part beginPart() throws IOException {
+        closePart();
+        if (isPartEmpty) {
+            Disk.deleteTree(files.part(lastNumber));
+        }
+        lastNumber = Part.numberAfter(files, lastNumber);
+        isPartEmpty = true;
+        Part begun = Part.begin(files, lastNumber);
+        part = begun;
+        return begun;
     }
 
     private boolean pause(String cause) {
