@@ -6,8 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ubswitch.forwarding.route.Prefix;
 import java.util.List;
+import java.util.Map;
 import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.RepetitionInfo;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -23,7 +27,7 @@ class DrainTest {
     private int sent;
 
     @ParameterizedTest
-    @ValueSource(longs = {1, 2, 3, 4, 5, 6})
+    @ValueSource(longs = {3, 4})
     void restartingTheSpinesInTurnLosesNoFrame(long seed) {
         build(seed, 1 + (int) seed % 3, seed % 2 == 0 ? 0.05 : 0);
 
@@ -37,6 +41,31 @@ class DrainTest {
         }
 
         assertNothingIsLost();
+    }
+
+    @Tag("long")
+    @RepeatedTest(30)
+    void norDoesItWithOtherSeeds(RepetitionInfo repetition) {
+        restartingTheSpinesInTurnLosesNoFrame(4 + repetition.getCurrentRepetition());
+    }
+
+    @Test
+    void aFrameThatIsBetweenShardsWhenThePeerDrainsTakesAnotherWay() {
+        var bench = new Bench();
+        bench.shardCount = 2;
+        Host source = bench.udpHost();
+        Host draining = bench.udpHost();
+        Host detour = bench.udpHost();
+        bench.start();
+        bench.route(Prefix.cna(draining.cna(), 24), Map.of(draining, 1, detour, 2));
+
+        source.send(frame().to(draining.cna()));
+        draining.askToBeAvoided();
+        bench.run(200 * MS);
+
+        assertThat(draining.received).isEmpty();
+        assertThat(detour.received).hasSize(1);
+        bench.assertAtRest();
     }
 
     @Test
@@ -175,7 +204,6 @@ class DrainTest {
         loadUntil(elapsedNs -> elapsedNs >= durationNs);
     }
 
-    /** Frames come at odd moments, so that some are between shards when a drain is heard of. */
     private void loadUntil(LongPredicate isOver) {
         for (long startNs = fabric.nowNs; !isOver.test(fabric.nowNs - startNs); ) {
             assertThat(fabric.nowNs - startNs).isLessThan(Departure.PEERS_LIMIT_NS);

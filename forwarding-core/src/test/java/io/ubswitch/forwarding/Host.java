@@ -108,6 +108,10 @@ final class Host implements LinkListener {
         link.close();
     }
 
+    void askToBeAvoided() {
+        link.setDraining(true);
+    }
+
     void restart() {
         link = link(LINK.withLanes(laneCount, LANE_BYTES), toSwitch, this);
         Arrays.fill(heldCredit, 0);

@@ -15,6 +15,7 @@ import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Opens what moves each type of port's datagrams. */
@@ -48,9 +49,9 @@ final class Carriers {
     }
 
     /** Fails as opening would, as far as that can be told while another port holds the address. */
-    static void rehearse(PortConfig port, @Nullable LinkKey key) throws IOException {
+    static void rehearse(PortConfig port, @Nullable LinkKey key, Medium held) throws IOException {
         switch (port.medium()) {
-            case Medium.Aeron _ -> AeronProvider.load();
+            case Medium.Aeron aeron -> rehearse(port.name(), aeron, held);
             case Medium.Socket socket -> {
                 Ends ends = endsOf(socket);
                 var anyPort = new InetSocketAddress(ends.listen().getAddress(), 0);
@@ -62,6 +63,27 @@ final class Carriers {
                     TunDevice.requireMayConfigure(
                             device.name(), addressesOf(device), device.mtuBytes());
         }
+    }
+
+    /**
+     * Another stream of the same channels is free, unless another driver or port has the socket.
+     */
+    private static void rehearse(String name, Medium.Aeron wanted, Medium held) throws IOException {
+        boolean sharesDriver =
+                held instanceof Medium.Aeron old && old.directory().equals(wanted.directory());
+        if (!sharesDriver && listenOf(wanted).isPresent()) {
+            AeronProvider.load();
+            return;
+        }
+        int spareStream = ThreadLocalRandom.current().nextInt(1 << 30, Integer.MAX_VALUE);
+        var trial =
+                new Medium.Aeron(
+                        wanted.listen(),
+                        wanted.peer(),
+                        spareStream,
+                        wanted.directory(),
+                        wanted.isExternal());
+        AeronPorts.open(name, trial).close();
     }
 
     private static Optional<HostPort> listenOf(Medium medium) {

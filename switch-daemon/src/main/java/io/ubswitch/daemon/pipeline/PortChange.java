@@ -134,7 +134,7 @@ final class PortChange {
         for (PortEntry entry : leaving) {
             OpenPort held = entry.open();
             if (held != null && Carriers.excludes(held, config.medium())) {
-                Carriers.rehearse(config, key);
+                Carriers.rehearse(config, key, held.medium());
                 successors.add(new Successor(plans.size(), key));
                 return null;
             }
