@@ -2,12 +2,11 @@ package io.ubswitch.daemon.inspect;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
-import io.ubswitch.config.Destination;
 import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.pipeline.RouteCompiler;
 import io.ubswitch.forwarding.observe.FrameAddress;
 import io.ubswitch.forwarding.observe.Sighting;
 import io.ubswitch.forwarding.policy.Partitions;
-import io.ubswitch.forwarding.route.Prefix;
 import io.ubswitch.wire.Header;
 import io.ubswitch.wire.decode.DecodedField;
 import io.ubswitch.wire.decode.DecodedFrame;
@@ -40,17 +39,6 @@ public final class FrameSummary {
         this(sighting.bytes(), sighting.length());
     }
 
-    static Destination destination(Prefix prefix) {
-        Destination.Kind kind =
-                switch (prefix.family()) {
-                    case CNA -> Destination.Kind.CNA;
-                    case IPV4 -> Destination.Kind.IPV4;
-                    case IPV6 -> Destination.Kind.IPV6;
-                    case ANY -> Destination.Kind.DEFAULT;
-                };
-        return new Destination(kind, prefix.high(), prefix.low(), prefix.length());
-    }
-
     /** Of an IP frame, as the config writes it. */
     static String npi(MemorySegment frame) {
         boolean isLow = (NthIp.npi(frame, Lph.LENGTH) & Partitions.LOW_PRIVILEGE) != 0;
@@ -62,7 +50,12 @@ public final class FrameSummary {
     }
 
     Optional<String> address(FrameAddress which) {
-        return which.of(head).map(prefix -> destination(prefix).toString().replaceFirst("/.*", ""));
+        return which.of(head)
+                .map(
+                        prefix ->
+                                RouteCompiler.destinationOf(prefix)
+                                        .toString()
+                                        .replaceFirst("/.*", ""));
     }
 
     /** What the parser finds wrong with the frame. */

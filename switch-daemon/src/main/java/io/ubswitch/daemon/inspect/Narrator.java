@@ -4,6 +4,7 @@ import static io.ubswitch.daemon.inspect.FrameSummary.npi;
 
 import io.ubswitch.daemon.Json;
 import io.ubswitch.daemon.Syndromes;
+import io.ubswitch.daemon.pipeline.RouteCompiler;
 import io.ubswitch.forwarding.DropReason;
 import io.ubswitch.forwarding.Tracer;
 import io.ubswitch.forwarding.observe.FrameAddress;
@@ -130,7 +131,7 @@ final class Narrator {
     }
 
     private void matched(Tracer.Match match, Sighting routed) {
-        String route = FrameSummary.destination(match.prefix()).toString();
+        String route = RouteCompiler.destinationOf(match.prefix()).toString();
         json.put("route", route);
         json.put("candidates", match.candidates().stream().map(Narrator::toJson).toList());
         step(

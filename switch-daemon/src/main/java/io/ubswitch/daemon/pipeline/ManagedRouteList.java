@@ -1,12 +1,10 @@
 package io.ubswitch.daemon.pipeline;
 
-import io.ubswitch.config.Destination;
 import io.ubswitch.config.Route;
 import io.ubswitch.forwarding.RouteLayers;
 import io.ubswitch.forwarding.Switch;
 import io.ubswitch.forwarding.SwitchPort;
 import io.ubswitch.forwarding.route.Paths;
-import io.ubswitch.forwarding.route.Prefix;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,19 +31,12 @@ final class ManagedRouteList {
                             }
                             portsByCost.forEach(
                                     (cost, via) ->
-                                            routes.add(new Route(destination(prefix), via, cost)));
+                                            routes.add(
+                                                    new Route(
+                                                            RouteCompiler.destinationOf(prefix),
+                                                            via,
+                                                            cost)));
                         });
         return routes;
-    }
-
-    private static Destination destination(Prefix prefix) {
-        Destination.Kind kind =
-                switch (prefix.family()) {
-                    case CNA -> Destination.Kind.CNA;
-                    case IPV4 -> Destination.Kind.IPV4;
-                    case IPV6 -> Destination.Kind.IPV6;
-                    case ANY -> Destination.Kind.DEFAULT;
-                };
-        return new Destination(kind, prefix.high(), prefix.low(), prefix.length());
     }
 }

@@ -42,6 +42,17 @@ public final class RouteCompiler {
         return paths.isEmpty() ? null : shared.computeIfAbsent(paths, Paths::new);
     }
 
+    public static Destination destinationOf(Prefix prefix) {
+        Destination.Kind kind =
+                switch (prefix.family()) {
+                    case CNA -> Destination.Kind.CNA;
+                    case IPV4 -> Destination.Kind.IPV4;
+                    case IPV6 -> Destination.Kind.IPV6;
+                    case ANY -> Destination.Kind.DEFAULT;
+                };
+        return new Destination(kind, prefix.high(), prefix.low(), prefix.length());
+    }
+
     public static Prefix prefixOf(Destination to) {
         Prefix.Family family =
                 switch (to.kind()) {
