@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 
@@ -131,9 +132,13 @@ final class BatchFile {
         return parser.<EditCommand>getCommand().edit();
     }
 
-    /** Without the commands above it, which would each parse every line too. */
+    /** Without the commands above it or the variables of its help, which slow every parse. */
     private static CommandLine detached(CommandLine command) {
-        return new CommandLine(command.getCommand().getClass()).setExpandAtFiles(false);
+        CommandSpec spec = CommandSpec.forAnnotatedObject(command.getCommand().getClass());
+        if (spec.modelTransformer() instanceof KeyOptions keys) {
+            spec.modelTransformer(keys::withoutHeadings);
+        }
+        return new CommandLine(spec).setExpandAtFiles(false).setInterpolateVariables(false);
     }
 
     private static void refuseOptionOfTheBatch(String name) {

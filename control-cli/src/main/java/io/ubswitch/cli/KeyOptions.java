@@ -5,6 +5,7 @@ import io.ubswitch.config.Key;
 import io.ubswitch.config.Keys;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,27 +17,28 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParseResult;
 
 /** Gives a command one option for each config key, so that {@code rate: X} is {@code --rate X}. */
-final class KeyOptions {
-    private KeyOptions() {}
+abstract class KeyOptions implements IModelTransformer {
+    private final List<Keys.Group> groups;
 
-    static final class OfPort implements IModelTransformer {
-        @Override
-        public CommandSpec transform(CommandSpec command) {
-            return add(command, Keys.PORT_GROUPS);
+    private KeyOptions(List<Keys.Group> groups) {
+        this.groups = groups;
+    }
+
+    static final class OfPort extends KeyOptions {
+        OfPort() {
+            super(Keys.PORT_GROUPS);
         }
     }
 
-    static final class OfSwitch implements IModelTransformer {
-        @Override
-        public CommandSpec transform(CommandSpec command) {
-            return add(command, List.of(new Keys.Group("Settings", Keys.SWITCH)));
+    static final class OfSwitch extends KeyOptions {
+        OfSwitch() {
+            super(List.of(new Keys.Group("Settings", Keys.SWITCH)));
         }
     }
 
-    static final class OfFaults implements IModelTransformer {
-        @Override
-        public CommandSpec transform(CommandSpec command) {
-            return add(command, List.of(new Keys.Group("Faults", Keys.FAULTS)));
+    static final class OfFaults extends KeyOptions {
+        OfFaults() {
+            super(List.of(new Keys.Group("Faults", Keys.FAULTS)));
         }
     }
 
@@ -54,31 +56,45 @@ final class KeyOptions {
         }
     }
 
-    private static CommandSpec add(CommandSpec command, List<Keys.Group> groups) {
+    @Override
+    public CommandSpec transform(CommandSpec command) {
         for (Keys.Group group : groups) {
             ArgGroupSpec.Builder section =
                     ArgGroupSpec.builder().validate(false).heading("%n" + group.heading() + ":%n");
-            for (Key key : group.keys()) {
-                section.addArg(
-                        OptionSpec.builder("--" + key.name())
-                                .type(String.class)
-                                .paramLabel(key.label())
-                                .description(key.description().replace("%", "%%"))
-                                .build());
-            }
+            group.keys().forEach(key -> section.addArg(option(key)));
             command.addArgGroup(section.build());
         }
         command.usageMessage().abbreviateSynopsis(true).sortOptions(false);
         return command;
     }
 
+    /** For a command that shows no help: headings make each parse several times slower. */
+    CommandSpec withoutHeadings(CommandSpec command) {
+        groups.forEach(group -> group.keys().forEach(key -> command.addOption(option(key))));
+        return command;
+    }
+
+    private static OptionSpec option(Key key) {
+        return OptionSpec.builder("--" + key.name())
+                .type(String.class)
+                .paramLabel(key.label())
+                .description(key.description().replace("%", "%%"))
+                .build();
+    }
+
     /** The values that the last parse gave these keys. */
     static Map<String, String> given(CommandSpec command, List<Key> keys) {
         Map<String, String> values = new LinkedHashMap<>();
-        // An option in a group keeps its value through later parses, so it cannot be asked.
+        // An option may keep its value through later parses, so it cannot be asked.
         ParseResult parsed = command.commandLine().getParseResult();
+        Map<String, String> matched = new HashMap<>();
+        for (OptionSpec option : parsed.matchedOptions()) {
+            if (option.getValue() instanceof String text) {
+                matched.put(option.longestName().substring("--".length()), text);
+            }
+        }
         for (Key key : keys) {
-            String text = parsed.matchedOptionValue("--" + key.name(), null);
+            String text = matched.get(key.name());
             if (text != null) {
                 values.put(key.name(), key.shape() == Key.Shape.PATH ? absolute(text) : text);
             }
