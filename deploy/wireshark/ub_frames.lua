@@ -42,13 +42,13 @@ function frames.declare(ub)
         table.insert(all, field)
     end
     ub.fields = all
+    local group, severity = expert.group, expert.severity
     experts = {
-        ProtoExpert.new("ub.malformed", "Malformed frame", expert.group.MALFORMED, expert.severity.ERROR),
-        ProtoExpert.new("ub.bad_checksum", "Wrong ICRC or BCRC", expert.group.CHECKSUM, expert.severity.ERROR),
-        ProtoExpert.new("ub.cut", "The capture holds only the frame's start", expert.group.UNDECODED, expert.severity.NOTE),
+        malformed = ProtoExpert.new("ub.malformed", "Malformed frame", group.MALFORMED, severity.ERROR),
+        bad_checksum = ProtoExpert.new("ub.bad_checksum", "Wrong ICRC or BCRC", group.CHECKSUM, severity.ERROR),
+        cut = ProtoExpert.new("ub.cut", "The capture holds only the frame's start", group.UNDECODED, severity.NOTE),
     }
-    ub.experts = experts
-    experts = { malformed = experts[1], bad_checksum = experts[2], cut = experts[3] }
+    ub.experts = { experts.malformed, experts.bad_checksum, experts.cut }
 end
 
 local function show_field(tree, header, field)
@@ -73,19 +73,25 @@ local NAMING_FIELDS = {
     btah = "ta_opcode", btah_compact = "ta_opcode", atah = "ta_opcode", atah_compact = "ta_opcode",
 }
 
-local function summary(frame, headers)
-    local path, name, psn = "", "frame", ""
+local function summary(frame, headers, pinfo)
+    local source, destination
+    local name, psn = "frame", ""
     for _, header in ipairs(headers) do
         local kind = header.kind
         if kind == "nth16" or kind == "nth24" then
-            local format = kind == "nth16" and "0x%04x → 0x%04x " or "0x%06x → 0x%06x "
-            path = format:format(frame:get(kind, "scna"), (frame:get(kind, "dcna")))
+            local format = kind == "nth16" and "0x%04x" or "0x%06x"
+            source, destination = format:format(frame:get(kind, "scna")), format:format(frame:get(kind, "dcna"))
         elseif kind == "rtph" then
             psn = " psn=" .. frame:get(kind, "psn")
         end
         name = NAMING_FIELDS[kind] and select(2, frame:get(kind, NAMING_FIELDS[kind])) or name
     end
-    return path .. name .. psn
+    if source and pinfo.src_port == 0 then -- No lower layer has addresses for these columns.
+        pinfo.cols.src, pinfo.cols.dst = source, destination
+    elseif source then
+        name = source .. " → " .. destination .. " " .. name
+    end
+    return name .. psn
 end
 
 local function error_text(frame)
@@ -136,7 +142,7 @@ local function show_parsed(frame, tvb, skipped, pinfo, root)
             table.insert(shown, header)
         end
     end
-    local text = summary(frame, shown)
+    local text = summary(frame, shown, pinfo)
     if tvb:len() < tvb:reported_len() then
         tree:add_proto_expert_info(experts.cut)
     else
@@ -147,6 +153,7 @@ local function show_parsed(frame, tvb, skipped, pinfo, root)
     frames.add_info(pinfo, text)
 end
 
+-- Each call of a dissector gets a new pinfo, so this tells a packet's first entry from its others.
 local last_pinfo
 
 function frames.add_info(pinfo, text)
