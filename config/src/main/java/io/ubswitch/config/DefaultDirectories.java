@@ -31,6 +31,12 @@ public record DefaultDirectories(Path runRoot, Path stateRoot, Optional<String> 
                 .orElseGet(() -> isRoot() ? SYSTEM : forOrdinaryUser(System.getenv()));
     }
 
+    /** An operator is not root, but looks after the system's switches too. */
+    public static List<DefaultDirectories> ofThisUserAndTheSystem() {
+        DefaultDirectories own = forThisUser();
+        return own.stateRoot.equals(SYSTEM.stateRoot) ? List.of(own) : List.of(own, SYSTEM);
+    }
+
     /** Other units' processes have these variables too, so only {@code ubswitch/NAME} counts. */
     static Optional<DefaultDirectories> forService(Map<String, String> environment) {
         Path run = directory(environment, "RUNTIME_DIRECTORY").orElse(Path.of(""));

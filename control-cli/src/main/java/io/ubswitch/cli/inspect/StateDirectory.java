@@ -12,6 +12,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -69,10 +70,11 @@ final class StateDirectory {
         if (Files.isSymbolicLink(link)) {
             return Files.readSymbolicLink(link);
         }
-        DefaultDirectories defaults = DefaultDirectories.forThisUser();
         Path whole = runDir.toAbsolutePath().normalize();
-        if (defaults.runRoot().equals(whole.getParent())) {
-            return defaults.stateRoot().resolve(defaults.runRoot().relativize(whole));
+        for (DefaultDirectories defaults : DefaultDirectories.ofThisUserAndTheSystem()) {
+            if (defaults.runRoot().equals(whole.getParent())) {
+                return defaults.stateRoot().resolve(defaults.runRoot().relativize(whole));
+            }
         }
         throw new CommandException(
                 Syndrome.INPUT_FAILED,
@@ -81,18 +83,17 @@ final class StateDirectory {
     }
 
     private static Path onlyOneInItsDefaultPlace() throws CommandException {
-        Path root = DefaultDirectories.forThisUser().stateRoot();
-        File[] found =
-                root.toFile()
-                        .listFiles(
-                                each ->
-                                        Files.isDirectory(
-                                                new RecorderFiles(each.toPath()).directory()));
-        List<File> all = found == null ? List.of() : Arrays.stream(found).sorted().toList();
+        List<String> roots = new ArrayList<>();
+        List<File> all = new ArrayList<>();
+        for (DefaultDirectories defaults : DefaultDirectories.ofThisUserAndTheSystem()) {
+            roots.add(defaults.stateRoot().toString());
+            File[] found = defaults.stateRoot().toFile().listFiles(StateDirectory::hasRecorder);
+            Arrays.stream(found == null ? new File[0] : found).sorted().forEach(all::add);
+        }
         if (all.isEmpty()) {
             throw new NoDaemonException(
                     "no daemon is running, and none has left a flight recorder under %s; give --state-dir or --config"
-                            .formatted(root));
+                            .formatted(String.join(" or ", roots)));
         } else if (all.size() > 1) {
             throw new CommandException(
                     Syndrome.DAEMON_AMBIGUOUS,
@@ -100,5 +101,9 @@ final class StateDirectory {
                             + String.join(", ", all.stream().map(File::toString).toList()));
         }
         return all.getFirst().toPath();
+    }
+
+    private static boolean hasRecorder(File stateDir) {
+        return Files.isDirectory(new RecorderFiles(stateDir.toPath()).directory());
     }
 }

@@ -8,16 +8,19 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the profile {@code packages} built, as its users meet it. */
 @Tag("long")
+@Timeout(value = 10, unit = TimeUnit.MINUTES)
 class PackagesTest {
     private static final String INSTALL = "dpkg --install /packages/*.deb";
     private static final String AS_SERVICE =
