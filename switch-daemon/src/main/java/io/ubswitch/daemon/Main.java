@@ -7,7 +7,9 @@ import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.journal.Journal;
 import io.ubswitch.daemon.log.LogProvider;
 import io.ubswitch.daemon.pipeline.Pipeline;
+import io.ubswitch.ports.Poller;
 import io.ubswitch.status.Syndrome;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -75,8 +77,7 @@ public final class Main implements Callable<Integer> {
             Optional<Path> path =
                     Optional.of(configFile.toAbsolutePath()).filter(Files::isRegularFile);
             var startup = new Startup(ConfigReader.read(configFile), path, droppedPorts);
-            // Two threads that initialise the same classes can deadlock.
-            classLoading.join();
+            awaitClasses();
             lifecycle.runUntilSignal(Daemon.start(startup, Pipeline::start));
         } catch (ConfigException e) {
             lifecycle.reportFailedStart(String.valueOf(e.getMessage()), Syndrome.CONFIG_INVALID);
@@ -84,5 +85,18 @@ public final class Main implements Callable<Integer> {
             lifecycle.reportFailedStart("ubswitchd: " + e.getMessage(), e.syndrome());
         }
         return ExitCode.SOFTWARE;
+    }
+
+    /**
+     * Two threads that initialise Chronicle's classes at once can deadlock, so the start waits for
+     * the one that does, and links the system calls meanwhile.
+     */
+    private void awaitClasses() throws CommandException, InterruptedException {
+        try {
+            new Poller().close();
+        } catch (IOException e) {
+            throw CommandException.of(e, Syndrome.START_FAILED);
+        }
+        classLoading.join();
     }
 }
