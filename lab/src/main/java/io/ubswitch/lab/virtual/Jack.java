@@ -63,6 +63,9 @@ final class Jack {
                                 listener,
                                 simulation.memory(),
                                 simulation.newRandom());
+        if (link instanceof ReliableLink reliable) {
+            outgoing.leadFrom(reliable);
+        }
         transmitter = new Transmitter(link, listener, outgoing, simulation, traffic);
         return faults.isEmpty()
                 ? transmitter

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.ubswitch.lab.sim.Alarm;
 import io.ubswitch.lab.sim.Simulation;
 import io.ubswitch.link.DatagramSink;
+import io.ubswitch.link.ReliableLink;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ final class Wire extends Alarm implements DatagramSink {
     private final Datagram.Pool pool;
     private final long delayTicks;
     private @Nullable Station receiver;
+    private @Nullable ReliableLink sender;
     private int receiverPort;
     private double ticksPerByte;
     private long freeTicks;
@@ -34,6 +36,10 @@ final class Wire extends Alarm implements DatagramSink {
     void leadTo(Station station, int port) {
         receiver = station;
         receiverPort = port;
+    }
+
+    void leadFrom(ReliableLink link) {
+        sender = link;
     }
 
     /** It holds for what is sent from now on. */
@@ -66,7 +72,10 @@ final class Wire extends Alarm implements DatagramSink {
         long ticks = ticksFor(length);
         busyTicks += ticks;
         freeTicks = Math.max(freeTicks, simulation.nowNs()) + ticks;
-        Datagram datagram = pool.copyOf(buffer, offset, length);
+        Datagram datagram =
+                isKept(buffer)
+                        ? pool.viewOf(buffer, offset, length)
+                        : pool.copyOf(buffer, offset, length);
         datagram.arrivalTicks = freeTicks + delayTicks;
         if (last == null) {
             first = datagram;
@@ -90,6 +99,15 @@ final class Wire extends Alarm implements DatagramSink {
         if (first != null) {
             simulation.ringBy(this, first.arrivalTicks);
         }
+    }
+
+    /**
+     * A reliable link keeps its data until it is acknowledged, so that needs no copy. The receiver
+     * may change it in place, since a wire loses nothing short of a cut, which ends the session.
+     */
+    @SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality"})
+    private boolean isKept(MemorySegment buffer) {
+        return sender != null && buffer == sender.sendBuffer() && sender.isUp();
     }
 
     private Datagram removeFirst(Datagram head) {
