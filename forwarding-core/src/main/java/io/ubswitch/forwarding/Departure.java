@@ -31,7 +31,7 @@ public final class Departure {
     public boolean advance(long elapsedNs) {
         if (!isSealed
                 && (elapsedNs >= PEERS_LIMIT_NS
-                        || ports.stream().allMatch(SwitchPort::isPeerClear))) {
+                        || ports.stream().allMatch(SwitchPort::isAbandoned))) {
             isSealed = true;
             enter(SwitchPort.Phase.SEALED);
         }

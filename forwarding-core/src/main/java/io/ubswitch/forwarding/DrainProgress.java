@@ -9,7 +9,7 @@ final class DrainProgress {
     private static final long CALM_NS = 100_000_000;
 
     private final Counters<PortCounter> counters;
-    private long framesSeen;
+    private long framesSeen = Long.MIN_VALUE;
     private long calmFromNs;
     private volatile boolean isPeerClear;
     private volatile boolean isDelivered;
@@ -17,7 +17,6 @@ final class DrainProgress {
 
     DrainProgress(Counters<PortCounter> counters) {
         this.counters = counters;
-        framesSeen = frames();
     }
 
     /** Returns when to look again, even if nothing happens. */
@@ -26,15 +25,18 @@ final class DrainProgress {
             framesSeen = frames();
             calmFromNs = nowNs + CALM_NS;
         }
-        isCalm = nowNs >= calmFromNs;
+        isCalm = nowNs >= calmFromNs || !link.isUp();
         isPeerClear = !link.awaitsPeerDrain();
         isDelivered = counters.get(PortCounter.QUEUED_BYTES) == 0 && !link.awaitsAck();
         return isCalm ? Link.NO_DEADLINE : calmFromNs;
     }
 
-    /** Whether all that the peer had for this port has arrived. */
-    boolean isPeerClear() {
-        return isPeerClear;
+    /**
+     * Whether all that the peer had for this port has arrived, and traffic has stopped. A peer with
+     * no other way yet is clear between any two of its frames.
+     */
+    boolean isAbandoned() {
+        return isPeerClear && isCalm;
     }
 
     /** Whether all that this port had for the peer has arrived. */
@@ -43,7 +45,7 @@ final class DrainProgress {
     }
 
     DrainState state() {
-        return isPeerClear && isDelivered && isCalm ? DrainState.DRAINED : DrainState.DRAINING;
+        return isAbandoned() && isDelivered ? DrainState.DRAINED : DrainState.DRAINING;
     }
 
     /** A fabric manager's sweeps go on over a drained link, so only frames in transit count. */

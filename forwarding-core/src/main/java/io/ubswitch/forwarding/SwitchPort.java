@@ -205,9 +205,10 @@ public final class SwitchPort {
         }
     }
 
-    boolean isPeerClear() {
+    /** A peer with no link protocol cannot be asked to go elsewhere, so it is not waited for. */
+    boolean isAbandoned() {
         DrainProgress progress = drain;
-        return progress == null || progress.isPeerClear();
+        return progress == null || !settings.hasCredits() || progress.isAbandoned();
     }
 
     boolean isDelivered() {

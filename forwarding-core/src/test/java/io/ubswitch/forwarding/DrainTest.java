@@ -137,6 +137,23 @@ class DrainTest {
     }
 
     @Test
+    void aDepartureWaitsUntilItsPeersHaveAnotherWay() {
+        build(1, 1, 0);
+        Prefix far = Prefix.cna(hosts.getLast().cna(), 24);
+        leaves.getFirst().route(far, uplink(0, 0));
+        Bench spine = spines.getFirst();
+        var departure = new Departure(spine.core, spine.core.ports(), Runnable::run);
+
+        loadUntil(elapsedNs -> departure.advance(elapsedNs) || elapsedNs > 10 * MS);
+        leaves.getFirst().route(far, uplink(0, 0), uplink(0, 1));
+        loadUntil(departure::advance);
+        close(spine);
+        start(spine);
+
+        assertNothingIsLost();
+    }
+
+    @Test
     void aDepartureWaitsForADeafPeerOnlySoLong() {
         build(1, 1, 0);
         Host deaf = hosts.getLast();
