@@ -35,17 +35,17 @@ public final class FreePorts {
 
     /** {@link #address} in the form that sockets take. */
     public InetSocketAddress socketAddress(String label) {
-        return new InetSocketAddress(InetAddress.ofLiteral(LOOPBACK), address(label).port());
+        return onLoopback(address(label));
     }
 
     boolean areAllFree() {
-        return byLabel.values().stream().allMatch(address -> isFree(address.port()));
+        return byLabel.values().stream().allMatch(address -> isFree(onLoopback(address)));
     }
 
     private HostPort draw() {
         for (int draw = 0; draw < MAX_DRAWS; draw++) {
             var address = new HostPort(LOOPBACK, random.nextInt(FIRST_PORT, END_PORT));
-            if (!byLabel.containsValue(address) && isFree(address.port())) {
+            if (!byLabel.containsValue(address) && isFree(onLoopback(address))) {
                 return address;
             }
         }
@@ -55,8 +55,12 @@ public final class FreePorts {
                                 .formatted(FIRST_PORT, END_PORT - 1, LOOPBACK)));
     }
 
-    private static boolean isFree(int port) {
-        var address = new InetSocketAddress(InetAddress.ofLiteral(LOOPBACK), port);
+    private static InetSocketAddress onLoopback(HostPort address) {
+        return new InetSocketAddress(InetAddress.ofLiteral(LOOPBACK), address.port());
+    }
+
+    /** Whether both UDP and TCP could listen there just now. */
+    public static boolean isFree(InetSocketAddress address) {
         try (var _ = new DatagramSocket(address);
                 var tcp = new ServerSocket()) {
             tcp.bind(address);

@@ -4,6 +4,7 @@ import io.ubswitch.cli.Examples;
 import io.ubswitch.cli.OutputFile;
 import io.ubswitch.cli.Printer;
 import io.ubswitch.daemon.control.CommandException;
+import io.ubswitch.lab.live.LiveRunner;
 import io.ubswitch.lab.plan.Plan;
 import io.ubswitch.lab.report.Report;
 import io.ubswitch.lab.run.Result;
@@ -19,17 +20,17 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** {@code ubswitch lab run}. */
 @Command(
         name = "run",
         description =
-                "Runs a lab's workload, and verifies every byte. Exits 0 only if every task"
-                        + " succeeded.",
+                "Runs a lab's workload, on UDP sockets or in the simulator, and verifies every"
+                        + " byte. Exits 0 only if every task succeeded.",
         footerHeading = Examples.HEADING,
         footer = {
+            "  ubswitch lab run fat-tree:4 --workload all-to-all",
             "  ubswitch lab run leaf-spine:4x2,hosts=8 --workload incast --virtual --report"
                     + " incast.html",
             "  ubswitch lab run lab.yaml --virtual --set congestion=caqm --json"
@@ -60,7 +61,7 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Runner runner = runner();
+        Runner runner = isVirtual ? new VirtualRunner() : new LiveRunner();
         Plan plan = source.read();
         if (plan.tasks().isEmpty()) {
             throw new CommandException(
@@ -85,13 +86,5 @@ final class RunCommand implements Callable<Integer> {
             throw new CommandException(Syndrome.COMMAND_FAILED, ResultText.failure(result));
         }
         return ExitCode.OK;
-    }
-
-    private Runner runner() {
-        if (!isVirtual) {
-            throw new ParameterException(
-                    command.commandLine(), "Labs run only in virtual time; add --virtual");
-        }
-        return new VirtualRunner();
     }
 }

@@ -72,7 +72,7 @@ public final class Simulation {
                 nowNs = endNs;
                 return false;
             }
-            nowNs = agenda.firstTimeNs();
+            nowNs = Math.max(nowNs, agenda.firstTimeNs());
             agenda.removeFirst().ring();
         }
         return true;
@@ -80,6 +80,15 @@ public final class Simulation {
 
     public void run(long durationNs) {
         runUntil(() -> false, durationNs);
+    }
+
+    public long nextAlarmNs() {
+        return agenda.firstTimeNs();
+    }
+
+    /** Moves the clock on, unless it is past this time. The alarms in between will ring late. */
+    public void skipTo(long timeNs) {
+        nowNs = Math.max(nowNs, timeNs);
     }
 
     void noteDatagram(MemorySegment buffer, long offset, int length) {

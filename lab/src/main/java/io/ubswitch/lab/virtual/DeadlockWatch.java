@@ -22,6 +22,8 @@ final class DeadlockWatch extends Alarm {
     private final Fabric fabric;
     private final long shortestTicks;
     private final long longestTicks;
+    private final int neededLooks;
+    private int stillLooks;
     private long periodTicks;
     private long hopsBefore = -1;
     private List<Port> cycle = List.of();
@@ -29,6 +31,7 @@ final class DeadlockWatch extends Alarm {
     DeadlockWatch(Simulation simulation, Fabric fabric, Tuning tuning) {
         this.simulation = simulation;
         this.fabric = fabric;
+        neededLooks = tuning.stillLooks();
         shortestTicks = tuning.creditReturnTicks();
         longestTicks = Math.max(shortestTicks, tuning.peerTimeoutTicks() / 16);
         simulation.ringBy(this, simulation.nowNs());
@@ -47,7 +50,8 @@ final class DeadlockWatch extends Alarm {
     protected void ring() {
         boolean isStill = fabric.hops() == hopsBefore;
         hopsBefore = fabric.hops();
-        if (isStill && cycle.isEmpty()) {
+        stillLooks = isStill ? stillLooks + 1 : 0;
+        if (stillLooks >= neededLooks && cycle.isEmpty()) {
             cycle = findCycle();
         }
         periodTicks = isStill ? Math.min(2 * periodTicks, longestTicks) : shortestTicks;

@@ -33,6 +33,7 @@ final class Fabric {
     private final Plan plan;
     private final Tuning tuning;
     private final Simulation simulation;
+    private final Medium medium;
     private final FaultRules faults;
     private final Datagram.Pool datagrams;
     private final Transmitter.Traffic onCables = new Transmitter.Traffic();
@@ -48,10 +49,17 @@ final class Fabric {
 
     private final List<Jack> innerJacks = new ArrayList<>();
 
-    Fabric(Plan plan, Tables tables, Tuning tuning, Simulation simulation, FaultRules faults) {
+    Fabric(
+            Plan plan,
+            Tables tables,
+            Tuning tuning,
+            Simulation simulation,
+            Medium medium,
+            FaultRules faults) {
         this.plan = plan;
         this.tuning = tuning;
         this.simulation = simulation;
+        this.medium = medium;
         this.faults = faults;
         datagrams = new Datagram.Pool(simulation.memory());
         switchedHosts = Hosts.withOwnSwitch(plan, tables);
@@ -129,7 +137,8 @@ final class Fabric {
                 simulation,
                 datagrams,
                 tuning.ticksPerByte(cable.bitsPerSecond()),
-                tuning.ticks(delayNs));
+                tuning.ticks(delayNs),
+                medium.carrierAt(from).orElse(null));
     }
 
     private void addJack(Cable cable, Port port, Wire outgoing, Wire incoming) {
@@ -153,8 +162,8 @@ final class Fabric {
     private void build(int node, List<Jack> ownJacks, TransportSettings transport) {
         List<Jack> endpointJacks = ownJacks;
         if (switchedHosts.get(node)) {
-            var up = new Wire(simulation, datagrams, 0, 0);
-            var down = new Wire(simulation, datagrams, 0, 0);
+            var up = new Wire(simulation, datagrams, 0, 0, null);
+            var down = new Wire(simulation, datagrams, 0, 0, null);
             endpointJacks = List.of(innerJack(node, up, down, true));
             ownJacks.add(innerJack(node, down, up, false));
             lastHops.add(ownJacks.getLast());

@@ -12,6 +12,7 @@ import io.ubswitch.link.LinkSettings;
 import io.ubswitch.link.RawLink;
 import io.ubswitch.link.ReliableLink;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One end of a link, from which a node makes its port. */
@@ -85,6 +86,10 @@ final class Jack {
         return station instanceof VirtualSwitch owner
                 ? Optional.of(owner.ports().get(index))
                 : Optional.empty();
+    }
+
+    void take(Consumer<Link> arrival) {
+        requireNonNull(station).change(index, () -> arrival.accept(transmitter()));
     }
 
     void setCut(boolean isCut) {

@@ -138,7 +138,10 @@ final class Transmitter extends LinkWrapper {
 
     /** A raw link has put the frame on the wire already. */
     private void onSent(int frameLength) {
-        unflushedTicks += inner instanceof RawLink ? 0 : Math.max(1, wire.ticksFor(frameLength));
+        unflushedTicks +=
+                inner instanceof RawLink || wire.isDirect()
+                        ? 0
+                        : Math.max(1, wire.ticksFor(frameLength));
         frames++;
         bytes += frameLength;
         traffic.frames++;

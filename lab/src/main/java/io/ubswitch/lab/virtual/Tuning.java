@@ -20,6 +20,7 @@ import io.ubswitch.lab.sim.Simulation;
 import io.ubswitch.link.LinkOptions;
 import io.ubswitch.link.LinkSettings;
 import io.ubswitch.link.Neighbour;
+import io.ubswitch.ports.Carrier;
 import io.ubswitch.wire.link.Plength;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -55,6 +56,7 @@ final class Tuning {
             IntStream.range(0, LinkSettings.MAX_LANES).boxed().toList();
 
     private final Plan plan;
+    private final Medium medium;
     private final Settings settings;
     private final long ticksPerNs;
     private final long fastestRate;
@@ -65,7 +67,8 @@ final class Tuning {
     private final List<Integer> laneByPriority;
     private final boolean isSlowed;
 
-    Tuning(Plan plan, Tables tables) {
+    Tuning(Plan plan, Tables tables, Medium medium) {
+        this.medium = medium;
         this.plan = plan;
         settings = plan.settings();
         LongSummaryStatistics rates =
@@ -75,7 +78,8 @@ final class Tuning {
                                         .mapToLong(LinkEvent::bitsPerSecond)
                                         .filter(rate -> rate > 0))
                         .summaryStatistics();
-        fastestRate = rates.getCount() == 0 ? USUAL_RATE : rates.getMax();
+        fastestRate =
+                rates.getCount() == 0 ? USUAL_RATE : Math.min(rates.getMax(), medium.topRate());
         slowestRate = Math.min(fastestRate, rates.getMin());
         ticksPerNs = Math.ceilDiv(fastestRate, USUAL_RATE);
         longestDelayNs = plan.cables().stream().mapToLong(this::delayNsOf).max().orElse(0);
@@ -94,7 +98,9 @@ final class Tuning {
     }
 
     double ticksPerByte(long bitsPerSecond) {
-        return (double) Byte.SIZE * SECOND * ticksPerNs / bitsPerSecond;
+        return bitsPerSecond > fastestRate
+                ? 0
+                : (double) Byte.SIZE * SECOND * ticksPerNs / bitsPerSecond;
     }
 
     /** How long a full frame takes on the fastest link. */
@@ -105,6 +111,11 @@ final class Tuning {
     /** Within this time, any link that has freed storage has returned its credit. */
     long creditReturnTicks() {
         return 4 * ackDelayTicks(slowestRate, longestDelayNs);
+    }
+
+    /** How often in a row nothing must have moved before that means a deadlock. */
+    int stillLooks() {
+        return medium.isReal() ? 8 : 1;
     }
 
     /** How long a host waits for a peer that is silent. */
@@ -136,19 +147,25 @@ final class Tuning {
 
     /** Empty for a link without flow control. */
     Optional<LinkSettings> link(Cable cable, Neighbour self) {
+        long rate = Math.min(cable.bitsPerSecond(), fastestRate);
+        int socketBytes =
+                medium.carrierAt(cable.one())
+                        .map(Carrier::receiveBufferBytes)
+                        .orElse(Integer.MAX_VALUE);
         return settings.get(Settings.FLOW_CONTROL) == Settings.FlowControl.NONE
                 ? Optional.empty()
                 : Optional.of(
                         link(
-                                cable.bitsPerSecond(),
-                                isSlowed ? slowestRate : cable.bitsPerSecond(),
+                                rate,
+                                isSlowed ? slowestRate : rate,
                                 delayNsOf(cable),
+                                socketBytes,
                                 self));
     }
 
     /** Between an endpoint and its own switch. */
     LinkSettings innerLink(Neighbour self) {
-        return link(fastestRate, fastestRate, 0, self);
+        return link(fastestRate, fastestRate, 0, Integer.MAX_VALUE, self);
     }
 
     QueueSettings queues() {
@@ -194,7 +211,8 @@ final class Tuning {
         return settings.get(Settings.SCHEDULER) == Settings.Scheduler.PRIORITY ? lanes : List.of();
     }
 
-    private LinkSettings link(long rate, long leastRate, long delayNs, Neighbour self) {
+    private LinkSettings link(
+            long rate, long leastRate, long delayNs, int socketBytes, Neighbour self) {
         double roundTripBytes = 2 * (bytesIn(delayNs, rate) + DATAGRAM_BYTES);
         long chosen = settings.get(Settings.BUFFER);
         int laneBytes =
@@ -222,7 +240,7 @@ final class Tuning {
                 laneBytes,
                 1 << cellShift,
                 DATAGRAM_BYTES,
-                Integer.MAX_VALUE,
+                socketBytes,
                 window * DATAGRAM_BYTES,
                 ackDelay,
                 keepAlive,

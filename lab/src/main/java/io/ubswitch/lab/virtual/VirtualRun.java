@@ -25,6 +25,7 @@ final class VirtualRun {
 
     private final Plan plan;
     private final Consumer<Runner.Progress> listener;
+    private final Medium medium;
     private final Tuning tuning;
     private final Simulation simulation;
     private final FaultRules faults;
@@ -42,13 +43,14 @@ final class VirtualRun {
     private @Nullable Meter meter;
     private int events;
 
-    VirtualRun(Plan plan, Tables tables, Consumer<Runner.Progress> listener) {
+    VirtualRun(Plan plan, Tables tables, Medium medium, Consumer<Runner.Progress> listener) {
         this.plan = plan;
+        this.medium = medium;
         this.listener = listener;
-        tuning = new Tuning(plan, tables);
+        tuning = new Tuning(plan, tables, medium);
         simulation = new Simulation(plan.settings().get(Settings.SEED), new Slab());
         faults = new FaultRules(plan, tuning, simulation);
-        fabric = new Fabric(plan, tables, tuning, simulation, faults);
+        fabric = new Fabric(plan, tables, tuning, simulation, medium, faults);
         deadlock = new DeadlockWatch(simulation, fabric, tuning);
         driver = new TaskDriver(plan, tuning.taskWindowBytes(), simulation.memory(), this::post);
         fabric.hosts().forEach(host -> host.serve(driver.payloads(), this::onCompletion));
@@ -80,11 +82,11 @@ final class VirtualRun {
         if (driver.results().stream().anyMatch(task -> task.outcome() == Result.Outcome.FAILED)) {
             // Traffic elsewhere may have kept a deadlock from being seen until its victims timed
             // out.
-            simulation.runUntil(deadlock::hasStruck, 8 * tuning.creditReturnTicks());
+            advance(deadlock::hasStruck, 8 * tuning.creditReturnTicks());
         }
         return new Result(
                 plan,
-                true,
+                !medium.isReal(),
                 driver.results(),
                 links,
                 timeline,
@@ -99,22 +101,28 @@ final class VirtualRun {
             if (simulation.nowNs() > tuning.peerTimeoutTicks()) {
                 throw new IllegalStateException("a link did not come up");
             }
-            simulation.run(tuning.creditReturnTicks());
+            advance(() -> false, tuning.creditReturnTicks());
         }
         driver.prepare();
         runUntil(driver::isPrepared);
-        simulation.run(Simulation.MS + tuning.creditReturnTicks()); // The last acknowledgements.
+        // The last acknowledgements.
+        advance(() -> false, Simulation.MS + tuning.creditReturnTicks());
     }
 
     private void runUntil(BooleanSupplier isOver) {
-        simulation.runUntil(
+        advance(
                 () -> {
-                    if (++events % EVENTS_BETWEEN_REPORTS == 0) {
+                    if (++events % EVENTS_BETWEEN_REPORTS == 0 || medium.isReal()) {
                         listener.accept(driver.progress(nowNs()));
                     }
                     return deadlock.hasStruck() || isOver.getAsBoolean();
                 },
                 LAST_TICK - simulation.nowNs());
+    }
+
+    private void advance(BooleanSupplier isOver, long mostTicks) {
+        medium.runUntil(
+                simulation, (port, arrival) -> fabric.jack(port).take(arrival), isOver, mostTicks);
     }
 
     private void post(Piece piece) {

@@ -14,10 +14,21 @@ import java.util.function.Consumer;
  * effort.
  */
 public final class VirtualRunner implements Runner {
+    private final Medium medium;
+
+    public VirtualRunner() {
+        this(Medium.SIMULATED);
+    }
+
+    /** The same nodes on another clock, and with something else between them. */
+    public VirtualRunner(Medium medium) {
+        this.medium = medium;
+    }
+
     @Override
     public Result run(Plan plan, Consumer<Progress> listener) throws CommandException {
         try {
-            return new VirtualRun(plan, tablesOf(plan), listener).run();
+            return new VirtualRun(plan, tablesOf(plan), medium, listener).run();
         } catch (OutOfMemoryError e) {
             throw new CommandException(
                     Syndrome.COMMAND_FAILED,

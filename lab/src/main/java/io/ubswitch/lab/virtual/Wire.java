@@ -17,6 +17,7 @@ final class Wire extends Alarm implements DatagramSink {
     private final Simulation simulation;
     private final Datagram.Pool pool;
     private final long delayTicks;
+    private final @Nullable DatagramSink carrier;
     private @Nullable Station receiver;
     private @Nullable ReliableLink sender;
     private int receiverPort;
@@ -26,7 +27,14 @@ final class Wire extends Alarm implements DatagramSink {
     private @Nullable Datagram first;
     private @Nullable Datagram last;
 
-    Wire(Simulation simulation, Datagram.Pool pool, double ticksPerByte, long delayTicks) {
+    /** With a carrier, datagrams go into that instead of arriving. */
+    Wire(
+            Simulation simulation,
+            Datagram.Pool pool,
+            double ticksPerByte,
+            long delayTicks,
+            @Nullable DatagramSink carrier) {
+        this.carrier = carrier;
         this.simulation = simulation;
         this.pool = pool;
         this.ticksPerByte = ticksPerByte;
@@ -61,6 +69,11 @@ final class Wire extends Alarm implements DatagramSink {
         return busyTicks;
     }
 
+    /** Whether datagrams go straight to a carrier, in batches. */
+    boolean isDirect() {
+        return carrier != null && ticksPerByte == 0 && delayTicks == 0 && first == null;
+    }
+
     void loseAll() {
         while (first != null) {
             pool.giveBack(removeFirst(first));
@@ -69,6 +82,10 @@ final class Wire extends Alarm implements DatagramSink {
 
     @Override
     public void send(MemorySegment buffer, long offset, int length) {
+        if (carrier != null && isDirect()) {
+            carrier.send(buffer, offset, length);
+            return;
+        }
         long ticks = ticksFor(length);
         busyTicks += ticks;
         freeTicks = Math.max(freeTicks, simulation.nowNs()) + ticks;
@@ -87,13 +104,22 @@ final class Wire extends Alarm implements DatagramSink {
     }
 
     @Override
-    public void flush() {}
+    public void flush() {
+        if (carrier != null) {
+            carrier.flush();
+        }
+    }
 
     @Override
     protected void ring() {
         if (first != null && first.arrivalTicks <= simulation.nowNs()) {
             Datagram arrived = removeFirst(first);
-            requireNonNull(receiver).receive(receiverPort, arrived);
+            if (carrier == null) {
+                requireNonNull(receiver).receive(receiverPort, arrived);
+            } else {
+                carrier.send(arrived.buffer, arrived.offset, arrived.length);
+                carrier.flush();
+            }
             pool.giveBack(arrived);
         }
         if (first != null) {
