@@ -100,7 +100,7 @@ final class ManagedEndpoint implements ManagedNode {
                 link,
                 link.isUp(),
                 /* isTrusted= */ true,
-                /* isDraining= */ false,
+                link.isPeerDraining(),
                 network.isQuiet(number));
     }
 
