@@ -38,7 +38,10 @@ class FabricKeysTest {
         assertThat(manager.nodes().get(1))
                 .isEqualTo(
                         new ManagerConfig.Node(
-                                Optional.empty(), Optional.of("fffe0001010000000000000000000042"), OptionalInt.of(0x201), 7));
+                                Optional.empty(),
+                                Optional.of("fffe0001010000000000000000000042"),
+                                OptionalInt.of(0x201),
+                                7));
         assertThat(ConfigReader.parse(ConfigWriter.toYaml(config), "f")).isEqualTo(config);
         assertThat(Sections.read(Sections.of(config), config)).isEqualTo(config);
     }
@@ -47,7 +50,8 @@ class FabricKeysTest {
     @CsvSource({"true, true", "on, true", "{}, true", "'', true", "false, false", "off, false"})
     void aWordTurnsTheManagerOnOrOff(String value, boolean isOn) throws ConfigException {
         SwitchConfig config = ConfigReader.parse("name: sw\nfabric-manager: " + value, "f");
-        assertThat(config.fabric().manager()).isEqualTo(Optional.of(ManagerConfig.DEFAULT).filter(_ -> isOn));
+        assertThat(config.fabric().manager())
+                .isEqualTo(Optional.of(ManagerConfig.DEFAULT).filter(_ -> isOn));
         assertThat(ConfigReader.parse(ConfigWriter.toYaml(config), "f")).isEqualTo(config);
     }
 

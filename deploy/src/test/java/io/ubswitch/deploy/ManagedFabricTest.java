@@ -81,7 +81,11 @@ class ManagedFabricTest {
         for (FutureTask<Context> host : opening) {
             hosts.add(host.get());
             hosts.getLast()
-                    .register(Arena.ofAuto().allocate(WRITE_BYTES, 64), TOKEN, Access.READ, Access.WRITE)
+                    .register(
+                            Arena.ofAuto().allocate(WRITE_BYTES, 64),
+                            TOKEN,
+                            Access.READ,
+                            Access.WRITE)
                     .publish("sink");
         }
         for (Context from : hosts) {
@@ -141,10 +145,14 @@ class ManagedFabricTest {
             Context context = hosts.get(number);
             Jfc completions = context.createJfc();
             Jetty jetty =
-                    context.jetty(completions).transport(transport).routing(Routing.PER_PACKET_SHORTEST).create();
+                    context.jetty(completions)
+                            .transport(transport)
+                            .routing(Routing.PER_PACKET_SHORTEST)
+                            .create();
             Segment source = context.register(Arena.ofAuto().allocate(WRITE_BYTES));
             RemoteSegment remote =
-                    context.importSegment(hosts.get((number + 2) % HOSTS).cna(), "sink", TOKEN, PATIENCE);
+                    context.importSegment(
+                            hosts.get((number + 2) % HOSTS).cna(), "sink", TOKEN, PATIENCE);
             writers.add(
                     inBackground(
                             () -> {
@@ -194,7 +202,11 @@ class ManagedFabricTest {
         try (var client = ControlClient.connect(leaf.runDir())) {
             // A port that is down is left out at once. Only the manager takes it from the up ports.
             LiveFabric live = LiveFabric.survey(Exchange.through(client));
-            return live.fabric().answering().stream().noneMatch(node -> node.name().startsWith("leaf") && node.description().upPorts().get(0))
+            return live.fabric().answering().stream()
+                            .noneMatch(
+                                    node ->
+                                            node.name().startsWith("leaf")
+                                                    && node.description().upPorts().get(0))
                     && client.call(Request.ROUTE_LIST, Map.of()).objects("routes").stream()
                             .filter(route -> ofHosts.contains(route.text("to")))
                             .noneMatch(route -> route.texts("via").contains("spine0"));
@@ -213,13 +225,17 @@ class ManagedFabricTest {
     private void awaitTraffic(LabSwitch spine) throws IOException {
         long goal = spine.ports().getLast().txBytes() + (1 << 20);
         await().atMost(PATIENCE)
-                .until(() -> writers.stream().anyMatch(FutureTask::isDone) || spine.ports().getLast().txBytes() > goal);
+                .until(
+                        () ->
+                                writers.stream().anyMatch(FutureTask::isDone)
+                                        || spine.ports().getLast().txBytes() > goal);
     }
 
     private static void run(LabSwitch daemon, String... words) {
         List<String> line = new ArrayList<>(List.of("--run-dir", daemon.runDir().toString()));
         line.addAll(List.of(words));
-        assertThat(io.ubswitch.cli.Main.commandLine().execute(line.toArray(String[]::new))).isZero();
+        assertThat(io.ubswitch.cli.Main.commandLine().execute(line.toArray(String[]::new)))
+                .isZero();
     }
 
     private LabSwitch startSwitch(String name, String more, String... peers) throws IOException {

@@ -3,7 +3,6 @@ package io.ubswitch.cli.fabric;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import io.ubswitch.cli.Result;
 import io.ubswitch.config.ConfigException;
@@ -28,9 +27,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -78,11 +75,14 @@ class FabricCommandsTest {
                         ipv4-network: 11.0.0.0/8
                         nodes: [{name: b, cna: 0x20}, {name: near, cna: 0x101, upi: 7}, {name: far, cna: 0x202, upi: 7}]
                         """);
-        var manage = new FutureTask<>(() -> on("a", "fabric", "manage", "--config", settings.toString()));
+        var manage =
+                new FutureTask<>(
+                        () -> on("a", "fabric", "manage", "--config", settings.toString()));
         Thread manager = Thread.ofPlatform().daemon().start(manage);
         parts.push(manager::interrupt);
 
-        assertThatThrownBy(() -> host("stranger", "b").addressTimeout(Duration.ofMillis(200)).open())
+        assertThatThrownBy(
+                        () -> host("stranger", "b").addressTimeout(Duration.ofMillis(200)).open())
                 .hasMessageContaining("stranger")
                 .hasMessageContaining("within 0.2 s");
         Context near = keep(host("near", "a").headerFormat(HeaderFormat.IPV4).open());
@@ -110,13 +110,19 @@ class FabricCommandsTest {
     @Test
     void aStaticRouteHidesTheManagedOneWhichIsNoCommit() throws Exception {
         assertThat(on("a", "switch", "set", "--fabric-manager", "true").status()).isZero();
+        keep(host("near", "a").open());
         Context far = keep(host("far", "b").open());
         String to = Values.formatCna(far.cna());
-        assertThat(routesOfA()).contains(to + " trunk 1 1 manager", "fd00::" + to.substring(4) + "/128 trunk 1 1 manager");
+        assertThat(routesOfA())
+                .contains(
+                        to + " trunk 1 1 manager",
+                        "fd00::" + to.substring(4) + "/128 trunk 1 1 manager");
         assertThat(on("a", "config", "show").out()).contains("routes: []");
 
         on("a", "route", "add", to, "--via", "host");
-        assertThat(routesOfA()).filteredOn(line -> line.startsWith(to)).containsExactly(to + " host 1 1 static");
+        assertThat(routesOfA())
+                .filteredOn(line -> line.startsWith(to))
+                .containsExactly(to + " host 1 1 static");
         assertThat(on("a", "ping", to, "-c", "1").out()).contains("link_down");
         on("a", "route", "del", to);
         assertThat(on("a", "ping", to, "-c", "1", "-W", "60").status()).isZero();
@@ -159,7 +165,9 @@ class FabricCommandsTest {
 
     private Result on(String daemon, String... words) {
         return Result.execute(
-                Stream.concat(Stream.of("--run-dir", lab.directory().resolve(daemon).toString()), Stream.of(words))
+                Stream.concat(
+                                Stream.of("--run-dir", lab.directory().resolve(daemon).toString()),
+                                Stream.of(words))
                         .toArray(String[]::new));
     }
 

@@ -34,7 +34,8 @@ class StateFileTest {
             assertThat(file).hasContent(TEXT);
             Files.writeString(file, "\uFEFF" + TEXT.replace("\n", " \r\n\r\n"));
             assertThat(state.read()).isEqualTo(cnas);
-            assertThatThrownBy(() -> StateFile.open(file)).hasMessageStartingWith("another fabric manager is using");
+            assertThatThrownBy(() -> StateFile.open(file))
+                    .hasMessageStartingWith("another fabric manager is using");
         }
         StateFile.open(file).close();
     }
@@ -44,7 +45,8 @@ class StateFileTest {
     void aDamagedFileIsRefusedWithItsLine(String right, String wrong, int line) throws IOException {
         Path file = Files.writeString(StateFile.in(directory), TEXT.replace(right, wrong));
         try (var state = StateFile.open(file)) {
-            assertThatThrownBy(state::read).hasMessageStartingWith(file + ":" + line + ": expected");
+            assertThatThrownBy(state::read)
+                    .hasMessageStartingWith(file + ":" + line + ": expected");
         }
     }
 

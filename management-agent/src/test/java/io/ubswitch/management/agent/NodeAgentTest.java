@@ -33,7 +33,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A switch of three ports: 0 is trusted, 1 leads to a switch, and 2 to a host that is not trusted. */
+/**
+ * A switch of three ports: 0 is trusted, 1 leads to a switch, and 2 to a host that is not trusted.
+ */
 class NodeAgentTest {
     private static final Guid SELF = new Guid(0xFFFE_0000_0300_0000L, 0x1111_1111_2222_2222L);
     private static final Guid NEXT = new Guid(0xFFFE_0000_0300_0000L, 5);
@@ -52,7 +54,8 @@ class NodeAgentTest {
     /** One hop: out by the manager's port 4, and back by this switch's port 0. */
     private static final String REQUEST = FROM_MANAGER + "0011 01 00 04000000 00000000";
 
-    private static final String REPLY = "port 0 lane 15: " + bare(FROM_NODE + "0001 01 00 00000000");
+    private static final String REPLY =
+            "port 0 lane 15: " + bare(FROM_NODE + "0001 01 00 00000000");
     private static final String VENDOR = "00000000 fffe0000 01";
 
     private final Node node = new Node();
@@ -66,19 +69,29 @@ class NodeAgentTest {
                 .containsExactly(
                         REPLY
                                 + bare(
-                                        "01 00 00 00 09 21 1234" + OWN_GUID
+                                        "01 00 00 00 09 21 1234"
+                                                + OWN_GUID
                                                 + "00 04 01 00"
                                                 + "01 08 0003 0003 0000"
-                                                + "02 1c 01 00 0000 0000 00000000" + NO_GUID
-                                                + "02 1c 01 00 0001 0007 00000000" + NEXT_GUID
+                                                + "02 1c 01 00 0000 0000 00000000"
+                                                + NO_GUID
+                                                + "02 1c 01 00 0001 0007 00000000"
+                                                + NEXT_GUID
                                                 + "80 04 8001"
-                                                + "02 1c 01 00 0002 0000 00000000" + HOST_GUID
+                                                + "02 1c 01 00 0002 0000 00000000"
+                                                + HOST_GUID
                                                 + "04 08 22 00 0000 0003"));
     }
 
     @Test
     void aCnaThatWasSetIsReadBack() {
-        assertThat(receive(0, REQUEST + "01 01 02 00 00 08 0001" + OWN_GUID + "0000 0000 00 123456"))
+        assertThat(
+                        receive(
+                                0,
+                                REQUEST
+                                        + "01 01 02 00 00 08 0001"
+                                        + OWN_GUID
+                                        + "0000 0000 00 123456"))
                 .containsExactly(REPLY + bare("01 01 00 00 00 06 0001" + OWN_GUID));
         assertThat(node.addresses.cna()).isEqualTo(0x123456);
         assertThat(receive(0, REQUEST + "01 02 02 00 00 07 0002" + OWN_GUID + "0000 0000"))
@@ -88,7 +101,13 @@ class NodeAgentTest {
     @Test
     void aConfiguredCnaStays() {
         agent.configureCna(0x100);
-        assertThat(receive(0, REQUEST + "01 01 02 00 00 08 0001" + OWN_GUID + "0000 0000 00 123456"))
+        assertThat(
+                        receive(
+                                0,
+                                REQUEST
+                                        + "01 01 02 00 00 08 0001"
+                                        + OWN_GUID
+                                        + "0000 0000 00 123456"))
                 .containsExactly(REPLY + bare("01 01 00 21 00 06 0001" + OWN_GUID));
         assertThat(node.addresses.cna()).isEqualTo(0x100);
     }
@@ -109,7 +128,12 @@ class NodeAgentTest {
     void aRequestForAnotherNodeOrFromNoManagerIsRefused() {
         assertThat(receive(0, REQUEST + "01 00 01 00 00 06 0001" + NEXT_GUID))
                 .containsExactly(REPLY + bare("01 00 00 02 00 06 0001" + OWN_GUID));
-        assertThat(receive(0, REQUEST.replace(FROM_MANAGER, FROM_NODE) + "01 00 01 00 00 06 0001" + OWN_GUID))
+        assertThat(
+                        receive(
+                                0,
+                                REQUEST.replace(FROM_MANAGER, FROM_NODE)
+                                        + "01 00 01 00 00 06 0001"
+                                        + OWN_GUID))
                 .containsExactly(REPLY + bare("01 00 00 01 00 06 0001" + OWN_GUID));
     }
 
@@ -122,7 +146,8 @@ class NodeAgentTest {
     void aRelayChangesOnlyStepAndTheIcrc(String scanHeader) {
         String pdu = "01 00 01 00 00 06 0001" + NEXT_GUID;
         assertThat(receive(0, FROM_MANAGER + scanHeader.formatted(0) + pdu))
-                .containsExactly("port 1 lane 15: " + bare(FROM_MANAGER + scanHeader.formatted(1) + pdu));
+                .containsExactly(
+                        "port 1 lane 15: " + bare(FROM_MANAGER + scanHeader.formatted(1) + pdu));
     }
 
     @Test
@@ -138,7 +163,9 @@ class NodeAgentTest {
     void registersAreWrittenAndReadByCnaAndEventsGoToTheManagersCna() {
         agent.configureCna(0x100);
         String request = "0001 0100 0000 00 08 02 7fff 00001 00100 1010002a 80100000";
-        String reply = "port 0 lane 0: " + bare("0100 0001 0000 00 00 02 7fff 00100 00001 1010002a 80100000");
+        String reply =
+                "port 0 lane 0: "
+                        + bare("0100 0001 0000 00 00 02 7fff 00100 00001 1010002a 80100000");
         String zeros = "00000000 00000000 00000000";
         assertThat(receive(0, request + "14000010 0000 00 30 0000001f 00000000 ffff0007"))
                 .containsExactly(reply + bare("15000010 00000000" + zeros));
@@ -148,24 +175,37 @@ class NodeAgentTest {
         assertThat(receive(0, request + "14000010 0000 00 f0 00000012 00000000 00000101"))
                 .containsExactly(reply + bare("15260000"));
         assertThat(receive(0, request + "78000008 80 01 0000 0002 0000"))
-                .containsExactly(reply + bare("7900001c 02 1c 01 00 0002 0000 00000000" + HOST_GUID));
-        assertThat(receive(2, request + "14000010 0000 00 f0 0000001f 00000000 00000009")).isEmpty();
+                .containsExactly(
+                        reply + bare("7900001c 02 1c 01 00 0002 0000 00000000" + HOST_GUID));
+        assertThat(receive(2, request + "14000010 0000 00 f0 0000001f 00000000 00000009"))
+                .isEmpty();
 
         receive(0, request + "14000010 0000 00 f0 00000026 00000000 00000001");
         assertThat(change(1, ManagedNode.Port.absent(1)))
                 .containsExactly(
                         "port 0 lane 0: "
-                                + bare("0100 0001 0000 00 00 02 7fff 00100 00000 10100004 80100000"
-                                        + "12000008 00 000100 0000 0001"));
+                                + bare(
+                                        "0100 0001 0000 00 00 02 7fff 00100 00000 10100004 80100000"
+                                                + "12000008 00 000100 0000 0001"));
     }
 
     @Test
     void linkEventsFollowTheClaimBack() {
         vendor("02 0000", "0102030405060708 00001b58 016d0000");
         assertThat(change(1, ManagedNode.Port.absent(1)))
-                .containsExactly(REPLY + bare("01 80 01 00 09 09 0004" + OWN_GUID + "12000008 00000000 00000001"));
+                .containsExactly(
+                        REPLY
+                                + bare(
+                                        "01 80 01 00 09 09 0004"
+                                                + OWN_GUID
+                                                + "12000008 00000000 00000001"));
         assertThat(change(1, node.up(1, NEXT.onPort(7), true, false, 2)))
-                .containsExactly(REPLY + bare("01 80 01 00 09 09 0005" + OWN_GUID + "02000008 00000000 00000001"));
+                .containsExactly(
+                        REPLY
+                                + bare(
+                                        "01 80 01 00 09 09 0005"
+                                                + OWN_GUID
+                                                + "02000008 00000000 00000001"));
     }
 
     @Test
@@ -175,7 +215,10 @@ class NodeAgentTest {
         assertThat(change(1, quiet)).isEmpty();
         nowNs = agent.poll(nowNs);
         assertThat(nowNs).isEqualTo(250_000_000);
-        assertThat(change(1, quiet)).singleElement().asString().endsWith(bare("12000008 00000000 00000001"));
+        assertThat(change(1, quiet))
+                .singleElement()
+                .asString()
+                .endsWith(bare("12000008 00000000 00000001"));
     }
 
     @Test
@@ -186,7 +229,8 @@ class NodeAgentTest {
                 .containsOnlyKeys(0x1000, 0x1001, 0x1002)
                 .containsEntry(0x1001, List.of(new Way(0, 1), new Way(2, 3)));
         assertThat(vendor("05 0000", "00000000")).isEqualTo(bare(routes));
-        assertThat(vendor("06 0000", "00000fff 00001002")).isEqualTo(bare("000fff 00 001002 01 0002 0001"));
+        assertThat(vendor("06 0000", "00000fff 00001002"))
+                .isEqualTo(bare("000fff 00 001002 01 0002 0001"));
 
         vendor("04 0000", "001000 00 001001 00");
         vendor("09 0000", "01 06 0000");
@@ -195,8 +239,10 @@ class NodeAgentTest {
         nowNs = 1_000_000_000;
         assertThat(vendor("01 0000", ""))
                 .isEqualTo(
-                        bare("00 10 0000 00000000 0b000000 fd010000 00000000 00000000 00000000"
-                                + "78d8b000f6337d66 01 06 0102030405060708 00001770 016d 027377 00"));
+                        bare(
+                                "00 10 0000 00000000 0b000000 fd010000 00000000 00000000"
+                                    + " 0000000078d8b000f6337d66 01 06 0102030405060708 00001770"
+                                    + " 016d 027377 00"));
         assertThat(vendor("08 0000", "00000002"))
                 .isEqualTo(bare("0002 0081 0000000000000003 0000000000000001 027032 00"));
     }
@@ -204,14 +250,29 @@ class NodeAgentTest {
     @Test
     void aPageWithABadRouteChangesNothing() {
         String page = "001000 01 0000 0001 001001 01 0003 0001";
-        assertThat(receive(0, REQUEST + "01 80 01 00 09 0e 0001" + OWN_GUID + "f600001c" + VENDOR + "04 0000" + page))
+        assertThat(
+                        receive(
+                                0,
+                                REQUEST
+                                        + "01 80 01 00 09 0e 0001"
+                                        + OWN_GUID
+                                        + "f600001c"
+                                        + VENDOR
+                                        + "04 0000"
+                                        + page))
                 .containsExactly(REPLY + bare("01 80 00 26 09 07 0001" + OWN_GUID + "f7260000"));
         assertThat(node.routes).isEmpty();
     }
 
     @Test
     void aVendorMessageOfAnotherVersionIsRefused() {
-        assertThat(receive(0, REQUEST + "01 80 01 00 09 0a 0001" + OWN_GUID + "f600000c 00000000 fffe0000 02 01 0000"))
+        assertThat(
+                        receive(
+                                0,
+                                REQUEST
+                                        + "01 80 01 00 09 0a 0001"
+                                        + OWN_GUID
+                                        + "f600000c 00000000 fffe0000 02 01 0000"))
                 .containsExactly(REPLY + bare("01 80 00 03 09 07 0001" + OWN_GUID + "f7030000"));
     }
 
@@ -236,7 +297,8 @@ class NodeAgentTest {
         agent = new NodeAgent(node, Addresses.NONE, replies::add);
         ScanPdu start = ScanPdu.carrying(node.guid, Vendor.START.request(Bytes.NONE));
         ScanPdu upi = ScanPdu.carrying(node.guid, ConfigMessage.write(Register.UPI, 3));
-        for (ScanPdu request : List.of(ScanPdu.setCna(node.guid, 8), start, upi, ScanPdu.setCna(node.guid, 9))) {
+        for (ScanPdu request :
+                List.of(ScanPdu.setCna(node.guid, 8), start, upi, ScanPdu.setCna(node.guid, 9))) {
             agent.submit(ScanPacket.request(List.of(), List.of(), request), 0);
         }
         assertThat(node.addresses).isEqualTo(Addresses.NONE);
@@ -244,7 +306,9 @@ class NodeAgentTest {
             agent.submit(ScanPacket.request(List.of(), List.of(), request), 0);
         }
         assertThat(node.addresses).isEqualTo(new Addresses(9, 3, IpNetworks.DEFAULT));
-        assertThat(replies).map(reply -> reply.pdu().operand()).containsExactly(0, 0x26, 0, 0, 0, 0x21);
+        assertThat(replies)
+                .map(reply -> reply.pdu().operand())
+                .containsExactly(0, 0x26, 0, 0, 0, 0x21);
     }
 
     @Test
@@ -256,7 +320,9 @@ class NodeAgentTest {
             for (int at = 0; at < content.length; at++) {
                 content[at] = (byte) (random.nextBoolean() ? random.nextInt(3) : random.nextInt());
             }
-            String request = vendorRequest("0%d 0000".formatted(1 + i % 9), HexFormat.of().formatHex(content));
+            String request =
+                    vendorRequest(
+                            "0%d 0000".formatted(1 + i % 9), HexFormat.of().formatHex(content));
             byte[] bytes = HexFormat.of().parseHex(bare(request));
             bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
             answered += receive(0, HexFormat.of().formatHex(bytes)).isEmpty() ? 0 : 1;
@@ -292,7 +358,8 @@ class NodeAgentTest {
 
     /** The hex runs from the NTH to just before the ICRC, here and in what is returned. */
     private List<String> receive(int port, String hex) {
-        var frame = MemorySegment.ofArray(HexFormat.of().parseHex(bare("00000000" + hex + "00000000")));
+        var frame =
+                MemorySegment.ofArray(HexFormat.of().parseHex(bare("00000000" + hex + "00000000")));
         int length = (int) frame.byteSize();
         Lph.write(frame, 0, 15, Cfg.CNA16, 0, Plength.encode(length - Lph.LENGTH));
         new Icrc().seal(frame, 0, length);
@@ -321,7 +388,11 @@ class NodeAgentTest {
         Addresses addresses = Addresses.NONE;
 
         Port up(int number, Neighbour peer, boolean isTrusted, boolean isDraining, long session) {
-            return new Port(new PortInfo(number, true, peer, false, isDraining, false), isTrusted, 16, session);
+            return new Port(
+                    new PortInfo(number, true, peer, false, isDraining, false),
+                    isTrusted,
+                    16,
+                    session);
         }
 
         @Override
@@ -347,7 +418,9 @@ class NodeAgentTest {
         @Override
         public PortReport report(int number) {
             return new PortReport(
-                    number, "p" + number, Map.of(PortReport.Count.RX_FRAMES, 3L, PortReport.Count.SESSIONS, 1L));
+                    number,
+                    "p" + number,
+                    Map.of(PortReport.Count.RX_FRAMES, 3L, PortReport.Count.SESSIONS, 1L));
         }
 
         @Override
