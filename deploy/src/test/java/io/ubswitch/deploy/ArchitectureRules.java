@@ -58,6 +58,8 @@ final class ArchitectureRules {
                             Stream.of(
                                     "fabric.topology",
                                     "fabric.routing",
+                                    "fabric.discovery",
+                                    "fabric.manager",
                                     "status",
                                     "wire",
                                     "link",

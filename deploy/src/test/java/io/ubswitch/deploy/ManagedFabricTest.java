@@ -4,9 +4,7 @@ import static io.ubswitch.deploy.TestFabric.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.ubswitch.config.Values;
 import io.ubswitch.daemon.control.ControlClient;
-import io.ubswitch.daemon.control.Request;
 import io.ubswitch.daemon.fabric.Exchange;
 import io.ubswitch.endpoint.Access;
 import io.ubswitch.endpoint.Completion;
@@ -18,17 +16,18 @@ import io.ubswitch.endpoint.RemoteSegment;
 import io.ubswitch.endpoint.Segment;
 import io.ubswitch.endpoint.service.Routing;
 import io.ubswitch.endpoint.service.TransportMode;
+import io.ubswitch.fabric.routing.FabricCheck;
+import io.ubswitch.fabric.routing.Tables;
 import io.ubswitch.fabric.shell.LiveFabric;
+import io.ubswitch.lab.Child;
 import io.ubswitch.lab.DataPattern;
 import io.ubswitch.lab.FreePorts;
 import io.ubswitch.lab.Lab;
 import io.ubswitch.lab.LabSwitch;
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
@@ -109,12 +108,14 @@ class ManagedFabricTest {
     void killingASpineUnderLoadFailsNoTransfer() throws Exception {
         startWriters(TransportMode.RTP);
         awaitTrafficOnBothSpines();
+        Child manager = leaves.getLast().process();
+        int logged = manager.errors().length();
         long killedNs = System.nanoTime();
         spines.getFirst().process().kill();
-        await().atMost(PATIENCE)
-                .pollInterval(Duration.ofMillis(5))
-                .until(() -> leaves.stream().allMatch(this::routesHostsOnlyBySpine1));
+        manager.awaitReady(
+                () -> manager.errors().substring(logged).contains("switches 3, hosts 4"));
         report("the routes were repaired after the kill", killedNs);
+        assertTheTablesAreSoundWithoutSpine0();
         awaitTraffic(spines.getLast());
         finishWriters();
     }
@@ -197,21 +198,18 @@ class ManagedFabricTest {
         }
     }
 
-    private boolean routesHostsOnlyBySpine1(LabSwitch leaf) {
-        List<String> ofHosts = hosts.stream().map(host -> Values.formatCna(host.cna())).toList();
-        try (var client = ControlClient.connect(leaf.runDir())) {
-            // A port that is down is left out at once. Only the manager takes it from the up ports.
-            LiveFabric live = LiveFabric.survey(Exchange.through(client));
-            return live.fabric().answering().stream()
-                            .noneMatch(
-                                    node ->
-                                            node.name().startsWith("leaf")
-                                                    && node.description().upPorts().get(0))
-                    && client.call(Request.ROUTE_LIST, Map.of()).objects("routes").stream()
-                            .filter(route -> ofHosts.contains(route.text("to")))
-                            .noneMatch(route -> route.texts("via").contains("spine0"));
-        } catch (IOException | InterruptedException e) {
-            throw new AssertionError(e);
+    /** On a machine that stalls, a node can be too slow to answer; the next reading has it. */
+    private void assertTheTablesAreSoundWithoutSpine0() throws IOException {
+        try (var client = ControlClient.connect(leaves.getFirst().runDir())) {
+            await().atMost(PATIENCE)
+                    .ignoreException(IOException.class)
+                    .untilAsserted(
+                            () -> {
+                                Tables tables =
+                                        LiveFabric.survey(Exchange.through(client)).readTables();
+                                assertThat(tables.topology().nodeCount()).isEqualTo(3 + HOSTS);
+                                assertThat(FabricCheck.of(tables).isSound()).isTrue();
+                            });
         }
     }
 

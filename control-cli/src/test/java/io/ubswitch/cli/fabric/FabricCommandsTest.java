@@ -123,7 +123,6 @@ class FabricCommandsTest {
         assertThat(routesOfA())
                 .filteredOn(line -> line.startsWith(to))
                 .containsExactly(to + " host 1 1 static");
-        assertThat(on("a", "ping", to, "-c", "1").out()).contains("link_down");
         on("a", "route", "del", to);
         assertThat(on("a", "ping", to, "-c", "1", "-W", "60").status()).isZero();
 

@@ -105,6 +105,11 @@ final class ManagedEndpoint implements ManagedNode {
     }
 
     @Override
+    public int portCna(int number) {
+        return network.settings().portCnas().get(number);
+    }
+
+    @Override
     public PortReport report(int number) {
         Counters<LinkCounter> counters = links.get(number).counters();
         return new PortReport(

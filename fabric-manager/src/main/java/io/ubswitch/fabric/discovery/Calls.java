@@ -95,6 +95,10 @@ public final class Calls {
         next = null;
     }
 
+    void suspect(Guid node) {
+        suspects.add(node);
+    }
+
     /** Whether some reply is overdue. */
     public boolean isRetrying() {
         return sentByMsn.values().stream().anyMatch(call -> call.attempts > 1);

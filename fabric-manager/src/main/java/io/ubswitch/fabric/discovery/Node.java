@@ -2,10 +2,12 @@ package io.ubswitch.fabric.discovery;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ubswitch.management.message.Addresses;
 import io.ubswitch.management.message.Description;
 import io.ubswitch.management.message.Guid;
 import io.ubswitch.management.message.PortInfo;
 import java.util.Collection;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,7 @@ public final class Node {
 
     private final SourceRoute route;
     private final NavigableMap<Integer, PortInfo> ports = new TreeMap<>();
+    private final NavigableMap<Integer, Integer> portCnas = new TreeMap<>();
     private Guid guid;
     private @Nullable Description description;
     private Trouble trouble = Trouble.NONE;
@@ -68,6 +71,17 @@ public final class Node {
 
     public PortInfo port(int number) {
         return ports.getOrDefault(number, PortInfo.down(number));
+    }
+
+    /** By port, the CNAs that a host's ports have of their own (§5.3.2.2). */
+    public Map<Integer, Integer> portCnas() {
+        return portCnas;
+    }
+
+    void setPortCna(int port, int cna) {
+        if (cna != Addresses.UNASSIGNED) {
+            portCnas.put(port, cna);
+        }
     }
 
     SourceRoute route() {

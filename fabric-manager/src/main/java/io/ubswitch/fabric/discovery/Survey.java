@@ -22,6 +22,8 @@ import java.util.function.Predicate;
  * are passed through.
  */
 public final class Survey {
+    private static final int CNA_MASK = 0xFF_FFFF;
+
     private record Lead(Node from, PortInfo port) {}
 
     private final Calls calls;
@@ -61,6 +63,9 @@ public final class Survey {
         for (Node node : frontier) {
             if (node.answers() && node.isSwitch()) {
                 for (PortInfo port : node.ports()) {
+                    if (port.isQuiet()) {
+                        calls.suspect(Guid.of(port.peer()));
+                    }
                     if (port.isSound()) {
                         follow(new Lead(node, port), found);
                     } else {
@@ -110,6 +115,13 @@ public final class Survey {
         readSlice(node, 0);
     }
 
+    private void readPortCna(Node node, int port) {
+        calls.ask(
+                node,
+                ScanPdu.getPortCna(node.guid(), port),
+                reply -> node.setPortCna(port, reply.body().getInt() & CNA_MASK));
+    }
+
     private void readSlice(Node node, int index) {
         calls.ask(
                 node,
@@ -117,6 +129,9 @@ public final class Survey {
                 reply -> {
                     TopologySlice slice = TopologySlice.read(reply.body());
                     slice.ports().forEach(node::add);
+                    if (!node.isSwitch()) {
+                        slice.ports().forEach(port -> readPortCna(node, port.number()));
+                    }
                     if (index + 1 < slice.sliceCount()) {
                         readSlice(node, index + 1);
                     }

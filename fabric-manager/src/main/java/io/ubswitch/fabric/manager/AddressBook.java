@@ -56,16 +56,17 @@ final class AddressBook {
     Map<Node, Integer> assign(List<Node> nodes, IntPredicate isRouted) {
         Map<Integer, Node> holders = new HashMap<>();
         Map<Node, Integer> given = new HashMap<>();
-        Set<Integer> registered = new HashSet<>();
-        settings.registered().values().forEach(entry -> registered.add(entry.cna()));
+        Set<Integer> reserved = new HashSet<>();
+        settings.registered().values().forEach(entry -> reserved.add(entry.cna()));
+        nodes.forEach(node -> reserved.addAll(node.portCnas().values()));
         List<ToIntFunction<Node>> wishes =
                 List.of(
                         node -> isFixed(node) && held(node) == booked(node) ? held(node) : 0,
                         node -> isFixed(node) ? held(node) : 0,
                         node -> isFixed(node) ? 0 : settings.registrationOf(node.guid()).cna(),
-                        node -> registered.contains(held(node)) ? 0 : held(node),
+                        node -> reserved.contains(held(node)) ? 0 : held(node),
                         node ->
-                                isFixed(node) || registered.contains(booked(node))
+                                isFixed(node) || reserved.contains(booked(node))
                                         ? 0
                                         : booked(node));
         for (ToIntFunction<Node> wish : wishes) {
@@ -91,9 +92,7 @@ final class AddressBook {
                                         Values.formatCna(held(node))));
                 continue;
             }
-            while (owners.containsKey(fresh)
-                    || registered.contains(fresh)
-                    || isRouted.test(fresh)) {
+            while (owners.containsKey(fresh) || reserved.contains(fresh) || isRouted.test(fresh)) {
                 fresh++;
             }
             given.put(node, fresh);

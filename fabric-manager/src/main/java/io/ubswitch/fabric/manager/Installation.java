@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
@@ -31,6 +32,7 @@ final class Installation implements Transition.Installed {
 
     private final Calls calls;
     private final List<Member> members;
+    private final PortCnas portCnas;
     private final Tables wanted;
     private final Deque<Runnable> stages = new ArrayDeque<>();
 
@@ -41,7 +43,8 @@ final class Installation implements Transition.Installed {
     private int written;
 
     /** The members are in the order of the topology's nodes. */
-    Installation(Calls calls, List<Member> members, Tables wanted) {
+    Installation(Calls calls, List<Member> members, PortCnas portCnas, Tables wanted) {
+        this.portCnas = portCnas;
         this.calls = calls;
         this.members = members;
         this.wanted = wanted;
@@ -70,6 +73,7 @@ final class Installation implements Transition.Installed {
             stages.add(() -> stage.forEach((node, to) -> writeRoutes(node, to.stream())));
         }
         stages.add(this::tellHostsWithOneLink);
+        stages.add(this::routeNewPortCnas);
         stages.add(() -> order.narrow().forEach(this::setUpPorts));
         stages.add(() -> noteUnwanted(nowNs));
         nextStage(onDone, onFailed);
@@ -105,18 +109,37 @@ final class Installation implements Transition.Installed {
         }
     }
 
+    /** Those whose switch's route has changed were written along with it. */
+    private void routeNewPortCnas() {
+        for (int node : wanted.nodesWithTables().toArray()) {
+            writeRoutes(node, portCnas.switches());
+        }
+    }
+
     /** Removals are left to {@link NodeTable#expired}. */
     private void writeRoutes(int node, IntStream destinations) {
         NavigableMap<Integer, List<Way>> routes = new TreeMap<>();
-        destinations.forEach(
-                destination -> {
-                    List<Way> ways =
-                            waysByChoice.computeIfAbsent(
-                                    wanted.choice(node, destination), Ways::of);
-                    if (!ways.isEmpty() && !ways.equals(installed(node, destination))) {
-                        routes.put(members.get(destination).cna, ways);
-                    }
-                });
+        for (int destination : destinations.toArray()) {
+            List<Way> ways =
+                    waysByChoice.computeIfAbsent(wanted.choice(node, destination), Ways::of);
+            routes.put(members.get(destination).cna, ways);
+            if (members.get(node).node.isSwitch()) {
+                portCnas.on(destination)
+                        .forEach(
+                                (cna, port) ->
+                                        routes.put(
+                                                cna,
+                                                node == destination
+                                                        ? List.of(new Way(port, 1))
+                                                        : ways));
+            }
+        }
+        NodeTable table = members.get(node).table;
+        routes.entrySet()
+                .removeIf(
+                        route ->
+                                route.getValue().isEmpty()
+                                        || route.getValue().equals(table.ways(route.getKey())));
         written += routes.size();
         write(calls, members.get(node), routes);
     }
@@ -133,17 +156,22 @@ final class Installation implements Transition.Installed {
     private void noteUnwanted(long nowNs) {
         Map<Integer, Integer> nodeByCna = new HashMap<>();
         members.forEach(member -> nodeByCna.put(member.cna, nodeByCna.size()));
+        portCnas.switches()
+                .forEach(
+                        edge ->
+                                portCnas.on(edge)
+                                        .keySet()
+                                        .forEach(cna -> nodeByCna.put(cna, edge)));
         for (int index = 0; index < members.size(); index++) {
             int node = index;
-            members.get(node)
-                    .table
-                    .keepOnly(
-                            cna -> {
-                                Integer destination = nodeByCna.get(cna);
-                                return destination != null
-                                        && !wanted.choice(node, destination).isEmpty();
-                            },
-                            nowNs);
+            IntPredicate isWanted =
+                    cna -> {
+                        Integer destination = nodeByCna.get(cna);
+                        return destination != null
+                                && (!wanted.choice(node, destination).isEmpty()
+                                        || portCnas.on(node).containsKey(cna));
+                    };
+            members.get(node).table.keepOnly(isWanted, nowNs);
         }
     }
 

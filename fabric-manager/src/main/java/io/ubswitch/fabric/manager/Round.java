@@ -45,7 +45,8 @@ final class Round {
     }
 
     /** All that the routes depend on. */
-    record Layout(List<Guid> nodes, List<Integer> cnas, List<Topology.Link> links) {}
+    record Layout(
+            List<Guid> nodes, List<Integer> cnas, List<Topology.Link> links, PortCnas portCnas) {}
 
     /** A claim outlasts this many sweeps, and a second more. */
     private static final int LEASE_SWEEPS = 3;
@@ -190,7 +191,8 @@ final class Round {
                     new Layout(
                             nodes.stream().map(Node::guid).toList(),
                             members.stream().map(Member::cna).toList(),
-                            topology.links());
+                            topology.links(),
+                            PortCnas.of(members, topology, diary));
             tables = layout.equals(memory.installed) ? null : settings.engine().route(topology);
         } catch (IllegalArgumentException tooLarge) {
             diary.problem("the routes stay as they are: " + tooLarge.getMessage());
@@ -204,7 +206,7 @@ final class Round {
         needsAnother = true;
         memory.installed = null;
         Complaints.aboutLanes(nodes, tables, effects);
-        var installation = new Installation(calls, members, tables);
+        var installation = new Installation(calls, members, layout.portCnas(), tables);
         installation.run(
                 startNs,
                 () -> {

@@ -18,6 +18,7 @@ import io.ubswitch.fabric.topology.Topology;
 import io.ubswitch.management.message.Addresses;
 import io.ubswitch.management.message.Guid;
 import io.ubswitch.management.message.IpNetworks;
+import io.ubswitch.management.message.Way;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -288,6 +289,29 @@ class FabricManagerTest {
         twoPorts.node("right").setDraining(0, true);
         twoPorts.run(100 * MS);
         assertThat(twoPorts.node("both").nextHopsTo("far")).containsExactly("left");
+    }
+
+    @Test
+    void aPortCnaGoesTheWayOfItsSwitchAndIsGivenToNoNode() {
+        fabric.node("h3").portCnas = Map.of(0, 0x1002);
+        bringUp();
+        assertThat(fabric.cnas().values()).doesNotContain(0x1002);
+        fabric.node("spine0").kill();
+        fabric.run(5 * SWEEP_NS);
+        assertThat(fabric.node("leaf0").lookUp(0x1002)).containsExactly(new Way(1, 1));
+        assertThat(fabric.node("spine1").lookUp(0x1002)).containsExactly(new Way(1, 1));
+        assertThat(fabric.node("leaf1").lookUp(0x1002)).containsExactly(new Way(3, 1));
+        fabric.node("h3").kill();
+        fabric.run(5 * SWEEP_NS);
+        assertThat(fabric.node("leaf1").lookUp(0x1002)).isEmpty();
+    }
+
+    @Test
+    void aDrainingLinkThatHostsNeedIsStillRouted() {
+        fabric.node("leaf1").drainingPorts.set(0, 4);
+        bringUp();
+        assertSound(fabric, 4 * 3);
+        assertThat(fabric.cnas().values()).doesNotContain(0);
     }
 
     @ParameterizedTest(name = "seed {0}")

@@ -208,6 +208,7 @@ final class PaperFabric {
         final BitSet drainingPorts = new BitSet();
         String name;
         int staticCna;
+        Map<Integer, Integer> portCnas = Map.of();
         Addresses addresses = Addresses.NONE;
         BitSet upPorts = new BitSet();
 
@@ -285,6 +286,11 @@ final class PaperFabric {
                     new PortInfo(
                             port, true, far, false, drainingPorts.get(port), peer(port).isFrozen);
             return new Port(info, true, 16, sessions[port]);
+        }
+
+        @Override
+        public int portCna(int port) {
+            return portCnas.getOrDefault(port, 0);
         }
 
         @Override

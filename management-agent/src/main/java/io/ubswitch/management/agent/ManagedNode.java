@@ -54,6 +54,11 @@ public interface ManagedNode {
     /** Any number from 0 may be asked for. */
     Port port(int number);
 
+    /** The CNA that an existing port was configured with. A switch's have none (§5.3.2.3). */
+    default int portCna(int number) {
+        return Addresses.UNASSIGNED;
+    }
+
     /** Returns null if no port has that number. */
     @Nullable PortReport report(int number);
 

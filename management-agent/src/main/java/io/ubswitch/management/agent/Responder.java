@@ -71,7 +71,7 @@ final class Responder {
         }
     }
 
-    /** No port has a CNA of the manager's, so a port's reads 0 and cannot be set. */
+    /** A port's CNA comes only from its node's own settings. */
     private ByteBuffer enumerate(ScanPdu request) throws Refusal {
         int opcode = request.opcode();
         if (request.command() == ScanPdu.TOPOLOGY && opcode == ScanPdu.QUERY) {
@@ -79,7 +79,10 @@ final class Responder {
         }
         if (request.command() == ScanPdu.GET_CNA
                 && (opcode == ScanPdu.PRIMARY || opcode == ScanPdu.ONE_PORT)) {
-            return Bytes.ofInt(opcode == ScanPdu.PRIMARY ? identity.addresses().cna() : 0);
+            return Bytes.ofInt(
+                    opcode == ScanPdu.PRIMARY
+                            ? identity.addresses().cna()
+                            : portCna(request.body().getInt() & 0xFFFF));
         }
         Refusal.unless(
                 request.command() == ScanPdu.SET_CNA
@@ -89,6 +92,11 @@ final class Responder {
         Refusal.unless(opcode != ScanPdu.ONE_PORT, Outcome.BAD_PARAMETER);
         identity.change(identity.addresses().withCna((int) request.body().getLong()));
         return Bytes.NONE;
+    }
+
+    private int portCna(int port) throws Refusal {
+        Refusal.unless(port < node.portCount(), Outcome.BAD_PARAMETER);
+        return node.portCna(port);
     }
 
     private ByteBuffer topology(int slice) throws Refusal {

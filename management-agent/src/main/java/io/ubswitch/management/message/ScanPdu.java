@@ -40,6 +40,10 @@ public record ScanPdu(
         return new ScanPdu(SET_CNA, PRIMARY, 0, 0, 0, guid, body);
     }
 
+    public static ScanPdu getPortCna(Guid guid, int port) {
+        return new ScanPdu(GET_CNA, ONE_PORT, 0, 0, 0, guid, Bytes.ofInt(port));
+    }
+
     public static ScanPdu carrying(Guid guid, ConfigMessage message) {
         return new ScanPdu(CARRY, QUERY, 0, 0, 0, guid, message.toBytes());
     }
