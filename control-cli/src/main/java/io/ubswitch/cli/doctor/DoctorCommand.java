@@ -82,12 +82,22 @@ public final class DoctorCommand implements Callable<Integer> {
         }
     }
 
-    private static Patient describedIn(Path file) throws IOException, ConfigException {
+    private Patient describedIn(Path file) throws IOException, ConfigException {
         SwitchConfig config = ConfigReader.read(file);
         try (ControlClient daemon = ControlClient.connect(config.runDir())) {
             return new Patient(config, Optional.of(running(daemon, config.runDir())));
         } catch (NoDaemonException _) {
-            return new Patient(config, Optional.empty());
+            return new Patient(config, namesakeOf(config));
+        }
+    }
+
+    /** A daemon of another user, or of a unit, has another default run-dir than this command. */
+    private Optional<Patient.Running> namesakeOf(SwitchConfig config) throws ConfigException {
+        try {
+            Patient found = whicheverRuns();
+            return found.daemon().filter(_ -> found.config().name().equals(config.name()));
+        } catch (IOException _) {
+            return Optional.empty();
         }
     }
 

@@ -24,13 +24,13 @@ class DoctorTest {
 
     @Test
     void checksTheRealHostAndMakesNothing() throws IOException {
-        Path file = write("sw.yaml", "name: sw\nrun-dir: run\nstate-dir: state\ncpus: [1023]");
+        Path file = write("sw.yaml", "name: absent\nrun-dir: run\nstate-dir: state\ncpus: [1023]");
 
         Result text = Result.execute("doctor", "--config", file.toString());
         Result json = Result.execute("doctor", "--config", file.toString(), "--json");
 
         assertThat(text.out())
-                .startsWith("For switch sw, which is not running:")
+                .startsWith("For switch absent, which is not running:")
                 .contains("buffers ", "offloads ", "shm ", "disk ", "fix: change 'cpus'")
                 .containsPattern("cpus +problem +CPU 1023 is not in the cpuset");
         assertThat(json.out()).contains("{\"check\":\"cpus\",\"result\":\"problem\",\"message\":");

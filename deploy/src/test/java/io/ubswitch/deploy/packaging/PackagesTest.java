@@ -105,6 +105,8 @@ class PackagesTest {
             host.run(AS_OPERATOR + "ubswitch route add 0x000202 --via a");
             assertThat(host.run(AS_OPERATOR + "ubswitch config history")).contains("nobody");
             assertThat(host.run(AS_OPERATOR + "ubswitch doctor")).contains("sw1, which is running");
+            host.run("echo 'name: sw1' >/tmp/bare.yaml");
+            assertThat(host.run("ubswitch doctor --config /tmp/bare.yaml")).contains("is running");
             assertThat(host.attempt(AS_STRANGER + "ubswitch port list").err())
                     .containsIgnoringCase("permission denied");
             assertThat(
