@@ -181,6 +181,35 @@ tests:
               summary: "Port p of a has been injecting faults for an hour"
               description: "If the test is over, end them with 'ubswitch fault clear'."
 
+  - name: UbswitchReloadFailed
+    interval: 1m
+    input_series:
+      - {series: 'ubswitch_reload_failed{instance="a"}', values: 0 1x10}
+      - {series: 'ubswitch_reload_failed{instance="mended"}', values: 0 1 1 0x10}
+    alert_rule_test:
+      - {eval_time: 2m, alertname: UbswitchReloadFailed, exp_alerts: []}
+      - eval_time: 7m
+        alertname: UbswitchReloadFailed
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: "a"}
+            exp_annotations:
+              summary: "a could not reload its config file, and may not start with it"
+              description: "'ubswitch config reload' names the faults."
+
+  - name: UbswitchCommitUndone
+    interval: 1m
+    input_series:
+      - {series: 'ubswitch_unconfirmed_rollbacks_total{instance="a"}', values: 0 0 1x30}
+    alert_rule_test:
+      - eval_time: 3m
+        alertname: UbswitchCommitUndone
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: "a"}
+            exp_annotations:
+              summary: "a undid a commit that nobody confirmed"
+              description: "See 'ubswitch config history'."
+      - {eval_time: 20m, alertname: UbswitchCommitUndone, exp_alerts: []}
+
   - name: UbswitchEndpointStuck
     interval: 1m
     input_series:

@@ -88,6 +88,21 @@ groups:
           summary: "Port {{ $labels.port }} of {{ $labels.instance }} has been injecting faults for an hour"
           description: "If the test is over, end them with 'ubswitch fault clear'."
 
+      - alert: UbswitchReloadFailed
+        expr: ubswitch_reload_failed == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} could not reload its config file, and may not start with it"
+          description: "'ubswitch config reload' names the faults."
+
+      - alert: UbswitchCommitUndone
+        expr: increase(ubswitch_unconfirmed_rollbacks_total[15m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} undid a commit that nobody confirmed"
+          description: "See 'ubswitch config history'."
+
       - alert: UbswitchEndpointStuck
         expr: ubswitch_endpoint_polling == 0 or ubswitch_endpoint_up == 0
         for: 2m

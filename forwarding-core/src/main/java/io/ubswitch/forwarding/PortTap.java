@@ -4,7 +4,6 @@ import io.ubswitch.forwarding.observe.Note;
 import io.ubswitch.forwarding.observe.Sampler;
 import io.ubswitch.forwarding.observe.Sighting.Kind;
 import io.ubswitch.forwarding.observe.Tap;
-import io.ubswitch.forwarding.route.RouteTable;
 import io.ubswitch.link.Counters;
 import io.ubswitch.link.DownCause;
 import java.lang.foreign.MemorySegment;
@@ -61,12 +60,14 @@ final class PortTap {
     }
 
     /** For a traced frame, which this shard has just routed. */
-    void routed(FrameSlot slot, int verdict, RouteTable routes) {
+    void routed(FrameSlot slot, int verdict, Router router) {
         String egress = Verdict.isPort(verdict) ? portNames.apply(verdict) : "";
         if (tap.isWanted(Kind.ROUTED, egress, slot.buffer, slot.offset, slot.length, true)) {
             note(Kind.ROUTED, egress, slot.origin)
                     .frame(slot.buffer, slot.offset, slot.length)
-                    .detail(routes, 0);
+                    .detail(
+                            router.routes(),
+                            router.isValley(Origin.port(slot.origin), verdict) ? 1 : 0);
             tap.show();
         }
         if (verdict == Verdict.LOCAL) {

@@ -37,6 +37,11 @@ public final class RouteLayers {
         return visible;
     }
 
+    /** Whether the route in force for exactly this prefix is a managed one. */
+    public synchronized boolean isManaged(Prefix prefix) {
+        return managed.containsKey(prefix) && !statics.holds(prefix);
+    }
+
     /** Sets managed routes in one step, and removes those that are given as null. */
     synchronized void changeManaged(Map<Prefix, @Nullable Paths> changes) {
         changes.forEach((prefix, paths) -> managed.compute(prefix, (_, _) -> paths));

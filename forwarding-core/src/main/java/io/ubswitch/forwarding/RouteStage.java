@@ -30,7 +30,7 @@ final class RouteStage implements EventPoller.Handler<FrameSlot> {
         }
         int verdict = router.route(slot.buffer, slot.offset, slot.length, ingress);
         if (Origin.isTraced(slot.origin)) {
-            ports[ingress].tap().routed(slot, verdict, router.routes());
+            ports[ingress].tap().routed(slot, verdict, router);
         }
         if (Verdict.isPort(verdict)) {
             slot.egressPort = verdict;
@@ -52,7 +52,7 @@ final class RouteStage implements EventPoller.Handler<FrameSlot> {
                 && verdict != slot.egressPort
                 && !(isDrained && ports[verdict].health() == PortView.DRAINED)) {
             if (Origin.isTraced(slot.origin)) {
-                failed.tap().routed(slot, verdict, router.routes());
+                failed.tap().routed(slot, verdict, router);
             }
             slot.egressPort = verdict;
         } else if (!failed.isQuiet() && !isDrained) {

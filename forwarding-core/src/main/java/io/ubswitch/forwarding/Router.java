@@ -103,9 +103,14 @@ final class Router {
         return stepInValley(frame, offset, ingress, verdict);
     }
 
+    /** Whether the frame came down by one port and goes up by the other, in this batch. */
+    boolean isValley(int ingress, int verdict) {
+        return upPorts.get(ingress) && Verdict.isPort(verdict) && upPorts.get(verdict);
+    }
+
     /** A lane that wrapped round could close a circle of credit, so the last one is a dead end. */
     private int stepInValley(MemorySegment frame, long offset, int ingress, int verdict) {
-        if (!upPorts.get(ingress) || !Verdict.isPort(verdict) || !upPorts.get(verdict)) {
+        if (!isValley(ingress, verdict)) {
             return verdict;
         }
         int lane = Lph.vl(frame, offset) + 1;

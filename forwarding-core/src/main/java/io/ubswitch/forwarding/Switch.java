@@ -1,6 +1,7 @@
 package io.ubswitch.forwarding;
 
 import io.ubswitch.forwarding.observe.Observatory;
+import io.ubswitch.forwarding.route.Prefix;
 import io.ubswitch.forwarding.route.RouteTable;
 import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;
@@ -8,6 +9,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntConsumer;
+import java.util.function.Predicate;
 
 /** A switch assembled from ports, shards and routes. Whoever makes it supplies threads and time. */
 public final class Switch {
@@ -47,9 +49,9 @@ public final class Switch {
         return shared.observatory;
     }
 
-    /** A new one, for the ports as they are now. */
-    public Tracer tracer() {
-        return new Tracer(shared);
+    /** A new one, for the ports as they are now. It is told which routes are a fabric manager's. */
+    public Tracer tracer(Predicate<Prefix> isManaged) {
+        return new Tracer(shared, isManaged);
     }
 
     public List<Shard> shards() {

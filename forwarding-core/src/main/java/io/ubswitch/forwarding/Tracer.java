@@ -13,6 +13,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,13 +23,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Tracer {
     /** The route that a frame matches, and how its paths stand now. */
-    public record Match(Prefix prefix, List<Candidate> candidates, boolean isAdaptive) {}
+    public record Match(
+            Prefix prefix, List<Candidate> candidates, boolean isAdaptive, boolean isManaged) {}
 
     private final SharedState shared;
     private final SwitchPort[] ports;
     private final Router router;
+    private final Predicate<Prefix> isManaged;
 
-    Tracer(SharedState shared) {
+    Tracer(SharedState shared, Predicate<Prefix> isManaged) {
+        this.isManaged = isManaged;
         this.shared = shared;
         ports = shared.ports;
         router = new Router(shared.settings, shared);
@@ -51,7 +55,8 @@ public final class Tracer {
         router.beginBatch();
         int verdict = router.route(frame, 0, length, input);
         if (Verdict.isPort(verdict)) {
-            journey.add(Kind.ROUTED, ports[verdict].name(), router.routes(), 0);
+            int laneSteps = router.isValley(input, verdict) ? 1 : 0;
+            journey.add(Kind.ROUTED, ports[verdict].name(), router.routes(), laneSteps);
             return leave(journey, ports[verdict]);
         }
         journey.add(Kind.ROUTED, "", router.routes(), 0);
@@ -69,7 +74,8 @@ public final class Tracer {
                                 new Match(
                                         route.prefix(),
                                         router.explain(route.paths(), numberOf(ingress), frame),
-                                        shared.settings.isAdaptive()));
+                                        shared.settings.isAdaptive(),
+                                        isManaged.test(route.prefix())));
     }
 
     /** Why a real frame might fare worse than the rehearsed one. */

@@ -20,12 +20,16 @@ import io.ubswitch.forwarding.observe.Watch;
 import io.ubswitch.forwarding.policy.LaneMaps;
 import io.ubswitch.forwarding.policy.Partitions;
 import io.ubswitch.forwarding.route.Candidate;
+import io.ubswitch.forwarding.route.Paths;
 import io.ubswitch.forwarding.route.Prefix;
+import io.ubswitch.forwarding.route.RouteTable;
+import io.ubswitch.link.DatagramSink;
 import io.ubswitch.link.DownCause;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -177,6 +181,79 @@ class ObservationTest {
     }
 
     @Test
+    void framesThatTheKernelRefusesAreSampledWithoutTheirBytes() {
+        Host in = bench.rawHost();
+        Host out = bench.rawHost();
+        start();
+        PortSettings usual = out.port().settings();
+        bench.setPort(
+                out.index,
+                new PortSettings(
+                        usual.name(),
+                        new Refusing(),
+                        usual.linkFactory(),
+                        0,
+                        usual.policy(),
+                        usual.queues(),
+                        false));
+        bench.run(MS);
+        reports();
+        Watch capture = watch(FrameFilter.ALL, Set.of(DROPPED), false, NO_LIMIT);
+
+        for (int i = 0; i < 10; i++) {
+            in.send(frame().length(100).to(out.cna()));
+            bench.run(MS);
+        }
+
+        List<Sighting> samples = reports();
+        assertThat(samples).map(Sighting::amount).containsExactly(1L, 2L, 3L, 4L, 5L, 6L, 7L, 8L);
+        assertThat(samples)
+                .extracting(
+                        Sighting::reason,
+                        Sighting::port,
+                        Sighting::ingress,
+                        Sighting::length,
+                        each -> bytes(each).length)
+                .containsOnly(tuple(DropReason.SEND_FAILED, "p1", "", 100, 0));
+        assertThat(read(capture)).hasSize(10);
+        assertThat(bench.total(PortCounter.TX_FRAMES)).isZero();
+    }
+
+    @Test
+    void aLiveFrameTellsOfItsLaneStepInAValley() {
+        Host in = bench.rawHost();
+        Host out = bench.rawHost();
+        start();
+        bench.core.publishUpPorts(BitSet.valueOf(new long[] {0b11}));
+        Watch watch = watch(FrameFilter.ALL, Set.of(RECEIVED), true, 1);
+
+        in.send(frame().lane(2).to(out.cna()));
+        bench.run(MS);
+
+        assertThat(read(watch))
+                .filteredOn(each -> each.kind() == ROUTED)
+                .extracting(Sighting::amount, each -> Frames.laneOf(bytes(each)))
+                .containsExactly(tuple(1L, 3));
+    }
+
+    @Test
+    void aRouteIsAManagersUnlessAStaticOneHidesIt() {
+        bench.rawHost();
+        start();
+        var layers = new RouteLayers(bench.core);
+        var paths = new Paths(List.of(new Paths.Path(0, 1, 1)));
+        Prefix hidden = Prefix.cna(1, 24);
+        Prefix visible = Prefix.cna(2, 24);
+
+        layers.changeManaged(Map.of(hidden, paths, visible, paths));
+        layers.setStatics(RouteTable.EMPTY.with(hidden, paths));
+
+        assertThat(List.of(hidden, visible, Prefix.DEFAULT))
+                .filteredOn(layers::isManaged)
+                .containsExactly(visible);
+    }
+
+    @Test
     void aLiveTraceFollowsOnlyItsFrameAcrossShardsAndAQueue() {
         Host in = bench.udpHost();
         Host out = bench.udpHost();
@@ -266,6 +343,30 @@ class ObservationTest {
         assertThat(read(byHost)).map(each -> Frames.serialOf(bytes(each))).containsExactly(7);
     }
 
+    private static final class Refusing implements DatagramSink {
+        private long datagrams;
+        private long bytes;
+
+        @Override
+        public void send(MemorySegment buffer, long offset, int length) {
+            datagrams++;
+            bytes += length;
+        }
+
+        @Override
+        public void flush() {}
+
+        @Override
+        public long failedDatagrams() {
+            return datagrams;
+        }
+
+        @Override
+        public long failedBytes() {
+            return bytes;
+        }
+    }
+
     private static byte[] randomFrame(Random random) {
         Frames frame =
                 frame().rt(2 * random.nextInt(2))
@@ -289,12 +390,12 @@ class ObservationTest {
     }
 
     private List<Sighting> rehearse(byte[] frame) {
-        return bench.core.tracer().rehearse("p0", MemorySegment.ofArray(frame));
+        return bench.core.tracer(_ -> false).rehearse("p0", MemorySegment.ofArray(frame));
     }
 
     private Tracer.Match match(int cna) {
         var frame = MemorySegment.ofArray(frame().to(cna));
-        return bench.core.tracer().match(bench.core.routes(), "p0", frame).orElseThrow();
+        return bench.core.tracer(_ -> false).match(bench.core.routes(), "p0", frame).orElseThrow();
     }
 
     private Host hostAt(Sighting sighting) {

@@ -76,7 +76,8 @@ public final class Daemon implements AutoCloseable {
         Dataplane dataplane = startDataplane(resumed, starter);
         Inspection inspection = watch(events, dataplane);
         Commits commits = own(new Commits(resumed, dataplane, listeners));
-        var configMetrics = new ConfigMetrics(commits::settings, commits::routeCount);
+        var configMetrics =
+                new ConfigMetrics(commits::settings, commits::routeCount, commits::isOnTrial);
         listeners.add(configMetrics);
         ControlServer control = own(ControlServer.bind(file.runDir()));
 

@@ -11,6 +11,9 @@ public interface DaemonListener {
     /** The config file is about to be read again. */
     default void reloading() {}
 
+    /** The file could not be used, for this reason. It comes before {@link #reloaded}. */
+    default void reloadFailed(String reason) {}
+
     /** The reload is over, whether or not the file could be used. */
     default void reloaded() {}
 

@@ -19,7 +19,9 @@ import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
+import java.net.Proxy;
 import java.net.SocketAddress;
+import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,6 +58,7 @@ class InspectCommandsTest {
     private static DatagramSocket a;
     private static DatagramSocket b;
     private static SocketAddress portA;
+    private static URI metricsPage;
 
     @BeforeAll
     static void start() throws IOException {
@@ -66,10 +69,13 @@ class InspectCommandsTest {
                 lab.onFreePorts(
                         free -> {
                             portA = free.socketAddress("a");
+                            metricsPage =
+                                    URI.create("http://" + free.address("metrics") + "/metrics");
                             return lab.startSwitch(
                                     "sw",
                                     """
                                     cna: 0x100
+                                    metrics: %s
                                     ports:
                                       - {name: a, type: raw, listen: '%s', peer: '127.0.0.1:%d', npi: [1, 7]}
                                       - {name: b, type: raw, listen: '%s', peer: '127.0.0.1:%d', npi: [1]}
@@ -80,6 +86,7 @@ class InspectCommandsTest {
                                       - {to: 10.0.0.0/8, via: b}
                                     """
                                             .formatted(
+                                                    free.address("metrics"),
                                                     free.address("a"),
                                                     a.getLocalPort(),
                                                     free.address("b"),
@@ -206,6 +213,62 @@ class InspectCommandsTest {
     }
 
     @Test
+    void dropsOutlastTheirPort() throws IOException {
+        SocketAddress port =
+                lab.onFreePorts(
+                        free -> {
+                            Result added =
+                                    run(
+                                            "port add gone --type raw --listen %s --peer 127.0.0.1:%d"
+                                                    .formatted(
+                                                            free.address("gone"),
+                                                            b.getLocalPort()));
+                            if (added.status() != 0) {
+                                throw new IOException(added.err());
+                            }
+                            return free.socketAddress("gone");
+                        });
+        b.send(new DatagramPacket(new byte[1], 1, port));
+        await().atMost(PATIENCE).until(() -> run("drops").out().contains("gone"));
+
+        assertThat(run("port del gone").status()).isZero();
+
+        assertThat(run("drops --port gone").out()).containsPattern("gone +gone +malformed");
+        assertThat(run("drops --port never").err()).contains("PORT_UNKNOWN");
+    }
+
+    @Test
+    void aFailedReloadAndAnUnconfirmedCommitAreSeen() throws IOException {
+        String good = Files.readString(daemon.configFile());
+        Files.writeString(daemon.configFile(), good + "colour: red\n");
+        assertThat(run("config reload").status()).isOne();
+        Files.writeString(daemon.configFile(), good);
+        assertThat(metrics()).contains("ubswitch_reload_failed 1.0");
+        await().atMost(PATIENCE)
+                .until(
+                        () ->
+                                run("events --kind daemon")
+                                        .out()
+                                        .matches("(?s).*not be reloaded.*colour.*"));
+        assertThat(run("config reload").status()).isZero();
+        assertThat(metrics())
+                .contains("ubswitch_reload_failed 0.0", "ubswitch_commit_unconfirmed 0.0");
+
+        assertThat(run("route add 0x500 --via b --confirm-within 10m").status()).isZero();
+        assertThat(metrics()).contains("ubswitch_commit_unconfirmed 1.0");
+        assertThat(run("config rollback").status()).isZero();
+        assertThat(metrics()).contains("ubswitch_unconfirmed_rollbacks_total 0.0");
+        assertThat(run("route add 0x500 --via b --confirm-within 1s").status()).isZero();
+        await().atMost(PATIENCE)
+                .untilAsserted(
+                        () ->
+                                assertThat(metrics())
+                                        .contains(
+                                                "ubswitch_unconfirmed_rollbacks_total 1.0",
+                                                "ubswitch_commit_unconfirmed 0.0"));
+    }
+
+    @Test
     void aLiveTraceFollowsTheFramesThatPassItsFilter() throws Exception {
         FutureTask<Result> trace = begin("trace --live 2 -W 60 --json --in a --from 0x101");
 
@@ -294,6 +357,12 @@ class InspectCommandsTest {
         await().atMost(PATIENCE)
                 .until(() -> run("events --kind capture --since " + start).out().contains("began"));
         return task;
+    }
+
+    private static String metrics() throws IOException {
+        try (var page = metricsPage.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
+            return new String(page.readAllBytes(), UTF_8);
+        }
     }
 
     private static void send(String... frames) throws IOException {

@@ -30,7 +30,10 @@ public record Sighting(
     /** What happened. */
     public enum Kind {
         RECEIVED,
-        /** The detail is the table that was in force; the port is empty if none was chosen. */
+        /**
+         * The detail is the table that was in force; the port is empty if none was chosen; the
+         * amount is 1 if the frame moved to the next lane in a valley.
+         */
         ROUTED,
         /** The frame was for the switch itself. */
         KEPT,

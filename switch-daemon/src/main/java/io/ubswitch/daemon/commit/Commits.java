@@ -32,7 +32,8 @@ import org.slf4j.LoggerFactory;
  * that throws has had no effect. Any thread may call.
  */
 public final class Commits implements Closeable {
-    static final String NOT_CONFIRMED = "not confirmed in time";
+    static final String UNCONFIRMED = "not confirmed";
+    static final String NOT_CONFIRMED = UNCONFIRMED + " in time";
 
     private static final Logger LOG = LoggerFactory.getLogger(Commits.class);
     private static final Duration UNDO_RETRY = Duration.ofSeconds(5);
@@ -46,12 +47,12 @@ public final class Commits implements Closeable {
     private final Dataplane dataplane;
     private final List<DaemonListener> listeners;
     private final CommitLog log = new CommitLog();
-    private @Nullable Countdown countdown;
     private boolean isClosed;
 
     // Volatile, so that a scrape need not wait for a commit's disk.
     private volatile SwitchConfig settings;
     private volatile int routeCount;
+    private volatile @Nullable Countdown countdown;
 
     /** {@code listeners} is live: those added before {@link #start} hear of every commit. */
     public Commits(Resumption resumed, Dataplane dataplane, List<DaemonListener> listeners) {
@@ -84,6 +85,16 @@ public final class Commits implements Closeable {
 
     public int routeCount() {
         return routeCount;
+    }
+
+    /** Whether commits wait for confirmation. */
+    public boolean isOnTrial() {
+        return countdown != null;
+    }
+
+    /** Whether the daemon made this commit to undo others that nobody confirmed. */
+    public static boolean undoesATrial(Commit commit) {
+        return commit.action().contains("(" + UNCONFIRMED);
     }
 
     public synchronized List<Route> routes() {

@@ -47,6 +47,9 @@ public final class ConfigFile {
             SwitchConfig file = read();
             return commits.commit(
                     journal -> Proposal.reload(journal, file, commits.settings()), intent);
+        } catch (IOException e) {
+            told.forEach(listener -> listener.reloadFailed(String.valueOf(e.getMessage())));
+            throw e;
         } finally {
             told.forEach(DaemonListener::reloaded);
         }

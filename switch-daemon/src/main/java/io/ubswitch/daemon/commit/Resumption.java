@@ -54,7 +54,9 @@ public final class Resumption {
             record(Proposal.rollback(journal, lastGood, Commits.NOT_CONFIRMED));
         } else if (!journal.file().changesTo(ConfigItems.of(startup.file())).isEmpty()
                 || startup.droppedPorts().stream().anyMatch(this::hasPort)) {
-            record(Proposal.rollback(journal, lastGood, "not confirmed before a new start"));
+            record(
+                    Proposal.rollback(
+                            journal, lastGood, Commits.UNCONFIRMED + " before a new start"));
         }
     }
 

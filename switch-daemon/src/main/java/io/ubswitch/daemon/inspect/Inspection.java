@@ -98,11 +98,13 @@ public final class Inspection implements Closeable {
     }
 
     private Map<String, Object> drops(JsonObject arguments) throws CommandException {
-        Set<String> ports = WatchPlans.ports(arguments, portNames());
+        collector.collect();
+        Set<String> known = portNames();
+        known.addAll(drops.ports()); // Samples outlast their port.
+        Set<String> ports = WatchPlans.ports(arguments, known);
         List<DropReason> reasons =
                 WatchPlans.texts(arguments, "reasons").stream().map(Inspection::reason).toList();
         int count = WatchPlans.number(arguments, "count", 1, Sampler.BURST, Sampler.BURST);
-        collector.collect();
         List<Event> recent =
                 drops.last(
                         count,

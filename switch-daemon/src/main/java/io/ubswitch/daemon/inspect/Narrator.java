@@ -82,6 +82,7 @@ final class Narrator {
                     routed(sighting);
                 } else if (isGivenAPort(sighting)) {
                     step(Stage.PATH, "port %s failed; now %s", previous.port(), sighting.port());
+                    steppedInValley(sighting);
                 }
             }
             case KEPT -> {
@@ -133,17 +134,37 @@ final class Narrator {
     private void matched(Tracer.Match match, Sighting routed) {
         String route = RouteCompiler.destinationOf(match.prefix()).toString();
         json.put("route", route);
-        json.put("candidates", match.candidates().stream().map(Narrator::toJson).toList());
-        step(
-                Stage.ROUTE,
-                "matches %s, via %s",
-                route,
-                match.candidates().stream()
-                        .map(Narrator::describe)
-                        .collect(Collectors.joining(", ")));
-        if (!passes(Stage.PATH)) {
-            return;
+        if (match.isManaged()) {
+            json.put("origin", "manager");
         }
+        String title = match.isManaged() ? "the fabric manager's route to " + route : route;
+        if (isOutdated(match, routed)) {
+            step(Stage.ROUTE, "matches %s, whose ports have changed since", title);
+        } else {
+            json.put("candidates", match.candidates().stream().map(Narrator::toJson).toList());
+            step(
+                    Stage.ROUTE,
+                    "matches %s, via %s",
+                    title,
+                    match.candidates().stream()
+                            .map(Narrator::describe)
+                            .collect(Collectors.joining(", ")));
+        }
+        if (isGivenAPort(routed)) {
+            choseAPath(match, routed);
+            choseALane(routed);
+        } else if (passes(Stage.PATH)) {
+            step(Stage.PATH, "a port that leads up, as the ingress port does: a valley");
+        }
+    }
+
+    /** A live frame is told of later, when its route's ports may be gone or be others. */
+    private static boolean isOutdated(Tracer.Match match, Sighting routed) {
+        List<String> ports = match.candidates().stream().map(Candidate::port).toList();
+        return ports.contains("") || (isGivenAPort(routed) && !ports.contains(routed.port()));
+    }
+
+    private void choseAPath(Tracer.Match match, Sighting routed) {
         int rt = Lph.rt(first.bytes(), 0);
         List<String> eligible =
                 match.candidates().stream()
@@ -154,21 +175,40 @@ final class Narrator {
                 (rt & Lph.RT_PER_PACKET) == 0
                         ? "by the flow's hash"
                         : match.isAdaptive() ? "by the shortest queue" : "each frame in turn";
+        String choice =
+                eligible.size() > 1
+                        ? ", of %s: %s (RT %d)".formatted(String.join(", ", eligible), rule, rt)
+                        : ", the only choice";
         step(
                 Stage.PATH,
-                "port %s, %s%s",
+                "port %s%s%s",
                 routed.port(),
-                eligible.size() > 1
-                        ? "of %s: %s (RT %d)".formatted(String.join(", ", eligible), rule, rt)
-                        : "the only choice",
+                eligible.contains(routed.port()) ? choice : "",
                 Lph.crdVl(routed.bytes(), 0) > Lph.crdVl(first.bytes(), 0)
                         ? "; a detour, after which it keeps to shortest paths"
                         : "");
-        int lane = Lph.vl(routed.bytes(), 0);
-        if (lane == Lph.vl(first.bytes(), 0)) {
-            step(Stage.LANE, "stays on VL %d", lane);
-        } else {
-            step(Stage.LANE, "the ingress port maps its SL or DSCP to VL %d", lane);
+    }
+
+    private void choseALane(Sighting routed) {
+        int mapped = Lph.vl(routed.bytes(), 0) - (int) routed.amount();
+        if (mapped != Lph.vl(first.bytes(), 0)) {
+            step(Stage.LANE, "the ingress port maps its SL or DSCP to VL %d", mapped);
+        } else if (routed.amount() == 0) {
+            step(Stage.LANE, "stays on VL %d", mapped);
+        }
+        steppedInValley(routed);
+    }
+
+    private void steppedInValley(Sighting routed) {
+        if (routed.amount() > 0) {
+            int lane = Lph.vl(routed.bytes(), 0);
+            step(
+                    Stage.LANE,
+                    "moves from VL %d to VL %d in a valley: ports %s and %s both lead up",
+                    lane - 1,
+                    lane,
+                    routed.ingress(),
+                    routed.port());
         }
     }
 
@@ -210,13 +250,15 @@ final class Narrator {
                     case NO_ROUTE ->
                             frame.address(FrameAddress.DESTINATION)
                                     .map(to -> "no route matches " + to);
+                    case LANE_LIMIT ->
+                            Optional.of("there is no lane above VL " + Lph.vl(drop.bytes(), 0));
                     default -> Optional.empty();
                 };
         step(
                 earlyDrop == null ? lateStageOf(reason) : earlyStageOf(reason),
-                "dropped as %s at port %s%s%s",
+                "dropped as %s%s%s%s",
                 reason.label(),
-                drop.port().isEmpty() ? "(none)" : drop.port(),
+                drop.port().isEmpty() ? "" : " at port " + drop.port(),
                 after(drop),
                 detail.map(text -> ": " + text).orElse(""));
         json.putAll(
@@ -236,6 +278,7 @@ final class Narrator {
             case TTL_EXPIRED -> Stage.TTL;
             case NO_ROUTE -> Stage.ROUTE;
             case LINK_DOWN, DETOUR_LIMIT -> Stage.PATH;
+            case LANE_LIMIT -> Stage.LANE;
             default -> Stage.CLASSIFY;
         };
     }

@@ -59,6 +59,10 @@ final class RecentDrops {
         }
     }
 
+    synchronized List<String> ports() {
+        return streams.keySet().stream().map(Key::port).toList();
+    }
+
     /** The last so many of each port and reason that passes the filter, oldest first. */
     List<Event> last(int count, BiPredicate<String, DropReason> filter) {
         List<Drop> drops;

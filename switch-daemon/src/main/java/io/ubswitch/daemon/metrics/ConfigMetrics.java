@@ -8,9 +8,11 @@ import io.ubswitch.config.PortConfig;
 import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.daemon.DaemonListener;
 import io.ubswitch.daemon.Version;
+import io.ubswitch.daemon.commit.Commits;
 import io.ubswitch.daemon.journal.Commit;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 
@@ -18,16 +20,36 @@ import java.util.function.Supplier;
 public final class ConfigMetrics implements DaemonListener {
     private final Supplier<SwitchConfig> settings;
     private final IntSupplier routeCount;
+    private final BooleanSupplier isOnTrial;
     private final AtomicLong commits = new AtomicLong();
+    private final AtomicLong undoneTrials = new AtomicLong();
+    private volatile boolean isReloadFailing;
+    private volatile boolean hasReloadFailed;
 
-    public ConfigMetrics(Supplier<SwitchConfig> settings, IntSupplier routeCount) {
+    public ConfigMetrics(
+            Supplier<SwitchConfig> settings, IntSupplier routeCount, BooleanSupplier isOnTrial) {
         this.settings = settings;
         this.routeCount = routeCount;
+        this.isOnTrial = isOnTrial;
     }
 
     @Override
     public void committed(Commit commit, SwitchConfig next) {
         commits.incrementAndGet();
+        if (Commits.undoesATrial(commit)) {
+            undoneTrials.incrementAndGet();
+        }
+    }
+
+    @Override
+    public void reloadFailed(String reason) {
+        isReloadFailing = true;
+    }
+
+    @Override
+    public void reloaded() {
+        hasReloadFailed = isReloadFailing;
+        isReloadFailing = false;
     }
 
     List<MetricFamilySamples> collect() {
@@ -47,6 +69,18 @@ public final class ConfigMetrics implements DaemonListener {
                         "ubswitch_routes", "Route entries in force.", routeCount.getAsInt()),
                 new CounterMetricFamily(
                         "ubswitch_commits_total", "Changes of the config.", commits.doubleValue()),
+                new GaugeMetricFamily(
+                        "ubswitch_commit_unconfirmed",
+                        "1 while a commit waits for confirmation.",
+                        isOnTrial.getAsBoolean() ? 1 : 0),
+                new CounterMetricFamily(
+                        "ubswitch_unconfirmed_rollbacks_total",
+                        "Times that commits were undone because nobody confirmed them.",
+                        undoneTrials.doubleValue()),
+                new GaugeMetricFamily(
+                        "ubswitch_reload_failed",
+                        "1 if the last reload of the config file failed.",
+                        hasReloadFailed ? 1 : 0),
                 Series.of(config.ports(), "port", PortConfig::name)
                         .gauge(
                                 "ubswitch_port_enabled",

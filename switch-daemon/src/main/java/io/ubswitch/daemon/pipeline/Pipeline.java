@@ -180,7 +180,7 @@ public final class Pipeline implements Dataplane {
 
     @Override
     public <T> T withTracer(Function<Tracer, T> task) {
-        return agent.call((_, _) -> task.apply(core.tracer()));
+        return agent.call((_, _) -> task.apply(core.tracer(layers::isManaged)));
     }
 
     @Override

@@ -85,6 +85,17 @@ public final class DaemonEvents implements DaemonListener, Closeable {
     }
 
     @Override
+    public void reloadFailed(String reason) {
+        record(
+                Event.now(
+                        Event.Kind.DAEMON,
+                        "the config file could not be reloaded: "
+                                + brief(reason.replace('\n', ' ')),
+                        "state",
+                        "reload_failed"));
+    }
+
+    @Override
     public void close() {
         record(
                 Event.now(

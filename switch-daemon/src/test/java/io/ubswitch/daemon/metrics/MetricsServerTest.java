@@ -11,10 +11,12 @@ import io.ubswitch.config.HostPort;
 import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.daemon.FakeDataplane;
 import io.ubswitch.daemon.FreePort;
+import io.ubswitch.daemon.journal.Commit;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -36,8 +38,8 @@ class MetricsServerTest {
                         directory.resolve("sw.yaml"),
                         "name: sw\nports: [{name: p, listen: 1, peer: 2, admin: disabled}]\n");
         SwitchConfig settings = ConfigReader.read(file);
-        config = new ConfigMetrics(() -> settings, () -> 15);
-        config.committed(null, settings);
+        config = new ConfigMetrics(() -> settings, () -> 15, () -> true);
+        config.committed(new Commit(1, Instant.EPOCH, "u", "edit", "", 0, List.of()), settings);
         address = new HostPort("127.0.0.1", FreePort.tcp());
         server = MetricsServer.start(address);
     }
@@ -105,6 +107,9 @@ class MetricsServerTest {
                         ubswitch_forwarding_allocated_bytes_total 14.0
                         ubswitch_routes 15.0
                         ubswitch_commits_total 1.0
+                        ubswitch_commit_unconfirmed 1.0
+                        ubswitch_unconfirmed_rollbacks_total 0.0
+                        ubswitch_reload_failed 0.0
                         ubswitch_port_enabled{port="p",} 0.0
                         ubswitch_lane_rx_frames_total{PORTvl="3",} 20.0
                         ubswitch_lane_rx_bytes_total{PORTvl="3",} 21.0
