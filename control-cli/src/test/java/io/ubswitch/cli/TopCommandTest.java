@@ -1,12 +1,15 @@
 package io.ubswitch.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.ubswitch.config.ConfigReader;
 import io.ubswitch.daemon.Daemon;
 import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.pipeline.Pipeline;
+import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -63,6 +66,18 @@ class TopCommandTest {
                 .doesNotContain("\u001b");
         assertThat(run("-c 0").status()).isEqualTo(2);
         assertThat(run("-i 1ms").status()).isEqualTo(2);
+    }
+
+    @Test
+    void aDaemonThatStopsMeanwhileLeavesNoDoubtOfAChange() throws IOException {
+        try (var client = ControlClient.connect(directory.resolve("run"))) {
+            assertThat(client.stats().ports()).hasSize(1);
+            daemon.close();
+
+            assertThatThrownBy(client::stats)
+                    .hasMessageStartingWith("no answer from the daemon")
+                    .hasMessageNotContaining("change");
+        }
     }
 
     @Test

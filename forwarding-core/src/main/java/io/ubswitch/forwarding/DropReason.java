@@ -24,6 +24,7 @@ public enum DropReason {
     INJECTED(Syndrome.DROP_INJECTED);
 
     private final Syndrome syndrome;
+    private final String label = name().toLowerCase(Locale.ROOT);
 
     DropReason(Syndrome syndrome) {
         this.syndrome = syndrome;
@@ -44,6 +45,6 @@ public enum DropReason {
 
     /** The name in metrics, JSON and tables. */
     public String label() {
-        return name().toLowerCase(Locale.ROOT);
+        return label;
     }
 }

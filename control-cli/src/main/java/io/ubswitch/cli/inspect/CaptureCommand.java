@@ -23,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -52,6 +53,12 @@ import picocli.CommandLine.Spec;
 public final class CaptureCommand implements Callable<Integer> {
     private static final int FILE_TYPE_MASK = 0xF000;
     private static final int FIFO = 0x1000;
+
+    /** A pcapng Name Resolution Block without names, in the daemon's byte order. */
+    private static final String EMPTY_BLOCK = "04000000100000000000000010000000";
+
+    /** About a second's worth. */
+    private static final int IDLE_PAGES = 10;
 
     @Spec private CommandSpec command;
 
@@ -180,6 +187,7 @@ public final class CaptureCommand implements Callable<Integer> {
 
     private final class Output implements WatchReader.Sink {
         private final OutputStream out;
+        private long emptyPages;
 
         Output(OutputStream out) {
             this.out = out;
@@ -188,8 +196,15 @@ public final class CaptureCommand implements Callable<Integer> {
         /** A reader such as {@code tshark -c 5} closes its pipe by design. */
         @Override
         public boolean take(JsonObject page) throws IOException {
+            byte[] blocks = Base64.getDecoder().decode(page.text("pcapng"));
+            emptyPages = blocks.length == 0 ? emptyPages + 1 : 0;
+            if (emptyPages == IDLE_PAGES && isPipe()) {
+                // Only a write tells that the reader has left.
+                blocks = HexFormat.of().parseHex(EMPTY_BLOCK);
+                emptyPages = 0;
+            }
             try {
-                out.write(Base64.getDecoder().decode(page.text("pcapng")));
+                out.write(blocks);
                 return true;
             } catch (IOException e) {
                 if (isPipe()) {

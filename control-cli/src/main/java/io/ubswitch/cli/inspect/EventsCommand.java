@@ -2,6 +2,7 @@ package io.ubswitch.cli.inspect;
 
 import io.ubswitch.cli.Examples;
 import io.ubswitch.cli.Printer;
+import io.ubswitch.cli.host.StopSignal;
 import io.ubswitch.config.FileErrors;
 import io.ubswitch.config.Values;
 import io.ubswitch.daemon.control.CommandException;
@@ -10,6 +11,7 @@ import io.ubswitch.daemon.recorder.Playback;
 import io.ubswitch.daemon.recorder.RecorderFiles;
 import io.ubswitch.status.Syndrome;
 import java.io.IOException;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -80,7 +82,7 @@ public final class EventsCommand implements Callable<Integer> {
     @Mixin private Printer printer;
 
     @Override
-    public Integer call() throws IOException, InterruptedException {
+    public Integer call() throws IOException {
         int count = last != null ? last : since != null ? Integer.MAX_VALUE : USUAL_COUNT;
         if (count < 0) {
             throw new ParameterException(command.commandLine(), "--last must be 0 or more");
@@ -96,9 +98,8 @@ public final class EventsCommand implements Callable<Integer> {
             if (Files.exists(files.directory()) || !files.hasHadADaemon()) {
                 print(playback.last(count));
             }
-            while (follows && !command.commandLine().getOut().checkError()) {
-                Thread.sleep(FOLLOW_INTERVAL);
-                print(playback.news());
+            if (follows) {
+                follow(playback);
             }
         } catch (FileSystemException e) {
             throw new CommandException(
@@ -108,6 +109,21 @@ public final class EventsCommand implements Callable<Integer> {
                     e);
         }
         return ExitCode.OK;
+    }
+
+    private void follow(Playback playback) throws IOException {
+        try (var stop = new StopSignal()) {
+            stop.arm();
+            try {
+                while (!command.commandLine().getOut().checkError()) {
+                    Thread.sleep(FOLLOW_INTERVAL);
+                    print(playback.news());
+                }
+            } catch (InterruptedException | ClosedByInterruptException _) {
+                // Ctrl-C is the usual way to end.
+            }
+            stop.succeed();
+        }
     }
 
     private Predicate<Event> filter() {
@@ -126,10 +142,14 @@ public final class EventsCommand implements Callable<Integer> {
                                 .formatted(Values.quote(kind), String.join(", ", known)));
             }
         }
+        List<String> names = ports == null ? List.of() : ports.stream().map(String::strip).toList();
         return event ->
                 (since == null || !event.time().isBefore(since))
                         && (wanted.isEmpty() || wanted.contains(event.kind()))
-                        && (ports == null || ports.contains(event.details().get("port")));
+                        && (names.isEmpty()
+                                || names.stream()
+                                        .anyMatch(
+                                                name -> name.equals(event.details().get("port"))));
     }
 
     private void print(List<Event> events) throws IOException {

@@ -89,6 +89,12 @@ class EndpointCommandTest {
         return Json.parse(run("show --json " + name).out().getBytes(UTF_8));
     }
 
+    @Test
+    void aFileInPlaceOfTheDirectoryIsCalledThat() {
+        assertThat(Result.execute("endpoint", "list", "--inspect-dir", "pom.xml").err())
+                .contains("pom.xml: not a directory");
+    }
+
     /** A write with the wrong token, whose completion is taken. Returns its Jetty. */
     private Jetty failOneWrite() throws Exception {
         far.register(Arena.ofAuto().allocate(4096), TOKEN, Access.READ, Access.WRITE)

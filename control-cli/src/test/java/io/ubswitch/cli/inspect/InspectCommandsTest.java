@@ -15,6 +15,7 @@ import io.ubswitch.lab.Child;
 import io.ubswitch.lab.Lab;
 import io.ubswitch.lab.LabSwitch;
 import io.ubswitch.wire.link.Plength;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
@@ -33,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -307,6 +309,32 @@ class InspectCommandsTest {
                         "a\t\t34\tdropped: no_route\tT\t" + UNROUTED.substring(0, 60));
         assertThat(Long.parseLong(tshark.output().split("[\t.]", -1)[4]))
                 .isBetween(start.getEpochSecond(), Instant.now().getEpochSecond());
+    }
+
+    @Test
+    void aCaptureWithoutFramesEndsWhenItsPipeIsClosed() throws Exception {
+        Path pipe = lab.directory().resolve("pipe");
+        assertThat(lab.start("mkfifo", List.of("mkfifo", pipe.toString())).awaitExit(PATIENCE))
+                .isZero();
+        FutureTask<Result> capture = begin("capture --port c -w " + pipe);
+
+        try (var reader = new FileInputStream(pipe.toFile())) {
+            assertThat(reader.read()).isEqualTo(0x0A);
+        }
+
+        assertThat(capture.get(1, TimeUnit.MINUTES).out()).isEqualTo("0 frames captured, 0 lost\n");
+    }
+
+    @Test
+    void followingEventsEndsWellOnAnInterrupt() throws Exception {
+        var events = new FutureTask<>(() -> run("events --follow --kind daemon"));
+        Thread thread = Thread.ofPlatform().daemon().start(events);
+        await().atMost(PATIENCE).until(() -> thread.getState() == Thread.State.TIMED_WAITING);
+
+        thread.interrupt();
+
+        assertThat(events.get().status()).isZero();
+        assertThat(events.get().err()).isEmpty();
     }
 
     @Test

@@ -137,7 +137,7 @@ public final class ControlClient implements Closeable {
             throw Connection.tooLong(Connection.MAX_REQUEST_BYTES);
         }
         try {
-            JsonObject reply = Json.parse(exchange(ByteBuffer.wrap(line.toByteArray())));
+            JsonObject reply = Json.parse(exchange(request, ByteBuffer.wrap(line.toByteArray())));
             if (reply.has("error")) {
                 throw CommandException.fromJson(reply);
             }
@@ -147,17 +147,19 @@ public final class ControlClient implements Closeable {
         }
     }
 
-    private byte[] exchange(ByteBuffer request) throws IOException {
+    private byte[] exchange(Request request, ByteBuffer line) throws IOException {
         try {
-            write(request);
+            write(line);
             return readLine();
         } catch (IOException e) {
             // A late reply must not be taken for the next request's.
             channel.close();
+            String doubt =
+                    request.mayChangeAnything() ? "; a change may or may not have been made" : "";
             throw new CommandException(
                     Syndrome.DAEMON_SILENT,
-                    "no answer from the daemon in %s: %s; a change may or may not have been made"
-                            .formatted(runDir, FileErrors.reason(e)),
+                    "no answer from the daemon in %s: %s%s"
+                            .formatted(runDir, FileErrors.reason(e), doubt),
                     e);
         }
     }

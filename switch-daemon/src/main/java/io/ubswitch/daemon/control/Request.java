@@ -74,6 +74,20 @@ public enum Request {
         this.argumentKeys = List.of(argumentKeys);
     }
 
+    /** Whether a lost answer leaves it open what the daemon now runs. */
+    boolean mayChangeAnything() {
+        return switch (this) {
+            case COMMIT,
+                    CONFIG_APPLY,
+                    CONFIG_RELOAD,
+                    CONFIG_ROLLBACK,
+                    CONFIG_CONFIRM,
+                    FABRIC_EXCHANGE ->
+                    true;
+            default -> false;
+        };
+    }
+
     Map<String, Object> toJson(Map<String, Object> arguments) {
         Map<String, Object> line = Json.object("version", VERSION, "command", command);
         line.putAll(arguments);

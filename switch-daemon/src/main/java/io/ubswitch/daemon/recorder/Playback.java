@@ -4,6 +4,7 @@ import io.ubswitch.config.FileErrors;
 import io.ubswitch.daemon.Json;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -116,7 +117,7 @@ public final class Playback {
             }
         } catch (NoSuchFileException _) {
             buffer.clear(); // The daemon has just removed it, or is about to make it.
-        } catch (AccessDeniedException e) {
+        } catch (AccessDeniedException | ClosedByInterruptException e) {
             throw e;
         } catch (IOException e) {
             warnings.accept(file + ": " + FileErrors.reason(e));
