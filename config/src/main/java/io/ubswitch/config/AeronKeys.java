@@ -18,10 +18,15 @@ final class AeronKeys {
     private record Inlet(Optional<HostPort> endpoint, Optional<Path> ipcDirectory, int stream) {}
 
     private final Map<Inlet, Integer> linesByInlet = new HashMap<>();
+    private final ListenAddresses addresses;
+
+    AeronKeys(ListenAddresses addresses) {
+        this.addresses = addresses;
+    }
 
     Optional<Medium> read(Fields fields, Function<String, Path> path) {
         Optional<AeronChannel> listen =
-                valueOr(fields, "listen", AeronChannel::parse, AeronChannel.IPC);
+                valueOr(fields, "listen", text -> newListen(text, fields), AeronChannel.IPC);
         Optional<AeronChannel> peer =
                 valueOr(fields, "peer", AeronChannel::parse, AeronChannel.IPC);
         Optional<Integer> stream = valueOr(fields, "stream", AeronKeys::stream, DEFAULT_STREAM);
@@ -51,6 +56,12 @@ final class AeronKeys {
             tree.put("driver", EXTERNAL);
         }
         aeron.directory().ifPresent(directory -> tree.put("aeron-dir", directory.toString()));
+    }
+
+    private AeronChannel newListen(String text, Fields fields) {
+        AeronChannel listen = AeronChannel.parse(text);
+        listen.endpoint().ifPresent(address -> addresses.claim(text, address, true, fields));
+        return listen;
     }
 
     private static int stream(String text) {

@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 /**
  * What an edit of the config file does to a config that commands have changed meanwhile. Only the
  * difference between the file's old and new contents is applied. The unit is a setting, a port, a
- * key of a port, or what one destination has at one cost; where the file and a command both changed
- * one, the file wins.
+ * key of a port, a {@linkplain PartMerge part of a key}, or what one destination has at one cost;
+ * where the file and a command both changed one, the file wins.
  *
  * @param fileChanges turns the old file into the new
  * @param runningChanges turns the running config into the one to run now

@@ -15,7 +15,7 @@ import java.util.function.Function;
  * The keys {@code guid} and {@code fabric-manager}, and the latter's keys as a file of their own.
  */
 public final class FabricKeys {
-    private static final String MANAGER = "fabric-manager";
+    public static final String MANAGER = "fabric-manager";
     private static final List<String> MANAGER_KEYS =
             List.of("sweep", "engine", "admit", "nodes", "ipv4-network", "ipv6-network");
     private static final List<String> NODE_KEYS = List.of("name", "guid", "cna", "upi");

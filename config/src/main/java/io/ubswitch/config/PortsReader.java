@@ -31,8 +31,9 @@ final class PortsReader {
     private final Function<String, Path> path;
     private final List<PortConfig> ports = new ArrayList<>();
     private final Map<String, Integer> linesByName = new LinkedHashMap<>();
-    private final AeronKeys streams = new AeronKeys();
-    private final SocketKeys sockets = new SocketKeys();
+    private final ListenAddresses addresses = new ListenAddresses();
+    private final AeronKeys streams = new AeronKeys(addresses);
+    private final SocketKeys sockets = new SocketKeys(addresses);
     private final DeviceKeys devices = new DeviceKeys();
 
     PortsReader(Function<String, Path> path) {

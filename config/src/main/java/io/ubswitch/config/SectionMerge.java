@@ -93,8 +93,17 @@ final class SectionMerge {
             var departure = new Departure(name, Optional.of(key), value);
             if (Objects.equals(edited.get(key), old.get(key))) {
                 departures.add(departure);
-            } else {
-                lose(departure, Sections.show(now, key), Sections.show(edited, key));
+                continue;
+            }
+            Optional<PartMerge> parts = PartMerge.of(key, old.get(key), edited.get(key), value);
+            parts.ifPresent(
+                    both -> departures.add(new Departure(name, Optional.of(key), both.value())));
+            if (parts.map(PartMerge::losesAPart).orElse(true)) {
+                lose(
+                        departure,
+                        Sections.show(now, key),
+                        parts.map(both -> ConfigWriter.inline(both.value()))
+                                .orElse(Sections.show(edited, key)));
             }
         }
         return departures;
@@ -118,8 +127,8 @@ final class SectionMerge {
         Map<String, Map<String, Object>> candidate = new LinkedHashMap<>(merged);
         groups.forEach(group -> group.forEach(departure -> putBack(departure, candidate)));
         try {
-            Sections.read(candidate, started);
-            merged = candidate;
+            // Written anew, since a value that was put back may now be a default.
+            merged = Sections.of(Sections.read(candidate, started));
         } catch (ConfigException e) {
             List<Departure> first = groups.getFirst();
             if (groups.size() > 1) {

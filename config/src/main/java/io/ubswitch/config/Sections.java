@@ -102,8 +102,8 @@ public final class Sections {
     }
 
     /** The keys of both, in order. */
-    static Set<String> keysOf(Map<String, ?> first, Map<String, ?> second) {
-        Set<String> keys = new LinkedHashSet<>(first.keySet());
+    static <K> Set<K> keysOf(Map<? extends K, ?> first, Map<? extends K, ?> second) {
+        Set<K> keys = new LinkedHashSet<>(first.keySet());
         keys.addAll(second.keySet());
         return keys;
     }

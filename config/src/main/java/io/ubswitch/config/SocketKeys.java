@@ -1,16 +1,18 @@
 package io.ubswitch.config;
 
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 
-/** The keys of a port that make its {@link Medium.Socket}. One instance reads all of a file's. */
+/** The keys of a port that make its {@link Medium.Socket}. */
 final class SocketKeys {
     static final List<String> KEYS = List.of("listen", "peer", "mtu");
 
-    private final Map<HostPort, Integer> linesByListen = new LinkedHashMap<>();
+    private final ListenAddresses addresses;
+
+    SocketKeys(ListenAddresses addresses) {
+        this.addresses = addresses;
+    }
 
     Optional<Medium> read(Fields fields) {
         fields.require("listen", "127.0.0.1:9000");
@@ -31,19 +33,7 @@ final class SocketKeys {
 
     private HostPort newListen(String text, Fields fields) {
         HostPort listen = HostPort.parse(text);
-        linesByListen.forEach(
-                (taken, takenLine) -> {
-                    if (taken.overlaps(listen)) {
-                        throw new InvalidValueException(
-                                text,
-                                "is taken by "
-                                        + taken
-                                        + " "
-                                        + fields.place(takenLine)
-                                        + "; give each port its own address");
-                    }
-                });
-        linesByListen.put(listen, fields.lineOf("listen"));
+        addresses.claim(text, listen, false, fields);
         return listen;
     }
 

@@ -70,6 +70,20 @@ class AeronKeysTest {
                 .hasMessageContaining(message);
     }
 
+    @Test
+    void onlyAeronPortsMayShareAnAddress() throws Exception {
+        String aeron = "- {name: a, type: aeron, listen: 9000, peer: 1}\n";
+        String udp = "- {name: b, listen: 9000, peer: 1}\n";
+        String other = "- {name: c, type: aeron, listen: 9000, peer: 1, stream: 2}\n";
+
+        assertThat(read("name: sw\nports:\n" + aeron + other).ports()).hasSize(2);
+        for (String ports : new String[] {aeron + udp, udp + aeron}) {
+            assertThatThrownBy(() -> read("name: sw\nports:\n" + ports))
+                    .hasMessageContaining(
+                            "yaml:4: listen: '9000' is taken by 127.0.0.1:9000 on line 3");
+        }
+    }
+
     private SwitchConfig withSecondPort(String keys) throws IOException, ConfigException {
         return read(FIRST_PORT + "  - {name: b, type: aeron, " + keys + "}\n");
     }

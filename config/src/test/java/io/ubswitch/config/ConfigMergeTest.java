@@ -64,6 +64,12 @@ class ConfigMergeTest {
                     the file changes a deleted port | ;a | ; | ;a lanes=2 | ;a lanes=2 | it was absent
                     the file routes by a deleted port | ;a | ; | routes=[{to:1,via:a}];a | routes=[{to:1,via:a}];a | it was absent
                     the file takes a command's address | ; | ;a/b/c | ;d listen=98 | ;d listen=98/a/c | port b, as set by command, does not fit
+                    two partitions of one port | ;a npi=[1,2] | ;a npi=[2,7] | ;a npi=[1,2,9] | ;a npi=[2,9,7] |
+                    the file takes out a partition | ;a npi=[1] | ;a npi=[1,7] | ;a npi=[] | ;a npi=[7] |
+                    the file filters a port that a command opened | ;a npi=[1] | ;a | ;a npi=[2] | ;a npi=[2] | port a 'npi' was changed both
+                    two settings of the manager | fabric-manager=on; | fabric-manager={sweep:5s}; | fabric-manager={admit:listed}; | fabric-manager={sweep:5s,admit:listed}; |
+                    both changed one of them | ; | fabric-manager={sweep:5s,admit:listed}; | fabric-manager={sweep:9s}; | fabric-manager={sweep:9s,admit:listed}; | is now {sweep: 9s, admit: listed}
+                    a key that has become the default | ;a | ;a trusted=off | ;a type=raw | ;a type=raw |
                     a key that the new type lacks | ;a | ;a lanes=2 mtu=999 | ;a type=raw | ;a type=raw mtu=999 | port a 'lanes', as set by command, does not fit
                     """)
     void mergesSettingsAndPortsByKey(

@@ -2,77 +2,32 @@ package io.ubswitch.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ubswitch.config.ConfigReader;
-import io.ubswitch.daemon.Daemon;
-import io.ubswitch.daemon.commit.Startup;
-import io.ubswitch.daemon.pipeline.Pipeline;
 import java.io.IOException;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class CommitCommandsTest {
-    @TempDir Path directory;
+class CommitCommandsTest extends RunningSwitch {
     private String base;
-    private Path file;
-    private Daemon daemon;
 
-    @BeforeEach
-    void start() throws Exception {
-        try (var free = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
-            base =
-                    """
-                    name: sw
-                    run-dir: run
-                    state-dir: state
-                    ports:
-                      - {name: a, type: raw, listen: %d, peer: 9}
-                    """
-                            .formatted(free.getLocalPort());
-        }
-        file = write("sw.yaml", "routes: [{to: 1, via: a}]");
-        launch();
-    }
-
-    @AfterEach
-    void stop() {
-        daemon.close();
-    }
-
-    private void launch() throws Exception {
-        daemon =
-                Daemon.start(
-                        new Startup(ConfigReader.read(file), Optional.of(file), List.of()),
-                        Pipeline::start);
-    }
-
-    private void restart() throws Exception {
-        daemon.close();
-        launch();
+    @Override
+    String configText() throws IOException {
+        base =
+                """
+                name: sw
+                run-dir: run
+                state-dir: state
+                ports:
+                  - {name: a, type: raw, listen: %d, peer: 9}
+                """
+                        .formatted(freePort());
+        return base + "routes: [{to: 1, via: a}]";
     }
 
     private Path write(String name, String more) throws IOException {
         return Files.writeString(directory.resolve(name), base + more);
-    }
-
-    private Result run(String words) {
-        var args = new ArrayList<>(List.of("--run-dir", directory.resolve("run").toString()));
-        args.addAll(List.of(words.split(" ")));
-        return Result.execute(args.toArray(String[]::new));
-    }
-
-    private String output(String words) {
-        Result result = run(words);
-        assertThat(result.status()).as(result.err()).isZero();
-        return result.out();
     }
 
     private void assertRefused(String words, String... message) {
@@ -106,7 +61,7 @@ class CommitCommandsTest {
         assertThat(output("config apply --dry-run " + other))
                 .isEqualTo(diff + "dry run: nothing was changed\n");
         assertThat(output("config show")).isEqualTo(original);
-        assertThat(output("config apply --comment é|\"x\" " + other))
+        assertThat(output("config apply --comment 'é|\"x\"' " + other))
                 .isEqualTo(diff + "commit 2\n");
         assertThat(output("config apply " + other)).isEqualTo("nothing to change\n");
         output("route del 2");

@@ -8,78 +8,40 @@ import static org.awaitility.Awaitility.await;
 
 import io.ubswitch.config.ConfigReader;
 import io.ubswitch.config.Medium;
-import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.daemon.Daemon;
 import io.ubswitch.daemon.Syndromes;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.NoDaemonException;
 import io.ubswitch.daemon.pipeline.Pipeline;
+import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
-import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The commands against a whole daemon with real ports. */
-class ControlCommandsTest {
-    private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
-
-    @TempDir Path directory;
-    private DatagramSocket peer;
-    private SwitchConfig config;
-    private Daemon daemon;
-
-    @BeforeEach
-    void start() throws Exception {
-        peer = new DatagramSocket(0, LOOPBACK);
-        String text;
+class ControlCommandsTest extends RunningSwitch {
+    @Override
+    String configText() throws IOException {
         try (var first = new DatagramSocket(0, LOOPBACK);
                 var second = new DatagramSocket(0, LOOPBACK)) {
-            text =
-                    """
-                    name: sw-é
-                    run-dir: switches/sw
-                    state-dir: state
-                    ports:
-                      - {name: a, type: raw, listen: %d, peer: %d, weights: {1: 2}}
-                      - {name: "@2", listen: %d, peer: %2$d}
-                    routes: [{to: 0x202, via: a}]
-                    """
-                            .formatted(
-                                    first.getLocalPort(),
-                                    peer.getLocalPort(),
-                                    second.getLocalPort());
+            return """
+            name: sw-é
+            run-dir: switches/sw
+            state-dir: state
+            ports:
+              - {name: a, type: raw, listen: %d, peer: %d, weights: {1: 2}}
+              - {name: "@2", listen: %d, peer: %2$d}
+            routes: [{to: 0x202, via: a}]
+            """
+                    .formatted(first.getLocalPort(), peer.getLocalPort(), second.getLocalPort());
         }
-        config = ConfigReader.read(Files.writeString(directory.resolve("sw.yaml"), text));
-        daemon = Daemon.start(config, Pipeline::start);
-    }
-
-    @AfterEach
-    void stop() {
-        daemon.close();
-        peer.close();
-    }
-
-    private Result run(String words) {
-        var args = new ArrayList<>(List.of("--run-dir", config.runDir().toString()));
-        args.addAll(List.of(words.split(" ")));
-        return execute(args.toArray(String[]::new));
-    }
-
-    private String output(String words) {
-        Result result = run(words);
-        assertThat(result.status()).as(result.err()).isZero();
-        return result.out();
     }
 
     @Test
@@ -114,7 +76,7 @@ class ControlCommandsTest {
         peer.send(new DatagramPacket(frame, frame.length, LOOPBACK, medium.listen().port()));
         await().until(() -> output("stats --json").contains("\"injected\":1"));
 
-        restartWith(config);
+        restart();
         assertThat(output("route list --json")).contains("\"weight\":3");
         assertThat(output("fault list"))
                 .isEqualTo(
@@ -126,7 +88,7 @@ class ControlCommandsTest {
 
         output("fault clear @2");
         output("fault clear a");
-        restartWith(config);
+        restart();
         assertThat(output("fault list --json")).isEqualTo("[]\n");
     }
 
@@ -138,7 +100,7 @@ class ControlCommandsTest {
         Files.writeString(
                 file, Files.readString(file).replace("weights: {1: 2}", "faults: {delay: 1s}"));
 
-        restartWith(ConfigReader.read(file));
+        restart();
         assertThat(output("fault list --json"))
                 .isEqualTo(
                         """
@@ -147,13 +109,8 @@ class ControlCommandsTest {
                         """);
 
         output("fault clear a");
-        restartWith(ConfigReader.read(file));
+        restart();
         assertThat(output("config show")).doesNotContain("delay").contains("loss: \"2%\"");
-    }
-
-    private void restartWith(SwitchConfig file) throws Exception {
-        daemon.close();
-        daemon = Daemon.start(file, Pipeline::start);
     }
 
     @Test

@@ -3,64 +3,19 @@ package io.ubswitch.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.ubswitch.config.ConfigReader;
-import io.ubswitch.config.SwitchConfig;
-import io.ubswitch.daemon.Daemon;
-import io.ubswitch.daemon.pipeline.Pipeline;
 import java.net.DatagramPacket;
-import java.net.DatagramSocket;
-import java.net.InetAddress;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HexFormat;
-import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** A switch that starts with only a name, and is configured by command. */
-class EditCommandsTest {
-    private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
-
-    @TempDir Path directory;
-    private DatagramSocket peer;
-    private SwitchConfig config;
-    private Daemon daemon;
-
-    @BeforeEach
-    void start() throws Exception {
-        peer = new DatagramSocket(0, LOOPBACK);
-        String text = "{name: sw, run-dir: run, state-dir: state}";
-        config = ConfigReader.read(Files.writeString(directory.resolve("sw.yaml"), text));
-        daemon = Daemon.start(config, Pipeline::start);
-    }
-
-    @AfterEach
-    void stop() {
-        daemon.close();
-        peer.close();
-    }
-
-    private Result run(String line) {
-        var args = new ArrayList<>(List.of("--run-dir", config.runDir().toString()));
-        args.addAll(ShellWords.split(line));
-        return Result.execute(args.toArray(String[]::new));
-    }
-
-    private String output(String line) {
-        Result result = run(line);
-        assertThat(result.status()).as(result.err()).isZero();
-        return result.out();
-    }
-
-    private static int freePort() throws Exception {
-        try (var socket = new DatagramSocket(0, LOOPBACK)) {
-            return socket.getLocalPort();
-        }
+class EditCommandsTest extends RunningSwitch {
+    @Override
+    String configText() {
+        return "{name: sw, run-dir: run, state-dir: state}";
     }
 
     private String addPort(String name) throws Exception {

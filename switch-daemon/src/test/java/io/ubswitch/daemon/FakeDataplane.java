@@ -69,6 +69,10 @@ public final class FakeDataplane implements Dataplane {
 
     public final Map<Destination, List<Route>> routes = new ConcurrentHashMap<>();
     public final Map<Integer, FaultConfig> faults = new ConcurrentHashMap<>();
+
+    /** Stands for the wait while a change's ports drain. */
+    public volatile Runnable drain = () -> {};
+
     private volatile boolean closed;
 
     @Override
@@ -77,6 +81,7 @@ public final class FakeDataplane implements Dataplane {
             @Override
             public void apply() {
                 RouteEdits.apply(routeChanges, routes);
+                drain.run();
                 for (int port = 0; port < wanted.ports().size(); port++) {
                     faults.put(port, wanted.ports().get(port).faults());
                 }

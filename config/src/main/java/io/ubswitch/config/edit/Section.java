@@ -1,8 +1,10 @@
 package io.ubswitch.config.edit;
 
+import io.ubswitch.config.FabricKeys;
 import io.ubswitch.config.InvalidValueException;
 import io.ubswitch.config.Key;
 import io.ubswitch.config.Keys;
+import io.ubswitch.config.Values;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -47,14 +49,38 @@ final class Section {
 
     void set(int place, String typedKey, String text) {
         Key key = Keys.find(typedKey, keys);
+        if (key.name().equals(FabricKeys.MANAGER)) {
+            put(place, key.name(), managerAfter(key, text));
+            return;
+        }
         put(
                 place,
                 key.name(),
                 switch (key.shape()) {
                     case VALUE, PATH -> text;
                     case LIST -> items(text, "[", "]");
-                    case PAIRS -> pairs(key, text);
+                    case PAIRS -> pairs(key, key.label(), text);
                 });
+    }
+
+    /** Settings that are not named stay, since no option could give the list of nodes again. */
+    private Object managerAfter(Key key, String text) {
+        Map<Object, Object> settings = new LinkedHashMap<>();
+        if (values.get(key.name()) instanceof Map<?, ?> present) {
+            settings.putAll(present);
+        }
+        try {
+            if (!text.contains(":") && !text.contains("=")) {
+                return Values.flag(text.strip()) ? settings : text;
+            }
+        } catch (InvalidValueException e) {
+            throw new InvalidValueException(
+                    "%s: %s, or pairs such as engine:up-down"
+                            .formatted(key.name(), e.getMessage()));
+        }
+        pairs(key, "KEY:VALUE,...", text)
+                .forEach((name, value) -> settings.put(Key.normalise(name), value));
+        return settings;
     }
 
     void put(int place, String key, Object value) {
@@ -79,13 +105,13 @@ final class Section {
                 .toList();
     }
 
-    private static Map<String, String> pairs(Key key, String text) {
+    private static Map<String, String> pairs(Key key, String form, String text) {
         Map<String, String> pairs = new LinkedHashMap<>();
         try {
             for (String item : items(text, "{", "}")) {
                 String[] sides = item.split("[:=]", 2);
                 if (sides.length < 2) {
-                    throw new InvalidValueException(item, "is not a pair; write " + key.label());
+                    throw new InvalidValueException(item, "is not a pair; write " + form);
                 }
                 if (pairs.put(sides[0].strip(), sides[1].strip()) != null) {
                     throw new InvalidValueException(sides[0], "is repeated; remove one");

@@ -70,6 +70,29 @@ class EditorTest {
     }
 
     @Test
+    void theManagersSettingsChangeOneAtATime() throws Exception {
+        String nodes = "fabric-manager: {nodes: [{name: h1}], %s}";
+        SwitchConfig running = config(nodes.formatted("sweep: 5s"), "", "");
+
+        assertThat(withManager(running, "true")).isEqualTo(running);
+        assertThat(withManager(running, "SWEEP=9s, ipv6-network:fd01::/104"))
+                .isEqualTo(
+                        config(nodes.formatted("sweep: 9s, ipv6-network: 'fd01::/104'"), "", ""));
+        assertThat(withManager(running, "off")).isEqualTo(config("", "", ""));
+        assertThat(withManager(config("", "", ""), "on"))
+                .isEqualTo(config("fabric-manager: true", "", ""));
+        assertThatThrownBy(() -> withManager(running, "up-down"))
+                .hasMessageContaining("use true or false, or pairs such as");
+        assertThatThrownBy(() -> withManager(running, "engin:up-down"))
+                .hasMessageContaining("did you mean 'engine'?");
+    }
+
+    private static SwitchConfig withManager(SwitchConfig running, String text) throws Exception {
+        var edit = new Edit.SetSwitch(values("fabric-manager", text), List.of());
+        return Editor.apply(running, Map.of(), 0, List.of(edit)).settings();
+    }
+
+    @Test
     void editsMeanWhatTheSameKeysMeanInAFile() throws Exception {
         assertThat(
                         edited(

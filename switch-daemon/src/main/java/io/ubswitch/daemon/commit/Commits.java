@@ -30,6 +30,9 @@ import org.slf4j.LoggerFactory;
 /**
  * The running config, and the one way to change it: validate, make durable, then apply. A change
  * that throws has had no effect. Any thread may call.
+ *
+ * <p>Changes take turns by this object's lock, which they hold while ports drain. Readers need only
+ * the journal's lock, and see a commit from the moment that it is durable.
  */
 public final class Commits implements Closeable {
     static final String UNCONFIRMED = "not confirmed";
@@ -97,21 +100,28 @@ public final class Commits implements Closeable {
         return commit.action().contains("(" + UNCONFIRMED);
     }
 
-    public synchronized List<Route> routes() {
-        return Route.flatten(journal.running().routes());
+    public List<Route> routes() {
+        synchronized (journal) {
+            return Route.flatten(journal.running().routes());
+        }
     }
 
-    public synchronized SwitchConfig running() {
-        return settings.withRoutes(routes());
+    public SwitchConfig running() {
+        synchronized (journal) {
+            return settings.withRoutes(routes());
+        }
     }
 
-    synchronized <T> T read(Reading<T> reading) throws IOException {
-        return reading.from(journal);
+    <T> T read(Reading<T> reading) throws IOException {
+        synchronized (journal) {
+            return reading.from(journal);
+        }
     }
 
     /** Present while commits wait for confirmation. */
-    synchronized OptionalLong secondsToConfirm() {
-        return countdown == null ? OptionalLong.empty() : OptionalLong.of(countdown.secondsLeft());
+    OptionalLong secondsToConfirm() {
+        Countdown running = countdown;
+        return running == null ? OptionalLong.empty() : OptionalLong.of(running.secondsLeft());
     }
 
     synchronized Outcome commit(Reading<Proposal> proposer, Intent intent) throws IOException {
@@ -122,7 +132,9 @@ public final class Commits implements Closeable {
         OptionalLong number = OptionalLong.empty();
         if (proposal.changes().isEmpty() && !(proposal.endsTrial() && countdown != null)) {
             if (!intent.isDryRun()) {
-                journal.commitFile(proposal.fileChanges());
+                synchronized (journal) {
+                    journal.commitFile(proposal.fileChanges());
+                }
             }
         } else {
             requireNoOtherTrial(proposal, intent);
@@ -162,10 +174,14 @@ public final class Commits implements Closeable {
             if (intent.isDryRun()) {
                 return OptionalLong.empty();
             }
-            store(update, isOwed);
+            synchronized (journal) {
+                store(update, isOwed);
+                settings = wanted;
+                // So that history gives a time while ports drain. It starts anew after that.
+                setCountdown(intent.confirmWithin());
+            }
             change.apply();
         }
-        settings = wanted;
         routeCount = routeCount + entriesIn(proposal.changes()) - entriesIn(proposal.undo());
         announce(update.commit());
         restartCountdown(intent.confirmWithin());
@@ -226,23 +242,31 @@ public final class Commits implements Closeable {
                     "no commit waits for confirmation; the latest is commit %d: %s"
                             .formatted(latest.number(), latest.action()));
         }
-        journal.confirm(user);
+        synchronized (journal) {
+            journal.confirm(user);
+        }
         restartCountdown(Optional.empty());
         LOG.info("commit {} is confirmed by {}", latest.number(), user);
         return latest.number();
     }
 
     private void restartCountdown(Optional<Duration> length) {
-        if (countdown != null) {
-            countdown.cancel();
+        setCountdown(length);
+        secondsToConfirm()
+                .ifPresent(
+                        seconds ->
+                                LOG.info(
+                                        "commit {} is undone in {} s, unless it is confirmed",
+                                        journal.history().latest(),
+                                        seconds));
+    }
+
+    private void setCountdown(Optional<Duration> length) {
+        Countdown old = countdown;
+        if (old != null) {
+            old.cancel();
         }
         countdown = length.map(time -> Countdown.start(time, this::undoTrial)).orElse(null);
-        if (countdown != null) {
-            LOG.info(
-                    "commit {} is undone in {} s, unless it is confirmed",
-                    journal.history().latest(),
-                    countdown.secondsLeft());
-        }
     }
 
     private synchronized void undoTrial(Countdown ended) {

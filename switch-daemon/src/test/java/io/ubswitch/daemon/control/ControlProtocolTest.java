@@ -3,6 +3,7 @@ package io.ubswitch.daemon.control;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.ubswitch.config.ConfigReader;
 import io.ubswitch.config.Destination;
@@ -24,6 +25,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterEach;
@@ -70,6 +72,27 @@ class ControlProtocolTest {
         return new BufferedReader(Channels.newReader(send(text).shutdownOutput(), UTF_8))
                 .lines()
                 .toList();
+    }
+
+    @Test
+    void readersDoNotWaitWhileACommitDrainsPorts() throws Exception {
+        var drained = new CompletableFuture<Boolean>();
+        dataplane.drain = drained::join;
+        try (var reader = ControlClient.connect(runDir)) {
+            send(
+                    """
+                    {"command":"commit","confirm_within":"1h","edits":[{"op":"route add","target":7,"ports":["a"]}]}
+                    """);
+            await().atMost(Duration.ofMinutes(1)).until(() -> !dataplane.routes.isEmpty());
+
+            assertThat(reader.call(Request.ROUTE_LIST, Map.of()).objects("routes")).hasSize(1);
+            assertThat(reader.call(Request.CONFIG_SHOW, Map.of()).objects("routes")).hasSize(1);
+            JsonObject latest =
+                    reader.call(Request.CONFIG_HISTORY, Map.of()).objects("commits").getFirst();
+            assertThat(latest.number("confirm_within_s")).isPositive();
+        } finally {
+            drained.complete(true);
+        }
     }
 
     @Test
