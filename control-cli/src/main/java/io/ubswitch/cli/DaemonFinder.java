@@ -21,7 +21,15 @@ final class DaemonFinder {
     private DaemonFinder() {}
 
     static Path find() throws IOException {
-        return find(System.getenv(), DefaultDirectories.forThisUser().runRootsToSearch());
+        try {
+            return find(System.getenv(), DefaultDirectories.forThisUser().runRootsToSearch());
+        } catch (NoDaemonException none) {
+            List<Path> labs = LabDaemons.roots();
+            if (labs.isEmpty()) {
+                throw none;
+            }
+            return find(Map.of(), labs);
+        }
     }
 
     static Path find(Map<String, String> environment, List<Path> roots) throws IOException {

@@ -35,8 +35,9 @@ final class Failures {
                                         + "\n"
                                         + Syndromes.pointer(failure.syndrome()));
         return switch (failure.syndrome()) {
-            case DAEMON_NOT_RUNNING, HOST_NOT_FOUND, ENDPOINT_NOT_FOUND -> NOBODY_THERE;
-            case DAEMON_AMBIGUOUS -> ExitCode.USAGE;
+            case DAEMON_NOT_RUNNING, HOST_NOT_FOUND, ENDPOINT_NOT_FOUND, LAB_NOT_FOUND ->
+                    NOBODY_THERE;
+            case DAEMON_AMBIGUOUS, LAB_AMBIGUOUS -> ExitCode.USAGE;
             default -> ExitCode.SOFTWARE;
         };
     }

@@ -78,8 +78,9 @@ public final class Main {
             paramLabel = "DIR",
             scope = ScopeType.INHERIT,
             description =
-                    "The run-dir of the daemon to control. Default: $$UBSWITCH_RUN_DIR, or that of"
-                            + " the one daemon that runs in a default place.")
+                    "The run-dir of the daemon to control, or lab:SWITCH. Default:"
+                        + " $$UBSWITCH_RUN_DIR, or that of the one daemon that runs in a default"
+                        + " place.")
     private @Nullable Path runDir;
 
     private Main() {}
@@ -122,7 +123,10 @@ public final class Main {
     }
 
     Path runDir() throws IOException {
-        return runDir != null ? runDir : DaemonFinder.find();
+        Path chosen = runDir != null ? runDir : DaemonFinder.find();
+        return chosen.toString().startsWith(LabDaemons.PREFIX)
+                ? LabDaemons.runDirOf(chosen.toString())
+                : chosen;
     }
 
     ControlClient connect() throws IOException {

@@ -45,6 +45,17 @@ public final class Child {
         return process.isAlive();
     }
 
+    /** Throws, with the child's standard error, if it has ended. */
+    public void requireAlive() throws IOException {
+        if (!process.isAlive()) {
+            throw failure("ended with status " + process.exitValue());
+        }
+    }
+
+    public Path errorFile() {
+        return errorFile;
+    }
+
     /** Its standard output so far. */
     public String output() throws IOException {
         return new String(Files.readAllBytes(outputFile), UTF_8);

@@ -56,6 +56,10 @@ final class Janitor {
         return directory;
     }
 
+    long pid() {
+        return shell.pid();
+    }
+
     /** Starts a program whose input is empty and whose output goes to files. */
     @SuppressWarnings("FutureReturnValueIgnored")
     synchronized Process start(List<String> command, Path output, Path errors) throws IOException {

@@ -41,7 +41,7 @@ public final class Lab implements AutoCloseable {
         return openIn(Path.of("/dev/shm"));
     }
 
-    private static Lab openIn(Path parent) throws IOException {
+    public static Lab openIn(Path parent) throws IOException {
         var lab = new Lab(new Janitor(parent));
         Runtime.getRuntime().addShutdownHook(lab.shutdownHook);
         return lab;
@@ -49,6 +49,11 @@ public final class Lab implements AutoCloseable {
 
     public Path directory() {
         return janitor.directory();
+    }
+
+    /** The process that clears up if this JVM is killed. */
+    public long janitorPid() {
+        return janitor.pid();
     }
 
     /**
@@ -158,8 +163,11 @@ public final class Lab implements AutoCloseable {
         return List.copyOf(children);
     }
 
-    /** Their state goes with the directory, so the children have nothing to save. */
-    private synchronized void clear() {
+    /**
+     * What {@link #close} does, for a shutdown hook. The children's state goes with the directory,
+     * so they have nothing to save.
+     */
+    public synchronized void clear() {
         if (!isCleared) {
             isCleared = true;
             for (Child child : children) {

@@ -16,7 +16,7 @@ public record Program(String launcher, String mainClass) {
     private static final String HOME = "ubswitch.home";
 
     /** What the launcher would run, without its search for a JDK and its check of the build. */
-    List<String> command(List<String> arguments) throws IOException {
+    public List<String> command(List<String> arguments) throws IOException {
         String home = System.getProperty(HOME);
         if (home == null) {
             throw new IOException(

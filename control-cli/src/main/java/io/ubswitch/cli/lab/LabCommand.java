@@ -8,6 +8,12 @@ import picocli.CommandLine.Command;
         name = "lab",
         description = "Runs a whole fabric from one file, folder or generator.",
         footerHeading = Examples.HEADING,
-        footer = "  ubswitch lab run fat-tree:4 --virtual",
-        subcommands = {RunCommand.class})
+        footer = {"  ubswitch lab up leaf-spine:4x2", "  ubswitch lab run fat-tree:4 --virtual"},
+        subcommands = {
+            UpCommand.class,
+            StatusCommand.class,
+            LinkCommand.class,
+            DownCommand.class,
+            RunCommand.class
+        })
 public final class LabCommand {}

@@ -114,7 +114,7 @@ final class ResultText {
                         : "These fared worst; --json lists the other %d too.\n".formatted(hidden));
     }
 
-    private static String ignored(List<String> items) {
+    static String ignored(List<String> items) {
         var text = new StringBuilder(items.isEmpty() ? "" : "\nIgnored:");
         int width = LINE_WIDTH;
         for (String item : items) {

@@ -15,9 +15,12 @@ import java.util.stream.LongStream;
 
 /** Runs a plan in real time. The nodes are those of a virtual run, with sockets between them. */
 public final class LiveRunner implements Runner {
+    /** Each takes two sockets. */
+    private static final int MAX_LINKS = 4096;
+
     @Override
     public Result run(Plan plan, Consumer<Progress> listener) throws IOException {
-        Loopback.requireRoomFor(plan);
+        Loopback.requireRoomFor(plan, MAX_LINKS);
         try (var medium = new SocketMedium()) {
             medium.lay(plan.cables());
             Result result = new VirtualRunner(medium).run(LiveLimits.applyTo(plan), listener);

@@ -17,9 +17,6 @@ import java.util.random.RandomGenerator;
  * labs and programs do not take the ports that wait for its hosts.
  */
 public final class Loopback {
-    /** Each takes two sockets. */
-    public static final int MAX_LINKS = 4096;
-
     private static final int FIRST_PORT = 10_000;
     private static final int LAST_PORT = 65_535;
 
@@ -36,12 +33,12 @@ public final class Loopback {
                                 random.nextInt(1, 255));
     }
 
-    public static void requireRoomFor(Plan plan) throws CommandException {
-        if (plan.cables().size() > MAX_LINKS) {
+    public static void requireRoomFor(Plan plan, int mostLinks) throws CommandException {
+        if (plan.cables().size() > mostLinks) {
             throw new CommandException(
                     Syndrome.CONFIG_INVALID,
                     "%s has %d links, and a live lab may have %d; make it smaller, or use lab run --virtual"
-                            .formatted(plan.name(), plan.cables().size(), MAX_LINKS));
+                            .formatted(plan.name(), plan.cables().size(), mostLinks));
         }
     }
 

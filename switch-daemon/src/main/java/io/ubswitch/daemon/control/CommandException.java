@@ -37,7 +37,7 @@ public class CommandException extends IOException {
     }
 
     /** A daemon of another version may give no syndrome, or one that this version lacks. */
-    static CommandException fromJson(JsonObject reply) {
+    public static CommandException fromJson(JsonObject reply) {
         String code = reply.has("code") ? reply.text("code") : "";
         List<Fault> faults = new ArrayList<>();
         for (JsonObject fault :

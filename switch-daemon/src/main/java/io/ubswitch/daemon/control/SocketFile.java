@@ -8,14 +8,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Where the control socket is, and how to reach it when its path is too long for an address. */
-final class SocketFile {
+public final class SocketFile {
     private static final String NAME = "control.sock";
 
     /** What fits in {@code sun_path}, with a margin. */
     private static final int MAX_ADDRESS_BYTES = 100;
 
     /** Binds or connects. */
-    interface Action {
+    public interface Action {
         void run(UnixDomainSocketAddress address) throws IOException;
     }
 
@@ -26,7 +26,7 @@ final class SocketFile {
     }
 
     /** A long path is reached through a short symbolic link, which lasts as long as the action. */
-    static void withAddress(Path directory, Action action) throws IOException {
+    public static void withAddress(Path directory, Action action) throws IOException {
         Path socket = in(directory);
         if (socket.toString().getBytes(UTF_8).length <= MAX_ADDRESS_BYTES) {
             action.run(UnixDomainSocketAddress.of(socket));

@@ -73,7 +73,7 @@ final class PortTable {
                                         .map(Duration::toNanos)
                                         .orElse(SwitchSettings.NO_TIMEOUT),
                                 config.isAdaptive(),
-                                cycles.size(),
+                                core.shards().size(),
                                 compile(plans)));
         return () ->
                 standstill.run(
