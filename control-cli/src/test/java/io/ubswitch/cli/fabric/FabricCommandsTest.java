@@ -3,6 +3,7 @@ package io.ubswitch.cli.fabric;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.ubswitch.cli.Result;
 import io.ubswitch.config.ConfigException;
@@ -12,13 +13,18 @@ import io.ubswitch.daemon.Daemon;
 import io.ubswitch.daemon.Json;
 import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.daemon.pipeline.Pipeline;
+import io.ubswitch.endpoint.Access;
+import io.ubswitch.endpoint.Completion;
 import io.ubswitch.endpoint.Context;
 import io.ubswitch.endpoint.ContextBuilder;
+import io.ubswitch.endpoint.Jfc;
 import io.ubswitch.endpoint.service.HeaderFormat;
+import io.ubswitch.endpoint.service.Routing;
 import io.ubswitch.lab.FreePorts;
 import io.ubswitch.lab.Lab;
 import io.ubswitch.management.message.Guid;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -128,6 +134,51 @@ class FabricCommandsTest {
 
         far.close();
         assertThat(keep(host("far", "b").open()).cna()).isEqualTo(far.cna());
+    }
+
+    @Test
+    void aHostWithTwoPortsUsesTheOneThatLeadsToItsPeer() throws Exception {
+        on("a", "switch", "set", "--fabric-manager", "true");
+        on(
+                "b",
+                "port",
+                "add",
+                "second",
+                "--listen",
+                "" + free.address("second port"),
+                "--peer",
+                "" + free.address("second host"),
+                "--failover",
+                "off");
+        Context far = keep(host("far", "b").open());
+        Context both =
+                keep(
+                        host("both", "a")
+                                .addPort(
+                                        free.socketAddress("second host"),
+                                        free.socketAddress("second port"),
+                                        0x77)
+                                .open());
+        await().atMost(PATIENCE).until(() -> routesOfA().contains("0x000077 trunk 1 1 manager"));
+
+        int bytes = 1 << 20;
+        far.register(Arena.ofAuto().allocate(bytes, 64), 0, Access.WRITE).publish("sink");
+        Jfc completions = both.createJfc();
+        both.jetty(completions)
+                .routing(Routing.PER_PACKET_SHORTEST)
+                .create()
+                .postWrite(
+                        0,
+                        both.register(Arena.ofAuto().allocate(bytes)),
+                        0,
+                        both.importSegment(far.cna(), "sink", 0, PATIENCE),
+                        0,
+                        bytes);
+        var completion = new Completion();
+        assertThat(completions.await(completion, PATIENCE)).isTrue();
+        completion.orThrow();
+        JsonObject trunk = json(on("a", "fabric", "show", "--json")).objects("links").getFirst();
+        assertThat(trunk.objects("ends").getFirst().number("tx_bytes")).isLessThan(bytes / 4);
     }
 
     private List<String> routesOfA() {
