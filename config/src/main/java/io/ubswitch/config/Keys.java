@@ -247,6 +247,18 @@ public final class Keys {
         throw new InvalidValueException(unknown(typed, keys.stream().map(Key::name).toList()));
     }
 
+    /** The keys that only other types of port have. Empty if this is no type. */
+    public static List<String> foreignTo(String type) {
+        try {
+            List<String> own = PortsReader.ownKeys(PortsReader.type(type.strip()));
+            return PortsReader.KEYS_OF_SOME_TYPES.stream()
+                    .filter(key -> !own.contains(key))
+                    .toList();
+        } catch (InvalidValueException _) {
+            return List.of();
+        }
+    }
+
     static String unknown(String typed, List<String> known) {
         String fix =
                 Spelling.closest(Key.normalise(typed), known)

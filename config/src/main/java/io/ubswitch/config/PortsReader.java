@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /** Reads the entries under {@code ports}, and checks them against each other. */
 final class PortsReader {
-    private static final List<String> KEYS_OF_SOME_TYPES =
+    static final List<String> KEYS_OF_SOME_TYPES =
             Arrays.stream(PortType.values())
                     .flatMap(type -> ownKeys(type).stream())
                     .distinct()
@@ -84,7 +84,7 @@ final class PortsReader {
     }
 
     /** The keys that this type has and some other does not. */
-    private static List<String> ownKeys(PortType type) {
+    static List<String> ownKeys(PortType type) {
         return switch (type) {
             case AERON -> concatenate(AeronKeys.KEYS, LinkKeys.KEYS);
             case UDP -> concatenate(SocketKeys.KEYS, LinkKeys.KEYS);
@@ -118,7 +118,7 @@ final class PortsReader {
         return text;
     }
 
-    private static PortType type(String text) {
+    static PortType type(String text) {
         String[] labels =
                 Arrays.stream(PortType.values()).map(PortType::label).toArray(String[]::new);
         return PortType.valueOf(Values.choice(text, labels).toUpperCase(Locale.ROOT));

@@ -89,8 +89,12 @@ abstract class KeyOptions implements IModelTransformer {
         ParseResult parsed = command.commandLine().getParseResult();
         Map<String, String> matched = new HashMap<>();
         for (OptionSpec option : parsed.matchedOptions()) {
-            if (option.getValue() instanceof String text) {
-                matched.put(option.longestName().substring("--".length()), text);
+            String name = option.longestName();
+            // Picocli checks this only outside groups.
+            if (option.getValue() instanceof String text
+                    && matched.put(name.substring("--".length()), text) != null) {
+                throw new InvalidValueException(
+                        name, "is repeated; give it once, with commas between the items of a list");
             }
         }
         for (Key key : keys) {

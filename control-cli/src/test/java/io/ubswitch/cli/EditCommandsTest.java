@@ -35,6 +35,9 @@ class EditCommandsTest extends RunningSwitch {
     void keysAreSetShownAndUnset() throws Exception {
         output(addPort("a"));
         String plain = output("config show");
+        Result repeated = run("port set a --npi 1 --npi 7");
+        assertThat(repeated.status()).isEqualTo(2);
+        assertThat(repeated.err()).contains("'--npi' is repeated");
 
         output("port set a --rate '1 Gbps' --priority 3,1 --weights 0:2 --vl-map '{0: 1}'");
         output("partition add 7/low --ports a");

@@ -95,7 +95,20 @@ final class SettingsDraft {
     private static void change(
             int place, Section section, Map<String, String> values, List<String> unset) {
         unset.forEach(key -> section.unset(place, key));
+        values.forEach(
+                (key, text) -> {
+                    if (Key.normalise(key).equals("type")) {
+                        dropKeysOfOtherTypes(section, text);
+                    }
+                });
         values.forEach((key, text) -> section.set(place, key, text));
+    }
+
+    /** Some could not be unset beforehand. Encryption is never given up unasked. */
+    private static void dropKeysOfOtherTypes(Section port, String type) {
+        Keys.foreignTo(type).stream()
+                .filter(key -> !key.equals("key-file"))
+                .forEach(port.values()::remove);
     }
 
     /** The result means something only if nothing has been refused. */

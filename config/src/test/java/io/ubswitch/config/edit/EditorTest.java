@@ -93,6 +93,20 @@ class EditorTest {
     }
 
     @Test
+    void aNewTypeDropsTheKeysThatItLacksUnlessTheyAreGivenOrEncrypt() throws Exception {
+        assertThat(edited(set("b", "lanes", "2"), set("b", "device", "t0", "TYPE", "tun")))
+                .isEqualTo(
+                        config(
+                                "",
+                                A + ", {name: b, type: tun, device: t0, npi: [1, 7], rate: 1gbit}",
+                                ROUTES));
+        assertThat(refusal(set("a", "lanes", "2", "type", "raw")))
+                .hasMessageContaining("lanes: a port of type raw has no such setting");
+        assertThat(refusal(set("a", "key-file", "/k"), set("a", "type", "raw")))
+                .hasMessageContaining("key-file: a port of type raw has no such setting");
+    }
+
+    @Test
     void editsMeanWhatTheSameKeysMeanInAFile() throws Exception {
         assertThat(
                         edited(
