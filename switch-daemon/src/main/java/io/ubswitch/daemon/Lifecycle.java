@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * 143.
  */
 final class Lifecycle {
-    private static final Duration STOP_TIMEOUT = Duration.ofSeconds(10);
+    /** Covers the drain of a commit that is under way, and then that of the stop itself. */
+    private static final Duration STOP_TIMEOUT = Duration.ofSeconds(15);
 
     private final Hangups hangups = Hangups.catchAll();
     private volatile @Nullable Daemon daemon;

@@ -32,6 +32,9 @@ public final class ControlClient implements Closeable {
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(30);
     private static final int CHUNK_BYTES = 64 << 10;
 
+    /** A million routes can take a busy host a minute. */
+    private static final int TIMEOUTS_FOR_LONG_WORK = 10;
+
     private final Path runDir;
     private final Duration timeout;
     private final SocketChannel channel;
@@ -148,9 +151,10 @@ public final class ControlClient implements Closeable {
     }
 
     private byte[] exchange(Request request, ByteBuffer line) throws IOException {
+        boolean isLongWork = request.mayTakeLong() || line.remaining() > CHUNK_BYTES;
         try {
             write(line);
-            return readLine();
+            return readLine(isLongWork ? timeout.multipliedBy(TIMEOUTS_FOR_LONG_WORK) : timeout);
         } catch (IOException e) {
             // A late reply must not be taken for the next request's.
             channel.close();
@@ -167,7 +171,7 @@ public final class ControlClient implements Closeable {
     /** A daemon that hangs up on a request says why first, so the reply is still to be read. */
     private void write(ByteBuffer request) throws IOException {
         while (request.hasRemaining()) {
-            await(SelectionKey.OP_WRITE);
+            await(SelectionKey.OP_WRITE, timeout);
             int length = Math.min(request.remaining(), CHUNK_BYTES);
             try {
                 int start = request.position();
@@ -178,12 +182,12 @@ public final class ControlClient implements Closeable {
         }
     }
 
-    private byte[] readLine() throws IOException {
+    private byte[] readLine(Duration limit) throws IOException {
         var line = new ByteArrayOutputStream();
         byte[] chunk = new byte[CHUNK_BYTES];
         int count;
         do {
-            await(SelectionKey.OP_READ);
+            await(SelectionKey.OP_READ, limit);
             count = channel.read(ByteBuffer.wrap(chunk));
             if (count < 0) {
                 throw new IOException("it closed the connection");
@@ -193,11 +197,11 @@ public final class ControlClient implements Closeable {
         return line.toByteArray();
     }
 
-    private void await(int operation) throws IOException {
+    private void await(int operation, Duration limit) throws IOException {
         channel.register(selector, operation);
         selector.selectedKeys().clear();
-        if (selector.select(timeout.toMillis()) == 0) {
-            throw new IOException("it was silent for " + timeout.toSeconds() + " s");
+        if (selector.select(limit.toMillis()) == 0) {
+            throw new IOException("it was silent for " + limit.toSeconds() + " s");
         }
     }
 

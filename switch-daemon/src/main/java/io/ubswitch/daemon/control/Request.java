@@ -88,6 +88,14 @@ public enum Request {
         };
     }
 
+    /** Whether its work may follow the size of a whole config, and not that of its line. */
+    boolean mayTakeLong() {
+        return switch (this) {
+            case CONFIG_APPLY, CONFIG_RELOAD, CONFIG_ROLLBACK, CONFIG_DIFF, CONFIG_COMPARE -> true;
+            default -> false;
+        };
+    }
+
     Map<String, Object> toJson(Map<String, Object> arguments) {
         Map<String, Object> line = Json.object("version", VERSION, "command", command);
         line.putAll(arguments);

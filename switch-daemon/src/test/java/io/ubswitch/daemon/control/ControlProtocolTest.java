@@ -287,4 +287,13 @@ class ControlProtocolTest {
             assertThatThrownBy(client::ports).hasMessageContaining("silent for 1 s");
         }
     }
+
+    @Test
+    void theClientWaitsLongerForWorkOnAWholeConfig() throws Exception {
+        try (var _ = ControlServer.bind(directory);
+                var client = ControlClient.connect(directory, Duration.ofMillis(100))) {
+            assertThatThrownBy(() -> client.call(Request.CONFIG_RELOAD, Map.of()))
+                    .hasMessageContaining("silent for 1 s");
+        }
+    }
 }
