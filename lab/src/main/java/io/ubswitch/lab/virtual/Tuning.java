@@ -270,7 +270,7 @@ final class Tuning {
 
     /** A link polls its peer after twice this, so it exceeds a round trip. */
     private long ackDelayTicks(long rate, long delayNs) {
-        return Math.min(MOST_TICKS / 16, 2 * ticks(delayNs) + 16 * frameTicks(rate));
+        return Math.min(MOST_TICKS / 16, 2 * ticks(delayNs) + 128 * frameTicks(rate));
     }
 
     private long frameTicks(long rate) {

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class TimingTest {
     /** A frame's headers and ICRC, and the link's header. */
-    private static final int OVERHEAD_BYTES = 4 + 12 + 16 + 8 + 16 + 4 + 4 + 24;
+    private static final int OVERHEAD_BYTES = 4 + 10 + 16 + 8 + 16 + 4 + 4 + 24;
 
     /** The data is stored and forwarded at each hop, and then the response flies back. */
     @ParameterizedTest
