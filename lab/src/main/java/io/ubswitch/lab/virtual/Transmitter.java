@@ -77,9 +77,8 @@ final class Transmitter extends LinkWrapper {
         if (!isWireReady()) {
             return false;
         }
-        // Frames that shared a datagram would all arrive with the last. A timer that is due could
-        // end the
-        // session, though, and the caller does not expect that here.
+        // Frames that shared a datagram would all arrive with the last. But a timer that is due
+        // could end the session, which the caller does not expect here.
         if (unflushedTicks > 0 && simulation.nowNs() < inner.nextDeadlineNs()) {
             flush(simulation.nowNs());
         }

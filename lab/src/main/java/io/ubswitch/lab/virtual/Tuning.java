@@ -10,6 +10,7 @@ import io.ubswitch.forwarding.queue.MarkSettings;
 import io.ubswitch.forwarding.queue.QueueSettings;
 import io.ubswitch.lab.plan.Cable;
 import io.ubswitch.lab.plan.LinkEvent;
+import io.ubswitch.lab.plan.Node;
 import io.ubswitch.lab.plan.PacketFault;
 import io.ubswitch.lab.plan.Plan;
 import io.ubswitch.lab.plan.Routes;
@@ -45,6 +46,7 @@ final class Tuning {
     static final int DATAGRAM_BYTES = MTU + 256;
 
     private static final long USUAL_RATE = 1_000_000_000;
+    private static final long MOST_TICKS_PER_NS = 2000;
     private static final long SECOND = 1_000_000_000;
     private static final long MOST_TICKS = Long.MAX_VALUE / 4096;
     private static final int LEAST_BUFFER_BYTES = 128 * 1024;
@@ -64,6 +66,7 @@ final class Tuning {
     private final long longestDelayNs;
     private final long smallestPayload;
     private final int hops;
+    private final long fanIn;
     private final List<Integer> laneByPriority;
     private final boolean isSlowed;
 
@@ -81,10 +84,11 @@ final class Tuning {
         fastestRate =
                 rates.getCount() == 0 ? USUAL_RATE : Math.min(rates.getMax(), medium.topRate());
         slowestRate = Math.min(fastestRate, rates.getMin());
-        ticksPerNs = Math.ceilDiv(fastestRate, USUAL_RATE);
+        ticksPerNs = Math.min(MOST_TICKS_PER_NS, Math.ceilDiv(fastestRate, USUAL_RATE));
         longestDelayNs = plan.cables().stream().mapToLong(this::delayNsOf).max().orElse(0);
         smallestPayload = plan.tasks().stream().mapToLong(this::payloadOf).min().orElse(MTU);
         hops = hopsAcross(tables.topology());
+        fanIn = fanInOf(plan);
         laneByPriority = Routes.laneByPriority(plan, tables);
         isSlowed = plan.events().stream().anyMatch(event -> event.bitsPerSecond() > 0);
     }
@@ -192,7 +196,8 @@ final class Tuning {
                 MTU,
                 TransportSettings.LARGEST_WINDOW,
                 Math.min(Simulation.MS, first / 4),
-                new TransportSettings.Timeouts(first, first, Math.max(first, peer / 16), peer),
+                new TransportSettings.Timeouts(
+                        first, first, Math.max(8 * first, peer / 1024), peer),
                 Carriage.congestionControl(settings),
                 priorityLanes(
                         plan.tasks().stream()
@@ -257,13 +262,16 @@ final class Tuning {
         return chosen == Settings.AUTOMATIC ? usualRetryTicks() : ticks(chosen);
     }
 
-    /** Longer than a round trip through a full buffer at every hop. */
+    /**
+     * Longer than a round trip through a full buffer at every hop, and one of each other sender.
+     */
     private long usualRetryTicks() {
-        double bufferBytes = Math.max(LEAST_BUFFER_BYTES, settings.get(Settings.BUFFER));
+        double bufferTicks =
+                Math.max(LEAST_BUFFER_BYTES, settings.get(Settings.BUFFER))
+                        * ticksPerByte(slowestRate);
         double ticks =
-                4.0
-                        * hops
-                        * (2.0 * ticks(longestDelayNs) + bufferBytes * ticksPerByte(slowestRate));
+                4.0 * hops * (2.0 * ticks(longestDelayNs) + bufferTicks)
+                        + 2.0 * fanIn * bufferTicks;
         return Math.clamp(
                 (long) ticks, TransportSettings.Timeouts.defaults(0).firstNs(), MOST_TICKS);
     }
@@ -291,6 +299,21 @@ final class Tuning {
                                 settings.get(Settings.LOAD_SIZE), settings.get(Settings.STORE_SIZE))
                         : MTU;
         return Math.clamp(task.bytes(), 64, usual);
+    }
+
+    /** At least as many as the hosts that send to any one. */
+    private static long fanInOf(Plan plan) {
+        int[] arrivals = new int[plan.nodes().size()];
+        plan.tasks()
+                .forEach(
+                        task ->
+                                arrivals[
+                                        task.operation().fetches()
+                                                ? task.source()
+                                                : task.destination()]++);
+        return Math.min(
+                Arrays.stream(arrivals).max().orElse(0),
+                plan.nodes().stream().filter(Node::isHost).count());
     }
 
     private static double bytesIn(long ns, long bitsPerSecond) {

@@ -1,11 +1,14 @@
 package io.ubswitch.lab.virtual;
 
 import io.ubswitch.daemon.control.CommandException;
+import io.ubswitch.fabric.routing.FabricCheck;
 import io.ubswitch.fabric.routing.Tables;
 import io.ubswitch.lab.plan.Plan;
 import io.ubswitch.lab.plan.Routes;
+import io.ubswitch.lab.plan.Settings;
 import io.ubswitch.lab.run.Result;
 import io.ubswitch.lab.run.Runner;
+import io.ubswitch.link.LinkSettings;
 import io.ubswitch.status.Syndrome;
 import java.util.function.Consumer;
 
@@ -38,9 +41,21 @@ public final class VirtualRunner implements Runner {
         }
     }
 
+    private static void requireLanes(Plan plan, Tables tables) {
+        int lanes = plan.settings().get(Settings.LANES);
+        int needed = lanes == LinkSettings.MAX_LANES ? 1 : FabricCheck.of(tables).laneSteps() + 1;
+        if (needed > lanes) {
+            throw new IllegalArgumentException(
+                    "these routes need %d lanes, and the links have %d; add --set lanes=%1$d, or use --routing up-down"
+                            .formatted(needed, lanes));
+        }
+    }
+
     private static Tables tablesOf(Plan plan) throws CommandException {
         try {
-            return Routes.of(plan);
+            Tables tables = Routes.of(plan);
+            requireLanes(plan, tables);
+            return tables;
         } catch (IllegalArgumentException e) {
             throw new CommandException(
                     Syndrome.CONFIG_INVALID, plan.name() + ": " + e.getMessage(), e);

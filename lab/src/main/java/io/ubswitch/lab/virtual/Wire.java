@@ -129,11 +129,12 @@ final class Wire extends Alarm implements DatagramSink {
 
     /**
      * A reliable link keeps its data until it is acknowledged, so that needs no copy. The receiver
-     * may change it in place, since a wire loses nothing short of a cut, which ends the session.
+     * may change it in place, since a simulated wire loses nothing short of a cut, which ends the
+     * session.
      */
     @SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality"})
     private boolean isKept(MemorySegment buffer) {
-        return sender != null && buffer == sender.sendBuffer() && sender.isUp();
+        return carrier == null && sender != null && buffer == sender.sendBuffer() && sender.isUp();
     }
 
     private Datagram removeFirst(Datagram head) {

@@ -1,6 +1,7 @@
 package io.ubswitch.lab.virtual;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ubswitch.fabric.routing.FabricCheck;
 import io.ubswitch.fabric.routing.RoutingEngine;
@@ -84,6 +85,17 @@ class DeadlockTest {
                 Labs.succeed(
                         "{topology: 'torus:4x4', workload: {pattern: all-to-all, size: 1, priority:"
                                 + " 15}}"));
+    }
+
+    @Test
+    void routesThatNeedMoreLanesThanTheLinksHaveAreRefused() throws IOException {
+        String lab =
+                "{topology: 'ring:8', settings: {lanes: 1, routing: %s}, workload: {pattern:"
+                        + " all-to-all, size: 1}}";
+
+        assertThatThrownBy(() -> Labs.run(lab.formatted("layered")))
+                .hasMessageContaining("need 2 lanes, and the links have 1");
+        requireNoLoss(Labs.succeed(lab.formatted("up-down")));
     }
 
     static Stream<Arguments> cases() {

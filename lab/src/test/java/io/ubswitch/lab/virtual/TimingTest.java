@@ -22,10 +22,15 @@ class TimingTest {
     /** The data is stored and forwarded at each hop, and then the response flies back. */
     @ParameterizedTest
     @CsvSource({
-        "400, 20, 1, 409600, write", "400, 20, 3, 65536, write", "400, 20, 3, 4096, write",
-                "400, 5000, 2, 4000000, write",
-        "1200, 0, 2, 1000000, write", "10, 1000, 2, 1000000, read", "1, 100000, 1, 1000000, write",
-                "0.01, 1000, 1, 100000, write"
+        "400, 20, 1, 409600, write",
+        "400, 20, 3, 65536, write",
+        "400, 20, 3, 4096, write",
+        "400, 5000, 2, 4000000, write",
+        "1200, 0, 2, 1000000, write",
+        "10, 1000, 2, 1000000, read",
+        "1, 100000, 1, 1000000, write",
+        "100000, 10000000000, 1, 100000, write",
+        "0.01, 1000, 1, 100000, write"
     })
     void aLoneTransferTakesWhatRateDelayAndHeadersPredict(
             double gbits, long delayNs, int switches, long bytes, String op) throws IOException {
