@@ -26,41 +26,8 @@ final class PortService {
                         + " link stays up, and still serves destinations that have no other port.",
             footerHeading = Examples.HEADING,
             footer = "  ubswitch port drain b --timeout 5s")
-    static final class Drain extends Withdrawal {
-        Drain() {
-            super(AdminState.DRAINED);
-        }
-    }
-
-    @Command(
-            name = "disable",
-            description = "Drains a port, and then closes its link. It keeps its keys and routes.",
-            footerHeading = Examples.HEADING,
-            footer = "  ubswitch port disable b")
-    static final class Disable extends Withdrawal {
-        Disable() {
-            super(AdminState.DISABLED);
-        }
-    }
-
-    @Command(
-            name = "enable",
-            description = "Puts a drained or disabled port back into service.",
-            footerHeading = Examples.HEADING,
-            footer = "  ubswitch port enable b")
-    static final class Enable extends EditCommand {
-        @Mixin private NamedPort port;
-
-        @Override
-        Edit edit() {
-            return port.set(Map.of("admin", AdminState.UP.label()));
-        }
-    }
-
-    abstract static class Withdrawal extends EditCommand {
+    static final class Drain extends EditCommand {
         private static final Duration POLL_INTERVAL = Duration.ofMillis(10);
-
-        private final AdminState state;
 
         @Mixin private NamedPort port;
 
@@ -71,13 +38,9 @@ final class PortService {
                 description = "How long to wait for the queues. Default: 30s.")
         private Duration timeout = Duration.ofSeconds(30);
 
-        Withdrawal(AdminState state) {
-            this.state = state;
-        }
-
         @Override
         Edit edit() {
-            return port.set(Map.of("admin", state.label()));
+            return port.set(Map.of("admin", AdminState.DRAINED.label()));
         }
 
         @Override
@@ -104,6 +67,36 @@ final class PortService {
                 }
             }
             return false;
+        }
+    }
+
+    @Command(
+            name = "disable",
+            description =
+                    "Drains a port for up to 5 s, and then closes its link. It keeps its keys and"
+                            + " routes. To wait longer, run 'port drain' first.",
+            footerHeading = Examples.HEADING,
+            footer = "  ubswitch port disable b")
+    static final class Disable extends EditCommand {
+        @Mixin private NamedPort port;
+
+        @Override
+        Edit edit() {
+            return port.set(Map.of("admin", AdminState.DISABLED.label()));
+        }
+    }
+
+    @Command(
+            name = "enable",
+            description = "Puts a drained or disabled port back into service.",
+            footerHeading = Examples.HEADING,
+            footer = "  ubswitch port enable b")
+    static final class Enable extends EditCommand {
+        @Mixin private NamedPort port;
+
+        @Override
+        Edit edit() {
+            return port.set(Map.of("admin", AdminState.UP.label()));
         }
     }
 }

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HexFormat;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A switch that starts with only a name, and is configured by command. */
@@ -72,8 +73,7 @@ class EditCommandsTest extends RunningSwitch {
         assertThat(output("port list --json") + output("route list --json")).isEqualTo("[]\n[]\n");
     }
 
-    @Test
-    void aDrainWaitsForTheQueuesOrSaysThatItGaveUp() throws Exception {
+    private void fillTheQueueOfASlowPort() throws Exception {
         int listen = freePort();
         output(addPort("in", listen));
         output(addPort("out") + " --rate 1kbit");
@@ -90,6 +90,22 @@ class EditCommandsTest extends RunningSwitch {
                             return output("stats --json")
                                     .matches("(?s).*\"queued_bytes\":[0-9]{5}.*");
                         });
+    }
+
+    @Test
+    @Tag("long")
+    void aChangeSaysThatItClosedAPortBeforeItHadDrained() throws Exception {
+        fillTheQueueOfASlowPort();
+
+        Result disabled = run("port disable out");
+
+        assertThat(disabled.status()).isZero();
+        assertThat(disabled.err()).contains("note: port out did not drain in 5 s");
+    }
+
+    @Test
+    void aDrainWaitsForTheQueuesOrSaysThatItGaveUp() throws Exception {
+        fillTheQueueOfASlowPort();
 
         Result gaveUp = run("port drain out --timeout 50ms");
         assertThat(gaveUp.status()).isEqualTo(1);

@@ -27,8 +27,10 @@ public interface Dataplane extends AutoCloseable {
         /**
          * Puts the change in force, and cannot fail. It first waits, for a few seconds at most,
          * until the ports that it removes, disables or restarts have drained.
+         *
+         * @return a warning for each port that lost frames, or that stays down
          */
-        void apply();
+        List<String> apply();
 
         /** Gives up what was opened for the change, unless it was applied. */
         @Override

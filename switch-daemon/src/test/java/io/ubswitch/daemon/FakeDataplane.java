@@ -79,12 +79,13 @@ public final class FakeDataplane implements Dataplane {
     public Change prepare(SwitchConfig wanted, Map<Destination, List<Route>> routeChanges) {
         return new Change() {
             @Override
-            public void apply() {
+            public List<String> apply() {
                 RouteEdits.apply(routeChanges, routes);
                 drain.run();
                 for (int port = 0; port < wanted.ports().size(); port++) {
                     faults.put(port, wanted.ports().get(port).faults());
                 }
+                return List.of();
             }
 
             @Override

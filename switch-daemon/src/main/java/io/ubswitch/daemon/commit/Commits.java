@@ -18,6 +18,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -129,21 +130,22 @@ public final class Commits implements Closeable {
             throw new CommandException(Syndrome.DAEMON_NOT_RUNNING, "the daemon is stopping");
         }
         Proposal proposal = proposer.from(journal);
-        OptionalLong number = OptionalLong.empty();
-        if (proposal.changes().isEmpty() && !(proposal.endsTrial() && countdown != null)) {
-            if (!intent.isDryRun()) {
-                synchronized (journal) {
-                    journal.commitFile(proposal.fileChanges());
-                }
-            }
-        } else {
+        if (!proposal.changes().isEmpty() || (proposal.endsTrial() && countdown != null)) {
             requireNoOtherTrial(proposal, intent);
-            number = carryOut(proposal, intent, false);
+            return carryOut(proposal, intent, false);
         }
         if (!intent.isDryRun()) {
+            synchronized (journal) {
+                journal.commitFile(proposal.fileChanges());
+            }
             proposal.notes().forEach(LOG::warn);
         }
-        return new Outcome(number, proposal.diff(), proposal.notes(), secondsToConfirm());
+        return withoutCommit(proposal);
+    }
+
+    private Outcome withoutCommit(Proposal proposal) {
+        return new Outcome(
+                OptionalLong.empty(), proposal.diff(), proposal.notes(), secondsToConfirm());
     }
 
     /** A plain commit must neither confirm another's trial, nor be undone with it unawares. */
@@ -166,13 +168,13 @@ public final class Commits implements Closeable {
     }
 
     /** {@code isOwed} is for an undo that must happen even if it cannot be stored. */
-    private OptionalLong carryOut(Proposal proposal, Intent intent, boolean isOwed)
-            throws IOException {
+    private Outcome carryOut(Proposal proposal, Intent intent, boolean isOwed) throws IOException {
         SwitchConfig wanted = settingsAfter(proposal.changes());
         Update update = proposal.toUpdate(journal, intent);
+        List<String> notes = new ArrayList<>(proposal.notes());
         try (Dataplane.Change change = prepare(wanted, proposal.changes())) {
             if (intent.isDryRun()) {
-                return OptionalLong.empty();
+                return withoutCommit(proposal);
             }
             synchronized (journal) {
                 store(update, isOwed);
@@ -180,12 +182,17 @@ public final class Commits implements Closeable {
                 // So that history gives a time while ports drain. It starts anew after that.
                 setCountdown(intent.confirmWithin());
             }
-            change.apply();
+            notes.addAll(change.apply());
         }
         routeCount = routeCount + entriesIn(proposal.changes()) - entriesIn(proposal.undo());
         announce(update.commit());
+        notes.forEach(LOG::warn);
         restartCountdown(intent.confirmWithin());
-        return OptionalLong.of(update.commit().number());
+        return new Outcome(
+                OptionalLong.of(update.commit().number()),
+                proposal.diff(),
+                notes,
+                secondsToConfirm());
     }
 
     /** Read from what will be stored, so that a restart is sure to run the same. */

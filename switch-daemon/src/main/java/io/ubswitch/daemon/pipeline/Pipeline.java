@@ -137,13 +137,14 @@ public final class Pipeline implements Dataplane {
         PortChange ports = isInForce(wanted) ? null : PortChange.prepare(table, wanted);
         return new Change() {
             @Override
-            public void apply() {
+            public List<String> apply() {
                 synchronized (Pipeline.this) {
                     if (ports == null) {
                         updateRoutes(routeChanges);
                     } else if (isRunning) {
-                        changePorts(ports, wanted, routeChanges);
+                        return changePorts(ports, wanted, routeChanges);
                     }
+                    return List.of();
                 }
             }
 
@@ -234,7 +235,7 @@ public final class Pipeline implements Dataplane {
     public synchronized void close() {
         watcher.close();
         if (isRunning) {
-            drain(table.entries());
+            drain(table.entries()).forEach(LOG::warn);
             isRunning = false;
         }
         agent.stop();
@@ -255,13 +256,14 @@ public final class Pipeline implements Dataplane {
                 && wanted.ports().equals(settings.ports());
     }
 
-    private void changePorts(
+    private List<String> changePorts(
             PortChange ports, SwitchConfig wanted, Map<Destination, List<Route>> routeChanges) {
         ports.begin();
         updateRoutes(routeChanges);
-        drain(ports.leaving());
-        ports.finish();
+        List<String> warnings = new ArrayList<>(drain(ports.leaving()));
+        warnings.addAll(ports.finish());
         settings = wanted.withRoutes(List.of());
+        return warnings;
     }
 
     private void updateRoutes(Map<Destination, List<Route>> changes) {
@@ -270,9 +272,10 @@ public final class Pipeline implements Dataplane {
         }
     }
 
-    private void drain(List<PortEntry> entries) {
+    /** Returns a warning for each port that ran out of time. */
+    private List<String> drain(List<PortEntry> entries) {
         if (entries.isEmpty()) {
-            return;
+            return List.of();
         }
         List<SwitchPort> ports = entries.stream().map(PortEntry::port).toList();
         var departure = new Departure(core, ports, this::atStandstill);
@@ -280,12 +283,13 @@ public final class Pipeline implements Dataplane {
         while (!departure.advance(System.nanoTime() - startNs)) {
             LockSupport.parkNanos(LOOK_INTERVAL_NS);
         }
-        for (SwitchPort port : departure.unfinished()) {
-            LOG.warn(
-                    "port {} did not drain in {} s; what it still had to deliver is lost",
-                    port.name(),
-                    Duration.ofNanos(Departure.LIMIT_NS).toSeconds());
-        }
+        long seconds = Duration.ofNanos(Departure.LIMIT_NS).toSeconds();
+        return departure.unfinished().stream()
+                .map(
+                        port ->
+                                "port %s did not drain in %d s; what it still had to deliver is lost"
+                                        .formatted(port.name(), seconds))
+                .toList();
     }
 
     /** The task runs on the agent's thread, which therefore stands still too. */

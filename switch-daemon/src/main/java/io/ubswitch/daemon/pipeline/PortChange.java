@@ -12,8 +12,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Takes the running ports to those of a config, making before it breaks. {@link #begin} adds ports
@@ -21,8 +19,6 @@ import org.slf4j.LoggerFactory;
  * #finish} closes those, and opens the ports that needed their addresses.
  */
 final class PortChange {
-    private static final Logger LOG = LoggerFactory.getLogger(PortChange.class);
-
     /** The plan at this place has no link until the leaving ports have closed. */
     private record Successor(int place, @Nullable LinkKey key) {}
 
@@ -88,15 +84,18 @@ final class PortChange {
         return leaving;
     }
 
-    void finish() {
+    /** Returns a warning for each port that stays down. */
+    List<String> finish() {
+        List<String> warnings = new ArrayList<>();
         if (!leaving.isEmpty()) {
             table.prepare(wanted, plans).run();
             leaving.stream().map(PortEntry::open).filter(Objects::nonNull).forEach(OpenPort::close);
         }
         if (!successors.isEmpty()) {
-            successors.forEach(this::open);
+            successors.forEach(successor -> open(successor, warnings));
             table.prepare(wanted, plans).run();
         }
+        return warnings;
     }
 
     /** Does nothing once the change has begun. */
@@ -157,15 +156,14 @@ final class PortChange {
     }
 
     /** Only another program that took the address in this very moment should make this fail. */
-    private void open(Successor successor) {
+    private void open(Successor successor, List<String> warnings) {
         PortPlan plan = plans.get(successor.place());
         try {
             plans.set(successor.place(), plan.with(OpenPort.open(plan.config(), successor.key())));
         } catch (IOException failure) {
-            LOG.error(
-                    "port {} stays down: {}; disable and enable it to try again",
-                    plan.config().name(),
-                    failure.getMessage());
+            warnings.add(
+                    "port %s stays down: %s; disable and enable it to try again"
+                            .formatted(plan.config().name(), failure.getMessage()));
         }
     }
 }
