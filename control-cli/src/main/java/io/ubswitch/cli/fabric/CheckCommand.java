@@ -1,5 +1,7 @@
 package io.ubswitch.cli.fabric;
 
+import static java.util.function.Predicate.not;
+
 import io.ubswitch.cli.DaemonCommand;
 import io.ubswitch.cli.Printer;
 import io.ubswitch.config.ConfigException;
@@ -9,6 +11,8 @@ import io.ubswitch.config.Values;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.fabric.Exchange;
+import io.ubswitch.fabric.discovery.Fabric;
+import io.ubswitch.fabric.discovery.Node;
 import io.ubswitch.fabric.files.SwitchFiles;
 import io.ubswitch.fabric.routing.FabricCheck;
 import io.ubswitch.fabric.routing.RoutingEngine;
@@ -22,7 +26,9 @@ import io.ubswitch.status.Syndrome;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.BiFunction;
@@ -141,8 +147,28 @@ final class CheckCommand implements Callable<Integer> {
             throws IOException, InterruptedException {
         try (ControlClient daemon = DaemonCommand.connect(command)) {
             LiveFabric live = LiveFabric.survey(Exchange.through(daemon));
-            return check(live.readTables(), engine, live.readPortNames());
+            Map<Node, String> unchecked = uncheckedIn(live.fabric());
+            List<Node> nodes =
+                    live.fabric().nodes().stream().filter(not(unchecked::containsKey)).toList();
+            return check(live.readTables(nodes), engine, live.readPortNames(nodes))
+                    .leavingOut(unchecked);
         }
+    }
+
+    /** A switch that is not admitted stays in, since static routes may lead through it. */
+    private static Map<Node, String> uncheckedIn(Fabric fabric) {
+        Map<Node, String> reasons = new LinkedHashMap<>();
+        for (Node node : fabric.nodes()) {
+            if (!node.answers()) {
+                reasons.put(node, Listing.label(node.trouble()));
+            }
+        }
+        for (Node node : fabric.strangers()) {
+            if (!node.isSwitch()) {
+                reasons.put(node, Listing.label(Node.Trouble.NOT_ADMITTED));
+            }
+        }
+        return reasons;
     }
 
     private static CheckReport check(
@@ -150,6 +176,6 @@ final class CheckCommand implements Callable<Integer> {
             @Nullable RoutingEngine engine,
             BiFunction<Integer, Integer, String> portNames) {
         Tables tables = engine == null ? given : engine.route(given.topology());
-        return new CheckReport(tables.topology(), portNames, FabricCheck.of(tables));
+        return new CheckReport(tables.topology(), portNames, FabricCheck.of(tables), Map.of());
     }
 }

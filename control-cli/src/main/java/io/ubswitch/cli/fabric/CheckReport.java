@@ -1,6 +1,7 @@
 package io.ubswitch.cli.fabric;
 
 import io.ubswitch.daemon.Json;
+import io.ubswitch.fabric.discovery.Node;
 import io.ubswitch.fabric.routing.Findings;
 import io.ubswitch.fabric.topology.Topology;
 import io.ubswitch.fabric.topology.Topology.Link;
@@ -15,9 +16,16 @@ import java.util.stream.Collectors;
  * A check's findings, for people and for programs.
  *
  * @param portNames gives the name of a node's port
+ * @param unchecked the nodes of a live fabric that were left out, each with its reason
  */
 record CheckReport(
-        Topology topology, BiFunction<Integer, Integer, String> portNames, Findings findings) {
+        Topology topology,
+        BiFunction<Integer, Integer, String> portNames,
+        Findings findings,
+        Map<Node, String> unchecked) {
+    CheckReport leavingOut(Map<Node, String> nodes) {
+        return new CheckReport(topology, portNames, findings, nodes);
+    }
 
     Map<String, Object> toJson() {
         Map<String, Object> json =
@@ -56,6 +64,19 @@ record CheckReport(
         if (!findings.creditLoop().isEmpty()) {
             json.put("credit_loop", Json.object("path", toJson(findings.creditLoop())));
         }
+        if (!unchecked.isEmpty()) {
+            json.put(
+                    "unchecked",
+                    unchecked.entrySet().stream()
+                            .map(
+                                    one ->
+                                            Json.object(
+                                                    "node",
+                                                    one.getKey().name(),
+                                                    "cause",
+                                                    one.getValue()))
+                            .toList());
+        }
         return json;
     }
 
@@ -67,14 +88,20 @@ record CheckReport(
         deadlock   %s
         lanes      %s
         """
-                .formatted(
-                        hostCount(),
-                        topology.nodeCount() - hostCount(),
-                        topology.links().size(),
-                        reach(),
-                        loops(),
-                        deadlock(),
-                        lanes());
+                        .formatted(
+                                hostCount(),
+                                topology.nodeCount() - hostCount(),
+                                topology.links().size(),
+                                reach(),
+                                loops(),
+                                deadlock(),
+                                lanes())
+                + unchecked.entrySet().stream()
+                        .map(
+                                one ->
+                                        "unchecked  %s: %s\n"
+                                                .formatted(one.getKey().name(), one.getValue()))
+                        .collect(Collectors.joining());
     }
 
     private long hostCount() {

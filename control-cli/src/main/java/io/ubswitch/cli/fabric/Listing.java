@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** A fabric's nodes and links, for people and for programs. */
@@ -24,10 +25,14 @@ final class Listing {
 
     private final List<Node> nodes;
     private final List<Cable> cables;
+    private final List<String> managers;
+    private final Set<Node> strangers;
     private final Map<Node, Map<Integer, PortReport>> ports;
 
     Listing(Fabric fabric, Map<Node, Map<Integer, PortReport>> ports) {
         this.ports = ports;
+        managers = fabric.claims().stream().map(Claim::managerName).distinct().toList();
+        strangers = Set.copyOf(fabric.strangers());
         nodes = fabric.nodes().stream().sorted(SWITCHES_FIRST).toList();
         cables =
                 fabric.cables().stream()
@@ -40,8 +45,8 @@ final class Listing {
 
     Map<String, Object> toJson() {
         return Json.object(
-                "managers", managers(),
-                "nodes", nodes.stream().map(Listing::toJson).toList(),
+                "managers", managers,
+                "nodes", nodes.stream().map(this::toJson).toList(),
                 "links", cables.stream().map(this::toJson).toList());
     }
 
@@ -79,25 +84,15 @@ final class Listing {
                     count(near, Count.DROPPED_FRAMES) + count(far, Count.DROPPED_FRAMES),
                     count(near, Count.QUEUED_BYTES) + count(far, Count.QUEUED_BYTES));
         }
-        String managers = managers().isEmpty() ? "none" : String.join(", ", managers());
+        String inCharge = managers.isEmpty() ? "none" : String.join(", ", managers);
         return "Fabric manager: "
-                + managers
+                + inCharge
                 + "\n\n"
                 + nodeTable
                 + (linkTable.isEmpty() ? "" : "\n" + linkTable);
     }
 
-    private List<String> managers() {
-        return nodes.stream()
-                .filter(Node::answers)
-                .map(node -> node.description().claim())
-                .filter(Claim::isLive)
-                .map(Claim::managerName)
-                .distinct()
-                .toList();
-    }
-
-    private static Map<String, Object> toJson(Node node) {
+    private Map<String, Object> toJson(Node node) {
         Map<String, Object> json =
                 Json.object(
                         "name", node.name(),
@@ -107,7 +102,8 @@ final class Listing {
             json.put("state", label(node.trouble()));
             return json;
         }
-        json.put("state", node.description().isStarted() ? "managed" : "unmanaged");
+        boolean isManaged = node.description().isStarted() && !strangers.contains(node);
+        json.put("state", isManaged ? "managed" : "unmanaged");
         Addresses addresses = node.description().addresses();
         if (addresses.cna() != Addresses.UNASSIGNED) {
             json.put("cna", Values.formatCna(addresses.cna()));
@@ -154,7 +150,7 @@ final class Listing {
         return port.counts().getOrDefault(count, 0L);
     }
 
-    private static String label(Enum<?> constant) {
+    static String label(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT);
     }
 

@@ -47,6 +47,12 @@ public final class Calls {
             this.request = request;
             this.onReply = onReply;
         }
+
+        /** Any host can send a reply, but only in its own name. */
+        boolean isAnsweredBy(ScanPdu reply) {
+            return request.command() == reply.command()
+                    && (request.guid().equals(Guid.NONE) || request.guid().equals(reply.guid()));
+        }
     }
 
     private final Consumer<ScanPacket> network;
@@ -99,6 +105,11 @@ public final class Calls {
         suspects.add(node);
     }
 
+    /** Gives the full patience back to every node but these. */
+    void suspectAtMost(Set<Guid> nodes) {
+        suspects.retainAll(nodes);
+    }
+
     /** Whether some reply is overdue. */
     public boolean isRetrying() {
         return sentByMsn.values().stream().anyMatch(call -> call.attempts > 1);
@@ -108,7 +119,7 @@ public final class Calls {
     public boolean onReply(ScanPdu reply) {
         boolean wasSuspect = suspects.remove(reply.guid());
         Call call = sentByMsn.get(reply.msn());
-        if (call == null || call.request.command() != reply.command()) {
+        if (call == null || !call.isAnsweredBy(reply)) {
             return wasSuspect;
         }
         sentByMsn.remove(reply.msn());

@@ -2,6 +2,7 @@ package io.ubswitch.fabric.discovery;
 
 import io.ubswitch.fabric.topology.Role;
 import io.ubswitch.fabric.topology.Topology;
+import io.ubswitch.management.message.Claim;
 import io.ubswitch.management.message.Guid;
 import io.ubswitch.management.message.PortInfo;
 import java.util.ArrayList;
@@ -46,6 +47,24 @@ public final class Fabric {
 
     public List<Node> answering() {
         return nodes.values().stream().filter(Node::answers).toList();
+    }
+
+    /** The claims in force on switches. A host's says nothing: it may have come from elsewhere. */
+    public List<Claim> claims() {
+        return answering().stream()
+                .filter(Node::isSwitch)
+                .map(node -> node.description().claim())
+                .filter(Claim::isLive)
+                .toList();
+    }
+
+    /** The nodes that answer, but that the manager at work has not admitted. */
+    public List<Node> strangers() {
+        return claims().isEmpty()
+                ? List.of()
+                : answering().stream()
+                        .filter(node -> !node.description().claim().isLive())
+                        .toList();
     }
 
     /** Each link once, from a switch if it has one. */

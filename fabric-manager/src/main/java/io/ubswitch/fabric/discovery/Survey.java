@@ -80,6 +80,7 @@ public final class Survey {
             lastResorts.clear();
         }
         if (found.isEmpty()) {
+            calls.suspectAtMost(nodes.keySet());
             onDone.accept(new Fabric(nodes));
         } else {
             calls.then(() -> goOnFrom(found));

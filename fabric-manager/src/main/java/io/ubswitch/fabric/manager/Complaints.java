@@ -51,6 +51,13 @@ final class Complaints {
         }
     }
 
+    static void aboutRefusal(Node node, Diary diary) {
+        diary.problem(
+                node.name()
+                        + " refuses its addresses or routes, so the fabric is not fully routed;"
+                        + " check that it is of this version, or disable its links");
+    }
+
     /** Lanes keep the routes free of deadlock, so links that have too few put that at risk. */
     static void aboutLanes(List<Node> nodes, Tables tables, Consumer<Effect> effects) {
         int lanes =

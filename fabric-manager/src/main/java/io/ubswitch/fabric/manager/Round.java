@@ -60,6 +60,7 @@ final class Round {
     private final Consumer<Effect> effects;
     private final long startNs;
     private final List<Member> members = new ArrayList<>();
+    private List<Node> asked = List.of();
     private boolean isOver;
     private boolean needsAnother;
 
@@ -104,7 +105,8 @@ final class Round {
             memory.tables
                     .keySet()
                     .retainAll(fabric.nodes().stream().map(Node::guid).collect(Collectors.toSet()));
-            fabric.answering().forEach(this::claimAndAdopt);
+            asked = fabric.answering();
+            asked.forEach(this::claimAndAdopt);
             calls.then(() -> address(fabric));
         }
     }
@@ -113,11 +115,7 @@ final class Round {
      * A newcomer yields. If both are at work, as when two fabrics are joined, the lower id wins.
      */
     private Optional<Claim> rivalIn(Fabric fabric) {
-        List<Claim> claims =
-                fabric.answering().stream()
-                        .map(node -> node.description().claim())
-                        .filter(Claim::isLive)
-                        .toList();
+        List<Claim> claims = fabric.claims();
         boolean isAtWork = claims.stream().anyMatch(claim -> claim.managerId() == settings.id());
         return claims.stream()
                 .filter(claim -> !isAtWork || claim.managerId() < settings.id())
@@ -129,9 +127,7 @@ final class Round {
         var claim = new Claim(settings.id(), leaseMs, settings.name());
         calls.tell(node, Vendor.CLAIM.request(Bytes.of(claim::writeTo)));
         NodeTable known = memory.tables.get(node.guid());
-        if (known == null
-                || !known.agreesWith(node.description())
-                || !node.description().isStarted()) {
+        if (known == null || !known.agreesWith(node.description())) {
             var table = new NodeTable();
             table.setUpPorts(node.description().upPorts());
             memory.tables.put(node.guid(), table);
@@ -265,8 +261,12 @@ final class Round {
         end();
     }
 
+    /** A node that has refused would only refuse again, so it waits for the next sweep. */
     private void end() {
-        needsAnother |= diary.endRound();
+        List<Node> refusing =
+                asked.stream().filter(node -> node.trouble() == Node.Trouble.REFUSING).toList();
+        refusing.forEach(node -> Complaints.aboutRefusal(node, diary));
+        needsAnother = diary.endRound() || (needsAnother && refusing.isEmpty());
         isOver = true;
     }
 }

@@ -42,6 +42,9 @@ public final class LiveFabric {
         Survey.start(calls, _ -> true, found::add);
         finishCalls();
         fabric = found.getFirst();
+        if (fabric.answering().isEmpty()) {
+            throw new IOException("the switch did not answer the survey in time; try again");
+        }
     }
 
     /** Finds the nodes and links. */
@@ -71,26 +74,29 @@ public final class LiveFabric {
         return all;
     }
 
-    /** Gives the name of a port of a node of {@link #topology}. */
-    public BiFunction<Integer, Integer, String> readPortNames()
+    /** Gives the name of a port of one of these nodes, by its place among them. */
+    public BiFunction<Integer, Integer, String> readPortNames(List<Node> nodes)
             throws IOException, InterruptedException {
         Map<Node, Map<Integer, PortReport>> ports = readPorts();
-        List<Node> nodes = fabric.answering();
         return (node, port) -> {
             PortReport report = ports.getOrDefault(nodes.get(node), Map.of()).get(port);
             return report == null ? port.toString() : report.name();
         };
     }
 
+    /** Those of all the nodes of {@link #topology}. */
+    public Tables readTables() throws IOException, InterruptedException {
+        return readTables(fabric.answering());
+    }
+
     /**
-     * The CNA routes in force on the nodes of {@link #topology}, static ones included. No route
-     * leads to a node that has no CNA.
+     * The CNA routes in force among these nodes, static ones included. No route leads to a node
+     * that has no CNA.
      *
      * @throws IOException also if a node stops answering meanwhile
      */
-    public Tables readTables() throws IOException, InterruptedException {
-        List<Node> nodes = fabric.answering();
-        var tables = new Tables(topology());
+    public Tables readTables(List<Node> nodes) throws IOException, InterruptedException {
+        var tables = new Tables(fabric.topologyOf(nodes, _ -> true));
         NavigableMap<Integer, List<Integer>> nodesByCna = new TreeMap<>();
         for (int node = 0; node < nodes.size(); node++) {
             Description description = nodes.get(node).description();

@@ -5,6 +5,7 @@ import static io.ubswitch.fabric.manager.PaperFabric.SWEEP_NS;
 import static io.ubswitch.fabric.manager.PaperFabric.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ubswitch.fabric.manager.FabricManager.Event;
 import io.ubswitch.fabric.manager.ManagerSettings.Registration;
 import io.ubswitch.fabric.manager.PaperFabric.Manager;
 import io.ubswitch.fabric.manager.PaperFabric.PaperNode;
@@ -16,13 +17,24 @@ import io.ubswitch.fabric.topology.Role;
 import io.ubswitch.fabric.topology.Shapes;
 import io.ubswitch.fabric.topology.Topology;
 import io.ubswitch.management.message.Addresses;
+import io.ubswitch.management.message.Bytes;
+import io.ubswitch.management.message.Claim;
+import io.ubswitch.management.message.ConfigMessage;
 import io.ubswitch.management.message.Guid;
 import io.ubswitch.management.message.IpNetworks;
+import io.ubswitch.management.message.ManagementFrames;
+import io.ubswitch.management.message.Outcome;
+import io.ubswitch.management.message.ScanPacket;
+import io.ubswitch.management.message.ScanPdu;
+import io.ubswitch.management.message.Vendor;
 import io.ubswitch.management.message.Way;
+import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -53,7 +65,8 @@ class FabricManagerTest {
         fabric.node("spine0").kill();
         fabric.run(2 * SWEEP_NS);
         var second = new FabricManager(settings(1), Map.of());
-        assertThat(first.events.stream().flatMap(event -> second.apply(event).stream()).toList())
+        Stream<Event> log = first.events.stream().map(FabricManagerTest::throughBytes);
+        assertThat(log.flatMap(event -> second.apply(event).stream()).toList())
                 .hasSizeGreaterThan(100)
                 .isEqualTo(first.effects);
     }
@@ -204,6 +217,97 @@ class FabricManagerTest {
         assertThat(fabric.node("leaf0").nextHopsTo("h0")).containsExactly("h0");
         assertThat(manager.log)
                 .anyMatch(line -> line.startsWith("h3 is left out, since h0 has its CNA 0x00100"));
+    }
+
+    @Test
+    void aNodeThatCannotBeStartedDoesNotKeepTheManagerBusy() {
+        fabric.node("h0").staticCna = 0x101;
+        fabric.node("h3").staticCna = 0x101;
+        assertRests(bringUp());
+    }
+
+    @Test
+    void aSwitchWithoutLinksDoesNotKeepItsManagerBusy() {
+        fabric.node("leaf0").start();
+        assertRests(fabric.manage("leaf0", settings(1), Map.of()));
+    }
+
+    @Test
+    void aSwitchThatRefusesItsRoutesIsReportedAndTriedAgainAtEachSweep() {
+        fabric.onRequest =
+                (node, request) ->
+                        node.name.equals("spine1") && isA(Vendor.WRITE_ROUTES, request)
+                                ? request.reply(node.guid(), Outcome.OUT_OF_RESOURCES, Bytes.NONE)
+                                : null;
+        Manager manager = bringUp();
+        assertRests(manager);
+        assertThat(manager.log).filteredOn(line -> line.startsWith("spine1 refuses")).hasSize(1);
+        fabric.onRequest = (_, _) -> null;
+        fabric.run(SWEEP_NS);
+        assertSound(fabric, 4 * 3);
+    }
+
+    @Test
+    void aReplyCountsOnlyFromTheNodeThatWasAsked() {
+        Manager manager = bringUp();
+        int lines = manager.log.size();
+        fabric.onRequest =
+                (node, request) -> {
+                    manager.receive(
+                            request.reply(
+                                    Guid.ofEndpoint("stranger"), Outcome.BAD_CODE, Bytes.NONE));
+                    return null;
+                };
+        fabric.run(2 * SWEEP_NS);
+        assertThat(manager.log).hasSize(lines);
+    }
+
+    @Test
+    void aHostThatComesFromAnotherFabricBringsNoRival() throws Exception {
+        Manager manager = bringUp();
+        var claim = new Claim(0, 60_000, "elsewhere");
+        ConfigMessage message = Vendor.CLAIM.request(Bytes.of(claim::writeTo));
+        ScanPdu request = ScanPdu.carrying(Guid.ofEndpoint("h0"), message);
+        fabric.gatewayAt("h0")
+                .exchange(List.of(ScanPacket.request(List.of(), List.of(), request)), 0);
+        fabric.node("spine0").kill();
+        fabric.run(100 * MS);
+        assertThat(manager.log).last().asString().endsWith("switches 3, hosts 4, links 6");
+    }
+
+    @Test
+    void aManagerWhoseSwitchOnceStalledStillResendsToIt() {
+        Manager manager = bringUp();
+        manager.repliesToLose = Integer.MAX_VALUE;
+        fabric.run(2 * SWEEP_NS);
+        manager.repliesToLose = 0;
+        fabric.run(2 * SWEEP_NS);
+        manager.repliesToLose = 2;
+        fabric.node("spine0").kill();
+        fabric.run(300 * MS);
+        assertThat(manager.log).last().asString().endsWith("switches 3, hosts 4, links 6");
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @ValueSource(longs = {1, 2, 3})
+    void noDamagedReplyStopsTheManager(long seed) {
+        var random = new Random(seed);
+        Manager first = bringUp();
+        first.stop();
+        Manager manager = fabric.manage("leaf0", settings(1), first.stored);
+        manager.damage =
+                reply -> {
+                    byte[] body = new byte[reply.body().remaining()];
+                    reply.body().get(body);
+                    if (body.length > 0 && random.nextInt(8) == 0) {
+                        body[random.nextInt(body.length)] ^= (byte) (1 << random.nextInt(8));
+                    }
+                    return reply.reply(reply.guid(), reply.operand(), ByteBuffer.wrap(body));
+                };
+        fabric.run(SWEEP_NS);
+        manager.damage = UnaryOperator.identity();
+        fabric.run(5 * SWEEP_NS);
+        assertSound(fabric, 4 * 3);
     }
 
     @Test
@@ -367,6 +471,28 @@ class FabricManagerTest {
         Manager manager = fabric.startAll().manage("leaf0", settings(1), Map.of());
         fabric.run(100 * MS);
         return manager;
+    }
+
+    /** A round sends a few requests to each node. */
+    private void assertRests(Manager manager) {
+        fabric.run(SWEEP_NS / 2);
+        int before = manager.effects.size();
+        fabric.run(SWEEP_NS);
+        assertThat(manager.effects.size() - before).isBetween(1, 10 * fabric.nodes.size());
+    }
+
+    /** As a replica would get it. */
+    private static Event throughBytes(Event event) {
+        var frames = new ManagementFrames();
+        return new Event(
+                event.nowNs(),
+                event.isNewGateway(),
+                event.arrived().stream().map(frames::write).map(frames::readScan).toList());
+    }
+
+    private static boolean isA(Vendor kind, ScanPdu request) {
+        return request.command() == ScanPdu.CARRY
+                && Vendor.of(ConfigMessage.read(request.body())) == kind;
     }
 
     private static void assertSound(PaperFabric fabric, long pairs) {

@@ -14,6 +14,7 @@ import io.ubswitch.management.message.IpNetworks;
 import io.ubswitch.management.message.PortInfo;
 import io.ubswitch.management.message.PortReport;
 import io.ubswitch.management.message.ScanPacket;
+import io.ubswitch.management.message.ScanPdu;
 import io.ubswitch.management.message.Way;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -24,7 +25,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Random;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
@@ -41,6 +44,9 @@ final class PaperFabric {
 
     /** Runs after every change to a node's routes. */
     Runnable onRoutesChanged = () -> {};
+
+    /** Sees each of a manager's requests, and may answer in the node's place. */
+    BiFunction<PaperNode, ScanPdu, ScanPdu> onRequest = (_, _) -> null;
 
     double loss;
     int routesWritten;
@@ -154,11 +160,13 @@ final class PaperFabric {
         final List<FabricManager.Event> events = new ArrayList<>();
         final List<Effect> effects = new ArrayList<>();
         Map<Guid, Integer> stored;
+        UnaryOperator<ScanPdu> damage = UnaryOperator.identity();
+        int repliesToLose;
 
         private final PaperNode home;
         private final FabricManager manager;
         private final long originNs = nowNs;
-        private final int queue = open(packet -> after(HOP_NS, () -> apply(List.of(packet))));
+        private final int queue = open(packet -> receive(packet.pdu()));
         private long alarmNs = -1;
         private boolean isStopped;
 
@@ -173,6 +181,30 @@ final class PaperFabric {
             isStopped = true;
         }
 
+        void receive(ScanPdu pdu) {
+            if (pdu.isReply() && repliesToLose > 0) {
+                repliesToLose--;
+                return;
+            }
+            var packet = ScanPacket.oneWay(List.of(), pdu.isReply() ? damage.apply(pdu) : pdu);
+            after(HOP_NS, () -> apply(List.of(packet)));
+        }
+
+        private void send(ScanPacket request) {
+            ScanPdu pdu = request.pdu();
+            PaperNode asked =
+                    nodes.stream()
+                            .filter(node -> node.guid().equals(pdu.guid()))
+                            .findAny()
+                            .orElse(null);
+            ScanPdu reply = asked == null ? null : onRequest.apply(asked, pdu);
+            if (reply == null) {
+                home.submit(queue, request);
+            } else {
+                receive(reply);
+            }
+        }
+
         private void apply(List<ScanPacket> arrived) {
             if (isStopped) {
                 return;
@@ -181,7 +213,7 @@ final class PaperFabric {
             for (Effect effect : manager.apply(events.getLast())) {
                 effects.add(effect);
                 switch (effect) {
-                    case Effect.Send send -> home.submit(queue, send.request());
+                    case Effect.Send send -> send(send.request());
                     case Effect.Store store -> stored = store.cnas();
                     case Effect.Log line -> log.add(line.text());
                 }
