@@ -2,6 +2,7 @@ package io.ubswitch.cli.lab;
 
 import io.ubswitch.cli.Table;
 import io.ubswitch.lab.plan.Amounts;
+import io.ubswitch.lab.plan.Settings;
 import io.ubswitch.lab.plan.Task;
 import io.ubswitch.lab.report.Units;
 import io.ubswitch.lab.run.Result;
@@ -64,12 +65,21 @@ final class ResultText {
                         .filter(task -> task.outcome() != Outcome.OK)
                         .min(Comparator.comparing(TaskResult::outcome))
                         .orElseThrow();
+        boolean lacksRepair =
+                !result.totals().drops().isEmpty()
+                        && result.plan().settings().get(Settings.RETRANSMISSION)
+                                == Settings.Repair.OFF;
+        String hint =
+                lacksRepair
+                        ? " Packets were lost, and retransmission is off; try --set"
+                                + " retransmission=selective"
+                        : "";
         return "%d of %d tasks did not succeed; task %d: %s"
                 .formatted(
                         result.tasks().size() - result.count(Outcome.OK),
                         result.tasks().size(),
                         first.task().id(),
-                        first.error());
+                        first.error() + hint);
     }
 
     static String time(long ns) {

@@ -192,19 +192,35 @@ final class Attributes {
                     take("UB_CC_ALGO", Settings.CONGESTION.parser())
                             .orElse(Settings.Congestion.CAQM));
         }
-        copy("UbLdstThread::LoadResponseSize", Settings.LOAD_SIZE);
-        copy("UbLdstThread::StoreRequestSize", Settings.STORE_SIZE);
+        takeIfKnown("UbLdstThread::LoadResponseSize", Settings.LOAD_SIZE.parser())
+                .ifPresent(bytes -> set(Settings.LOAD_SIZE, bytes));
+        takeIfKnown("UbLdstThread::StoreRequestSize", Settings.STORE_SIZE.parser())
+                .ifPresent(bytes -> set(Settings.STORE_SIZE, bytes));
     }
 
     private boolean isOn(String name) {
         return take(name, Values::flag).orElse(false);
     }
 
-    /** Whether it has the first of its possible values. */
+    /** Whether it has the first of its known values. */
     private boolean is(String name, String... values) {
-        return take(name, text -> Values.choice(text, values))
+        return takeIfKnown(name, text -> Values.choice(text, values))
                 .filter(values[0]::equals)
                 .isPresent();
+    }
+
+    /** For a setting that may have values which mean nothing here. */
+    private <T> Optional<T> takeIfKnown(String name, Function<String, T> parser) {
+        return take(name, Function.identity())
+                .flatMap(
+                        text -> {
+                            try {
+                                return Optional.of(parser.apply(text));
+                            } catch (InvalidValueException e) {
+                                draft.ignored.add(name + " (" + e.getMessage() + ")");
+                                return Optional.empty();
+                            }
+                        });
     }
 
     private <T> void copy(String name, Settings.Key<T> key) {

@@ -145,6 +145,15 @@ class ScenarioTest {
     }
 
     @Test
+    void anUnknownChoiceIsListedAndTheDefaultHolds() throws IOException {
+        Plan plan = scenario.withAttributes("UbSwitch::VlScheduler WFQ").read();
+
+        assertThat(plan.settings().get(Settings.SCHEDULER)).isEqualTo(Settings.Scheduler.PRIORITY);
+        assertThat(plan.ignored())
+                .containsExactly("UbSwitch::VlScheduler ('WFQ' is not allowed; use DWRR or SP)");
+    }
+
+    @Test
     void aFirstRowThatIsWrongIsNotTakenForATitle() throws IOException {
         scenario.withTasks("x,0,1,1,URMA_WRITE,1,,4,\n");
 
