@@ -5,9 +5,15 @@ import static io.ubswitch.deploy.TestFabric.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.ubswitch.config.edit.Edit;
+import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.lab.Lab;
 import io.ubswitch.lab.LabSwitch;
 import java.io.IOException;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -65,6 +71,28 @@ class PortChangesTest {
         run(near, 0, "port del x");
         await().atMost(PATIENCE).until(() -> !status(far, "x").up());
         assertThat(near.ports()).isEmpty();
+    }
+
+    @Test
+    void aSocketTakesOverTheAddressOfAnAeronPortWhoseDriverRunsOn() throws Exception {
+        String directory = lab.directory().resolve("aeron").toString();
+        LabSwitch daemon = lab.startSwitch("sw", "");
+        run(daemon, 0, "port add keeper --type aeron --aeron-dir " + directory);
+        String listen;
+        try (var free = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
+            listen = Integer.toString(free.getLocalPort());
+        }
+        var raw = Map.of("type", "raw", "listen", listen, "peer", "9");
+        var aeron = Map.of("type", "aeron", "aeron-dir", directory);
+
+        try (var client = ControlClient.connect(daemon.runDir())) {
+            for (int round = 0; round < 10; round++) {
+                for (var keys : List.of(raw, aeron)) {
+                    var outcome = client.commit(List.of(new Edit.AddPort("x", keys, true)));
+                    assertThat(outcome.texts("notes")).isEmpty();
+                }
+            }
+        }
     }
 
     /** Returns what the command wrote to standard error. */

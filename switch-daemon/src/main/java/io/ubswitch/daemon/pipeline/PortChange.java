@@ -10,7 +10,9 @@ import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +21,11 @@ import org.jspecify.annotations.Nullable;
  * #finish} closes those, and opens the ports that needed their addresses.
  */
 final class PortChange {
+    /** An Aeron driver closes a port's socket some time after the port itself has closed. */
+    private static final long HANDOVER_NS = 2_000_000_000;
+
+    private static final long RETRY_NS = 5_000_000;
+
     /** The plan at this place has no link until the leaving ports have closed. */
     private record Successor(int place, @Nullable LinkKey key) {}
 
@@ -92,7 +99,8 @@ final class PortChange {
             leaving.stream().map(PortEntry::open).filter(Objects::nonNull).forEach(OpenPort::close);
         }
         if (!successors.isEmpty()) {
-            successors.forEach(successor -> open(successor, warnings));
+            long deadlineNs = System.nanoTime() + HANDOVER_NS;
+            successors.forEach(successor -> open(successor, deadlineNs).ifPresent(warnings::add));
             table.prepare(wanted, plans).run();
         }
         return warnings;
@@ -155,15 +163,23 @@ final class PortChange {
         return interim;
     }
 
-    /** Only another program that took the address in this very moment should make this fail. */
-    private void open(Successor successor, List<String> warnings) {
+    /** Returns a warning if the port stays down, as when another program has taken its address. */
+    private Optional<String> open(Successor successor, long deadlineNs) {
         PortPlan plan = plans.get(successor.place());
-        try {
-            plans.set(successor.place(), plan.with(OpenPort.open(plan.config(), successor.key())));
-        } catch (IOException failure) {
-            warnings.add(
-                    "port %s stays down: %s; disable and enable it to try again"
-                            .formatted(plan.config().name(), failure.getMessage()));
+        while (true) {
+            try {
+                plans.set(
+                        successor.place(),
+                        plan.with(OpenPort.open(plan.config(), successor.key())));
+                return Optional.empty();
+            } catch (IOException failure) {
+                if (System.nanoTime() - deadlineNs >= 0) {
+                    return Optional.of(
+                            "port %s stays down: %s; disable and enable it to try again"
+                                    .formatted(plan.config().name(), failure.getMessage()));
+                }
+                LockSupport.parkNanos(RETRY_NS);
+            }
         }
     }
 }
