@@ -50,7 +50,9 @@ final class RouteStage implements EventPoller.Handler<FrameSlot> {
         boolean isDrained = failed.health() == PortView.DRAINED;
         if (Verdict.isPort(verdict)
                 && verdict != slot.egressPort
-                && !(isDrained && ports[verdict].health() == PortView.DRAINED)) {
+                && !(isDrained && ports[verdict].health() == PortView.DRAINED)
+                && Verdict.isPort(
+                        router.move(slot.buffer, slot.offset, ingress, slot.egressPort, verdict))) {
             if (Origin.isTraced(slot.origin)) {
                 failed.tap().routed(slot, verdict, router);
             }

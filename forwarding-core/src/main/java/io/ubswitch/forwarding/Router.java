@@ -90,17 +90,20 @@ final class Router {
         return selector.explain(paths, Lph.rt(frame, 0), ingress);
     }
 
-    /** Chooses again for a frame that was routed before, whose port has since failed. */
+    /** Chooses again for a frame whose port has failed. Its lane is left to {@link #move}. */
     int reroute(MemorySegment frame, long offset, int length, int ingress) {
-        int verdict =
-                switch (Lph.cfg(frame, offset)) {
-                    case Cfg.CNA24 -> toCna24(frame, offset, length, ingress);
-                    case Cfg.CNA16, Cfg.CNA16_COHERENT -> toCna16(frame, offset, length, ingress);
-                    case Cfg.IPV4 -> toIpv4(frame, offset, length, ingress);
-                    case Cfg.IPV6 -> toIpv6(frame, offset, length, ingress);
-                    default -> Verdict.drop(DropReason.NO_ROUTE);
-                };
-        return stepInValley(frame, offset, ingress, verdict);
+        return switch (Lph.cfg(frame, offset)) {
+            case Cfg.CNA24 -> toCna24(frame, offset, length, ingress);
+            case Cfg.CNA16, Cfg.CNA16_COHERENT -> toCna16(frame, offset, length, ingress);
+            case Cfg.IPV4 -> toIpv4(frame, offset, length, ingress);
+            case Cfg.IPV6 -> toIpv6(frame, offset, length, ingress);
+            default -> Verdict.drop(DropReason.NO_ROUTE);
+        };
+    }
+
+    /** Readies a frame for another port than it was routed to. One switch is one valley at most. */
+    int move(MemorySegment frame, long offset, int ingress, int from, int to) {
+        return isValley(ingress, from) ? to : stepInValley(frame, offset, ingress, to);
     }
 
     /** Whether the frame came down by one port and goes up by the other, in this batch. */

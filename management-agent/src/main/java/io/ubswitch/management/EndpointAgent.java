@@ -4,12 +4,17 @@ import io.ubswitch.link.Link;
 import io.ubswitch.management.TraceMessage.Answer;
 import io.ubswitch.management.TraceMessage.Query;
 import io.ubswitch.management.message.Guid;
+import io.ubswitch.management.message.IpNetworks;
 import io.ubswitch.wire.link.Cfg;
 import io.ubswitch.wire.link.Lph;
+import io.ubswitch.wire.network.Ipv4;
+import io.ubswitch.wire.network.Ipv6;
 import io.ubswitch.wire.network.Nth24;
+import io.ubswitch.wire.network.NthIp;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.function.IntSupplier;
+import java.util.function.Supplier;
 
 /**
  * Answers pings and traces for an endpoint. Other frames cost it a few comparisons, and it
@@ -17,17 +22,20 @@ import java.util.function.IntSupplier;
  */
 public final class EndpointAgent {
     private static final int MAX_WAITING = RateLimit.BURST;
+    private static final int IP_AT = Lph.LENGTH + NthIp.LENGTH;
 
     private final Guid guid;
     private final IntSupplier cna;
+    private final Supplier<IpNetworks> networks;
     private final Link link;
     private final EchoFormat echoes = new EchoFormat();
     private final RateLimit limit = new RateLimit(EchoFormat.ANSWERS_PER_SECOND);
     private final ArrayDeque<MemorySegment> waiting = new ArrayDeque<>();
     private long lastPollNs;
 
-    /** The CNA may come later than the first frames. */
-    public EndpointAgent(Guid guid, IntSupplier cna, Link link) {
+    /** The addresses may come later than the first frames. */
+    public EndpointAgent(Guid guid, IntSupplier cna, Supplier<IpNetworks> networks, Link link) {
+        this.networks = networks;
         this.guid = guid;
         this.cna = cna;
         this.link = link;
@@ -95,9 +103,21 @@ public final class EndpointAgent {
     }
 
     private boolean isForThisEndpoint(MemorySegment head) {
-        return Lph.cfg(head, 0) == Cfg.CNA24
-                && head.byteSize() >= Lph.LENGTH + Nth24.LENGTH
-                && Nth24.dcna(head, Lph.LENGTH) == cna.getAsInt();
+        int own = cna.getAsInt();
+        IpNetworks ip = networks.get();
+        return switch (Lph.cfg(head, 0)) {
+            case Cfg.CNA24 ->
+                    head.byteSize() >= Lph.LENGTH + Nth24.LENGTH
+                            && Nth24.dcna(head, Lph.LENGTH) == own;
+            case Cfg.IPV4 ->
+                    head.byteSize() >= IP_AT + Ipv4.LENGTH
+                            && Ipv4.destination(head, IP_AT) == (ip.ipv4() | own);
+            case Cfg.IPV6 ->
+                    head.byteSize() >= IP_AT + Ipv6.LENGTH
+                            && Ipv6.destinationHigh(head, IP_AT) == ip.ipv6High()
+                            && Ipv6.destinationLow(head, IP_AT) == (ip.ipv6Low() | own);
+            default -> false;
+        };
     }
 
     private boolean mayAnswer() {

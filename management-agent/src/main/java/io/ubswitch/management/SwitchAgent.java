@@ -1,5 +1,6 @@
 package io.ubswitch.management;
 
+import io.ubswitch.link.Neighbour;
 import io.ubswitch.wire.link.Cfg;
 import io.ubswitch.wire.link.Lph;
 import java.lang.foreign.MemorySegment;
@@ -58,6 +59,20 @@ public final class SwitchAgent {
         long id = newId();
         tracer.trace(id, ingress, flow.head(), nowNs);
         return id;
+    }
+
+    /**
+     * The name of the port by which a flow would go straight to an endpoint, or else empty. An
+     * endpoint that advertises its CNA does not count for a CNA flow, since a route is less exact.
+     */
+    public String portToEndpoint(Flow flow) {
+        int port = node.route(flow.head()).port();
+        if (port == SwitchNode.SELF) {
+            return "";
+        }
+        Neighbour peer = node.neighbour(port);
+        boolean hasOtherCna = flow instanceof Flow.Cna && peer.cna() != 0;
+        return peer.isKnown() && !peer.isSwitch() && !hasOtherCna ? node.portName(port) : "";
     }
 
     private long newId() {

@@ -134,10 +134,17 @@ final class ProbeCommands {
 
     /** Empty for the switch itself. */
     private String ingress(JsonObject arguments, Destination source) throws CommandException {
-        return arguments.has("in")
-                ? existingPort(
-                        arguments.text("in"), new LinkedHashSet<>(settings.get().portNames()))
-                : portOfEndpoint(source);
+        if (arguments.has("in")) {
+            return existingPort(
+                    arguments.text("in"), new LinkedHashSet<>(settings.get().portNames()));
+        }
+        String advertised = portOfEndpoint(source);
+        if (!advertised.isEmpty() || !arguments.has("from")) {
+            return advertised;
+        }
+        // Neither a named host's CNA nor any IP address is advertised, but a route leads to it.
+        Flow back = flow(arguments, source, source);
+        return dataplane.withAgent((agent, _) -> agent.portToEndpoint(back));
     }
 
     /** An endpoint's frames come in by the port where it has advertised itself. */

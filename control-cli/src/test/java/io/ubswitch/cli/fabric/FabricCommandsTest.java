@@ -95,6 +95,12 @@ class FabricCommandsTest {
         Context far = keep(host("far", "b").headerFormat(HeaderFormat.IPV4).open());
         assertThat(List.of(near.cna(), far.cna())).containsExactly(0x101, 0x202);
         near.awaitPeer(0x202, PATIENCE);
+        assertThat(on("a", "traceroute", "-W", "60", "0x202", "--from", "0x101").out())
+                .containsPattern("1 +a +0x001000 +host +trunk");
+        assertThat(on("a", "traceroute", "-W", "60", "11.0.2.2", "--from", "11.0.1.1").out())
+                .containsPattern("1 +a +0x001000 +host +trunk")
+                .contains("arrived");
+        assertThat(on("a", "traceroute", "-W", "60", "fd00::202").out()).contains("arrived");
         assertThat(on("a", "fabric", "manage").err()).contains("another fabric manager is using");
 
         assertThat(on("b", "fabric", "show").out().replaceAll(" +", " "))
@@ -111,6 +117,30 @@ class FabricCommandsTest {
         assertThat(manage.get().status()).isZero();
         assertThat(manage.get().out()).contains("far has joined as 0x000202");
         assertThat(on("b", "ping", "0x101", "-c", "1", "-W", "60").status()).isZero();
+    }
+
+    @Test
+    void aHostThatIsNotAdmittedIsNamedAndFailsNoCheck() throws Exception {
+        Path settings =
+                Files.writeString(
+                        lab.directory().resolve("manager.yaml"),
+                        "{admit: listed, nodes: [{name: b}, {name: near}]}");
+        Thread manager =
+                Thread.ofPlatform()
+                        .daemon()
+                        .start(() -> on("a", "fabric", "manage", "--config", settings.toString()));
+        parts.push(manager::join);
+        parts.push(manager::interrupt);
+        keep(host("stranger", "b").cna(0x303).open());
+        keep(host("near", "a").open());
+
+        await().atMost(PATIENCE)
+                .untilAsserted(
+                        () ->
+                                assertThat(on("a", "fabric", "check").out())
+                                        .contains(
+                                                "ok: all 6 pairs",
+                                                "unchecked  stranger: not_admitted"));
     }
 
     @Test

@@ -39,7 +39,10 @@ final class ManagedEndpoint implements ManagedNode {
         this.links = links;
         portAgents =
                 links.stream()
-                        .map(link -> new EndpointAgent(nameplate.guid(), this::cna, link))
+                        .map(
+                                link ->
+                                        new EndpointAgent(
+                                                nameplate.guid(), this::cna, this::networks, link))
                         .toList();
     }
 
@@ -165,11 +168,14 @@ final class ManagedEndpoint implements ManagedNode {
         return network.settings().cna();
     }
 
+    private IpNetworks networks() {
+        IpPlan plan = network.settings().ipPlan();
+        return new IpNetworks(plan.ipv4Network(), plan.ipv6High(), plan.ipv6Low());
+    }
+
     private NodeAgent agent() {
         if (agent == null) {
-            IpPlan plan = network.settings().ipPlan();
-            var networks = new IpNetworks(plan.ipv4Network(), plan.ipv6High(), plan.ipv6Low());
-            var configured = new Addresses(cna(), network.settings().upi(), networks);
+            var configured = new Addresses(cna(), network.settings().upi(), networks());
             agent = new NodeAgent(this, configured, _ -> {});
         }
         return agent;

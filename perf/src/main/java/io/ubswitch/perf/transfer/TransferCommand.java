@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -68,8 +69,18 @@ public final class TransferCommand implements Callable<Integer> {
             names = "--cna",
             paramLabel = "CNA",
             converter = Arguments.Cna.class,
-            description = "This side's address on the fabric.")
+            description =
+                    "This side's address on the fabric. Default: the one that a fabric manager"
+                            + " gives.")
     private @Nullable Integer cna;
+
+    @Option(
+            names = "--node-name",
+            paramLabel = "NAME",
+            description =
+                    "What a fabric manager knows this side by. Default: the machine's name and"
+                            + " --listen.")
+    private @Nullable String nodeName;
 
     @Option(
             names = "--listen",
@@ -137,8 +148,7 @@ public final class TransferCommand implements Callable<Integer> {
         } catch (TypeConversionException wrong) {
             throw refusal(
                     command,
-                    wrong.getMessage()
-                            + ". Name the server by its --cna; IP addresses go in --via");
+                    wrong.getMessage() + ". Name the server by its CNA; IP addresses go in --via");
         }
         if (cna != null && cna == server) {
             throw refusal(
@@ -150,18 +160,34 @@ public final class TransferCommand implements Callable<Integer> {
     private ContextBuilder place() {
         forbid(command, "needs --local; between hosts, give --via the other's address", "--direct");
         boolean isAeron = portType == PortType.AERON;
-        if (isAeron && cna != null && listen == null && via == null) {
-            return aeron.applyTo(Context.builder().cna(cna), command);
-        } else if (cna == null || listen == null || via == null) {
+        if (isAeron && (cna != null || nodeName != null) && listen == null && via == null) {
+            return aeron.applyTo(identified(), command);
+        } else if (listen == null || via == null) {
             throw refusal(
-                    command, "give --local, or place this side with --cna, --listen and --via");
+                    command,
+                    "give --local, or place this side with --cna, --listen and --via; a managed"
+                            + " fabric needs no --cna");
         } else if (listen.equals(via)) {
             throw refusal(
                     command,
                     "--listen and --via are both " + via + "; --via is the link's other end");
         }
-        ContextBuilder place = new Host("ubperf", cna, listen, via).context();
+        ContextBuilder place = identified().listen(Host.resolve(listen)).peer(Host.resolve(via));
         return isAeron ? aeron.applyTo(place, command) : place;
+    }
+
+    private ContextBuilder identified() {
+        ContextBuilder builder = Context.builder();
+        try {
+            Optional.ofNullable(nodeName).ifPresent(builder::name);
+        } catch (IllegalArgumentException e) {
+            throw refusal(command, "--node-name: " + e.getMessage());
+        }
+        if (cna != null) {
+            return builder.cna(cna);
+        }
+        command.commandLine().getErr().println("ubperf: no --cna, so waiting for a fabric manager");
+        return builder;
     }
 
     private long runLocally(Plan plan, Schedule schedule, UnaryOperator<ContextBuilder> tuning)
@@ -170,6 +196,7 @@ public final class TransferCommand implements Callable<Integer> {
                 command,
                 "is not for --local, which chooses addresses",
                 "--cna",
+                "--node-name",
                 "--listen",
                 "--via",
                 AeronOptions.STREAM,
