@@ -54,26 +54,13 @@ public final class LabSource {
     private @Nullable String routing;
 
     @Option(
-            names = "--workload",
-            paramLabel = "PATTERN",
-            description =
-                    "permutation, incast, all-to-all or all-reduce, in place of the lab's own"
-                            + " tasks.")
-    private @Nullable String workload;
-
-    @Option(
-            names = "--size",
-            paramLabel = "BYTES",
-            description = "The size of every task, or of an all-reduce's vector, such as 4MiB.")
-    private @Nullable String size;
-
-    @Option(
             names = "--set",
             paramLabel = "KEY=VALUE",
             description = "Changes a setting, such as congestion=caqm, spray=true or seed=7.")
     private Map<String, String> settings = new LinkedHashMap<>();
 
-    public Plan read() throws PlanException {
+    /** The arguments are the texts of {@code --workload} and {@code --size}, if they were given. */
+    Plan read(@Nullable String workload, @Nullable String size) throws PlanException {
         Settings changes =
                 parse("--routing", routing, text -> Settings.USUAL.withText(Settings.ROUTING, text))
                         .orElse(Settings.USUAL);

@@ -1,8 +1,10 @@
 package io.ubswitch.cli.lab;
 
 import io.ubswitch.cli.Examples;
+import io.ubswitch.cli.Printer;
 import io.ubswitch.config.InvalidValueException;
 import io.ubswitch.config.Quantity;
+import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.lab.plan.LinkEvent;
 import io.ubswitch.lab.up.LabHome;
 import java.io.IOException;
@@ -39,9 +41,13 @@ final class LinkCommand {
         @Option(names = "--name", paramLabel = "NAME", description = "The lab, if several are up.")
         private @Nullable String name;
 
+        @Mixin private final Printer printer = new Printer();
+
         int change(LinkEvent.Kind kind, long bitsPerSecond) throws IOException {
             LabHome home = LabHome.forThisUser();
-            home.changeLink(home.choose(name), List.of(one, other), kind, bitsPerSecond);
+            List<JsonObject> links =
+                    home.changeLink(home.choose(name), List.of(one, other), kind, bitsPerSecond);
+            printer.print(links.stream().map(JsonObject::members).toList(), () -> "");
             return ExitCode.OK;
         }
     }

@@ -41,6 +41,20 @@ final class RunCommand implements Callable<Integer> {
     @Mixin private final Printer printer = new Printer();
 
     @Option(
+            names = "--workload",
+            paramLabel = "PATTERN",
+            description =
+                    "permutation, incast, all-to-all or all-reduce, in place of the lab's own"
+                            + " tasks.")
+    private @Nullable String workload;
+
+    @Option(
+            names = "--size",
+            paramLabel = "BYTES",
+            description = "The size of every task, or of an all-reduce's vector, such as 4MiB.")
+    private @Nullable String size;
+
+    @Option(
             names = "--virtual",
             description =
                     "Runs in the simulator, at the stated rates and delays. The result is the same"
@@ -62,7 +76,7 @@ final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Runner runner = isVirtual ? new VirtualRunner() : new LiveRunner();
-        Plan plan = source.read();
+        Plan plan = source.read(workload, size);
         if (plan.tasks().isEmpty()) {
             throw new CommandException(
                     Syndrome.CONFIG_INVALID,

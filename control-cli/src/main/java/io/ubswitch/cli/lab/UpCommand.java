@@ -73,7 +73,7 @@ final class UpCommand implements Callable<Integer> {
         } else if (!isForeground) {
             return Background.start(command.root().commandLine(), this::printStatus);
         }
-        Plan plan = source.read();
+        Plan plan = source.read(null, null);
         String lab = name == null ? nameAfter(plan.name()) : name;
         Supervisor supervisor = Supervisor.start(LabHome.forThisUser(), lab, plan, chosen);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(supervisor)));

@@ -67,6 +67,10 @@ final class Draft {
         return overrides.pattern().isPresent();
     }
 
+    long hostCount() {
+        return nodes.stream().filter(Node::isHost).count();
+    }
+
     int addNode(Node node) {
         requireRoom(nodes, Amounts.MAX_NODES, "nodes");
         if (nodesByName.putIfAbsent(node.name(), nodes.size()) != null) {

@@ -25,7 +25,9 @@ public final class Plans {
             if (!Files.exists(path) && Generator.isMeant(source)) {
                 var draft = new Draft(overrides);
                 Generator.parse(source).addTo(draft, Draft.USUAL_RATE, Draft.USUAL_DELAY_NS);
-                draft.addWorkload(Workload.USUAL);
+                if (draft.hostCount() > 1) {
+                    draft.addWorkload(Workload.USUAL);
+                }
                 return draft.finish(source);
             }
             return LabFile.format(overrides).read(path).finish(source);

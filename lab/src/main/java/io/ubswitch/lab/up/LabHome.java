@@ -112,16 +112,17 @@ public final class LabHome {
         }
     }
 
-    /** Changes every link between two nodes. Only {@code SLOW} uses the rate. */
-    public void changeLink(
+    /** Changes every link between two nodes, and returns them. Only {@code SLOW} uses the rate. */
+    public List<JsonObject> changeLink(
             String name, List<String> between, LinkEvent.Kind kind, long bitsPerSecond)
             throws IOException {
-        LabSocket.call(
-                linkOf(name),
-                Json.object(
-                        "request", Amounts.label(kind),
-                        "between", between,
-                        "rate", bitsPerSecond));
+        return LabSocket.call(
+                        linkOf(name),
+                        Json.object(
+                                "request", Amounts.label(kind),
+                                "between", between,
+                                "rate", bitsPerSecond))
+                .objects("links");
     }
 
     /** Ends a lab in whatever state it is, and returns once nothing is left of it. */

@@ -38,22 +38,23 @@ final class Links {
         }
     }
 
-    /** Changes every link between two nodes. Only {@code SLOW} uses the rate. */
-    void change(String one, String other, LinkEvent.Kind kind, long bitsPerSecond)
+    /** Changes every link between two nodes, and returns them. Only {@code SLOW} uses the rate. */
+    List<Cable> change(String one, String other, LinkEvent.Kind kind, long bitsPerSecond)
             throws IOException {
         Set<Integer> nodes = new HashSet<>(List.of(nodeNamed(one), nodeNamed(other)));
-        List<Port> ports =
-                plan.cables().stream()
-                        .filter(cable -> nodes.equals(nodesOf(cable)))
-                        .flatMap(cable -> Stream.of(cable.one(), cable.other()))
-                        .toList();
-        if (ports.isEmpty()) {
+        List<Cable> between =
+                plan.cables().stream().filter(cable -> nodes.equals(nodesOf(cable))).toList();
+        if (between.isEmpty()) {
             throw new CommandException(
                     Syndrome.VALUE_INVALID,
                     "no link joins %s and %s; name two neighbours"
                             .formatted(Values.quote(one), Values.quote(other)));
         }
-        change(ports, kind, bitsPerSecond);
+        change(
+                between.stream().flatMap(cable -> Stream.of(cable.one(), cable.other())).toList(),
+                kind,
+                bitsPerSecond);
+        return between;
     }
 
     void apply(LinkEvent event) throws IOException {

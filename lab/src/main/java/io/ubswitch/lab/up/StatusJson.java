@@ -54,8 +54,8 @@ final class StatusJson {
         return wiring.slots().stream().map(this::host).toList();
     }
 
-    List<Map<String, Object>> links() {
-        return wiring.plan().cables().stream().map(this::link).toList();
+    List<Map<String, Object>> links(List<Cable> cables) {
+        return cables.stream().map(this::link).toList();
     }
 
     private Map<String, Object> host(Slot slot) {

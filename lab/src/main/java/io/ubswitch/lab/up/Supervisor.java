@@ -13,6 +13,7 @@ import io.ubswitch.lab.Lab;
 import io.ubswitch.lab.live.LiveLimits;
 import io.ubswitch.lab.live.Loopback;
 import io.ubswitch.lab.plan.Amounts;
+import io.ubswitch.lab.plan.Cable;
 import io.ubswitch.lab.plan.LinkEvent;
 import io.ubswitch.lab.plan.Plan;
 import io.ubswitch.lab.report.Units;
@@ -216,12 +217,13 @@ public final class Supervisor implements AutoCloseable {
             return status();
         }
         List<String> between = request.texts("between");
-        links.change(
-                between.getFirst(),
-                between.getLast(),
-                Amounts.choice(request.text("request"), LinkEvent.Kind.class),
-                request.number("rate"));
-        return Map.of();
+        List<Cable> changed =
+                links.change(
+                        between.getFirst(),
+                        between.getLast(),
+                        Amounts.choice(request.text("request"), LinkEvent.Kind.class),
+                        request.number("rate"));
+        return Map.of("links", new StatusJson(wiring, links, switches).links(changed));
     }
 
     private Map<String, Object> status() {
@@ -236,7 +238,7 @@ public final class Supervisor implements AutoCloseable {
         }
         status.put("switches", wiring.boxes().stream().map(box -> describe(box, look)).toList());
         status.put("hosts", look.hosts());
-        status.put("links", look.links());
+        status.put("links", look.links(wiring.plan().cables()));
         status.put("ignored", configs.ignored());
         status.put("troubles", troubles);
         return status;
