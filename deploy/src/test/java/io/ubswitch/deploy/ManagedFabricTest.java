@@ -4,6 +4,8 @@ import static io.ubswitch.deploy.TestFabric.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.ubswitch.daemon.LaneStatus;
+import io.ubswitch.daemon.PortStatus;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.fabric.Exchange;
 import io.ubswitch.endpoint.Access;
@@ -24,12 +26,14 @@ import io.ubswitch.lab.DataPattern;
 import io.ubswitch.lab.FreePorts;
 import io.ubswitch.lab.Lab;
 import io.ubswitch.lab.LabSwitch;
+import io.ubswitch.link.LinkSettings;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
+import java.util.function.ToLongFunction;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -138,6 +142,53 @@ class ManagedFabricTest {
         }
         awaitTrafficOnBothSpines();
         finishWriters();
+        assertNoFrameWasLost();
+    }
+
+    @Test
+    void aSpineThatRestartsWithoutAManagerGetsNoFrameUntilItHasRoutes() throws Exception {
+        startWriters(TransportMode.CTP);
+        startWriters(TransportMode.BYPASS);
+        awaitTrafficOnBothSpines();
+        run(leaves.getLast(), "switch", "set", "--fabric-manager", "false");
+        LabSwitch spine = spines.getFirst();
+        spine.restart();
+        await().atMost(PATIENCE).until(() -> spine.ports().stream().allMatch(PortStatus::up));
+        awaitTraffic(spines.getLast());
+        assertThat(dataFrames(spine.ports(), LaneStatus::rxFrames)).isZero();
+        run(leaves.getLast(), "switch", "set", "--fabric-manager", "true");
+        awaitTrafficOnBothSpines();
+        finishWriters();
+        assertNoFrameWasLost();
+    }
+
+    private List<PortStatus> hostPorts() throws IOException {
+        List<PortStatus> edge = new ArrayList<>();
+        for (LabSwitch leaf : leaves) {
+            leaf.ports().stream().filter(port -> port.name().startsWith("h")).forEach(edge::add);
+        }
+        return edge;
+    }
+
+    /** The last lane is the manager's. */
+    private static long dataFrames(List<PortStatus> ports, ToLongFunction<LaneStatus> count) {
+        return ports.stream()
+                .flatMap(port -> port.lanes().stream())
+                .filter(lane -> lane.vl() < LinkSettings.MAX_LANES - 1)
+                .mapToLong(count)
+                .sum();
+    }
+
+    /** As many frames have left the fabric as have entered it. */
+    private void assertNoFrameWasLost() {
+        await().atMost(PATIENCE)
+                .untilAsserted(
+                        () -> {
+                            List<PortStatus> edge = hostPorts();
+                            assertThat(dataFrames(edge, LaneStatus::txFrames))
+                                    .isGreaterThan(1000)
+                                    .isEqualTo(dataFrames(edge, LaneStatus::rxFrames));
+                        });
     }
 
     /** CTP and bypass send nothing again, so one lost frame fails its write. */
