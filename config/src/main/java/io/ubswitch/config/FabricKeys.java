@@ -33,11 +33,9 @@ public final class FabricKeys {
                 .read(file);
     }
 
-    /** The label of an engine, in any letter case and with any punctuation. */
+    /** The label of the engine that is so named. */
     public static String engine(String text) {
-        return ManagerConfig.ENGINES.stream()
-                .filter(label -> letters(label).equals(letters(text)))
-                .findAny()
+        return ManagerConfig.engineNamed(text)
                 .orElseGet(() -> Values.choice(text, ManagerConfig.ENGINES.toArray(String[]::new)));
     }
 
@@ -146,10 +144,6 @@ public final class FabricKeys {
                     text, "is not a switch's GUID; its tenth digit, the type, must be 3 or 4");
         }
         return guid;
-    }
-
-    private static String letters(String text) {
-        return text.toLowerCase(Locale.ROOT).replaceAll("[-_/ ]", "");
     }
 
     private static Map<String, Object> write(ManagerConfig config) {

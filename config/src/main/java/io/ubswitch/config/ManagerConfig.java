@@ -2,6 +2,7 @@ package io.ubswitch.config;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
 
@@ -46,5 +47,18 @@ public record ManagerConfig(
 
     public ManagerConfig withEngine(String other) {
         return new ManagerConfig(other, sweep, admitsAll, nodes, ipv4Network, ipv6Network);
+    }
+
+    /** An engine's label. It ignores letter case and punctuation, and knows OpenSM's names too. */
+    public static Optional<String> engineNamed(String name) {
+        return Optional.ofNullable(
+                switch (name.toLowerCase(Locale.ROOT).replaceAll("[\\p{Punct}\\s]", "")) {
+                    case "minhop", "minimumhop" -> "min-hop";
+                    case "updown", "updn" -> "up-down";
+                    case "fattree", "ftree" -> "fat-tree";
+                    case "dimensionorder", "dor" -> "dimension-order";
+                    case "layered", "lash", "dfsssp" -> "layered";
+                    default -> null;
+                });
     }
 }

@@ -74,4 +74,16 @@ class FabricKeysTest {
                 .isInstanceOf(ConfigException.class)
                 .hasMessageContaining(message);
     }
+
+    @ParameterizedTest
+    @CsvSource({
+        "minhop, min-hop",
+        "updn, up-down",
+        "ftree, fat-tree",
+        "DOR, dimension-order",
+        "lash, layered"
+    })
+    void anEngineMayHaveOpenSmsName(String name, String label) {
+        assertThat(FabricKeys.engine(name)).isEqualTo(label);
+    }
 }

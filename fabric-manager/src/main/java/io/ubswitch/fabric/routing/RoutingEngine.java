@@ -1,5 +1,6 @@
 package io.ubswitch.fabric.routing;
 
+import io.ubswitch.config.ManagerConfig;
 import io.ubswitch.fabric.topology.Topology;
 import java.util.Arrays;
 import java.util.List;
@@ -16,17 +17,9 @@ public enum RoutingEngine {
 
     public static final RoutingEngine DEFAULT = LAYERED;
 
-    /** Ignores letter case and punctuation, and knows OpenSM's names too. */
+    /** Takes the names that a manager's config does. */
     public static Optional<RoutingEngine> named(String name) {
-        return Optional.ofNullable(
-                switch (name.toLowerCase(Locale.ROOT).replaceAll("[-_/ ]", "")) {
-                    case "minhop", "minimumhop" -> MIN_HOP;
-                    case "updown", "updn" -> UP_DOWN;
-                    case "fattree", "ftree" -> FAT_TREE;
-                    case "dimensionorder", "dor" -> DIMENSION_ORDER;
-                    case "layered", "lash", "dfsssp" -> LAYERED;
-                    default -> null;
-                });
+        return ManagerConfig.engineNamed(name).map(label -> values()[labels().indexOf(label)]);
     }
 
     public static List<String> labels() {
