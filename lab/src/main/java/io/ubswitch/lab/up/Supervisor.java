@@ -176,7 +176,9 @@ public final class Supervisor implements AutoCloseable {
                                                                         end.name(),
                                                                         end.switchName())))
                         .findFirst();
-        return lack.isPresent() || !configs.isManaged() ? lack : unmanaged();
+        // A manager has nothing to do for a lone switch until a host comes.
+        boolean needsRoutes = configs.isManaged() && switches.size() > 1;
+        return lack.isEmpty() && needsRoutes ? unmanaged() : lack;
     }
 
     private Optional<String> unmanaged() throws InterruptedException {
