@@ -136,11 +136,21 @@ final class CheckCommand implements Callable<Integer> {
         }
         return check(
                 SwitchFiles.tablesOf(switches),
-                engine,
+                engine == null ? engineOfManager(switches) : engine,
                 (node, port) ->
                         node < switches.size()
                                 ? switches.get(node).ports().get(port).name()
                                 : port.toString());
+    }
+
+    /** Files with ports only are checked as their manager would route them. */
+    private static @Nullable RoutingEngine engineOfManager(List<SwitchConfig> switches) {
+        return switches.stream()
+                .flatMap(config -> config.fabric().manager().stream())
+                .findFirst()
+                .filter(_ -> switches.stream().allMatch(config -> config.routes().isEmpty()))
+                .flatMap(manager -> RoutingEngine.named(manager.engine()))
+                .orElse(null);
     }
 
     private CheckReport checkLive(@Nullable RoutingEngine engine)

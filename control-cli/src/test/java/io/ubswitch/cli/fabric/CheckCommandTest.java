@@ -76,6 +76,15 @@ class CheckCommandTest {
     }
 
     @Test
+    void configsWithPortsOnlyAreCheckedAsTheirManagerWouldRouteThem() throws IOException {
+        String left = LEFT.substring(0, LEFT.indexOf("routes:"));
+        String right = RIGHT.substring(0, RIGHT.indexOf("routes:"));
+
+        assertThat(check(left, right).status()).isOne();
+        assertThat(check(left, right + "fabric-manager: true").out()).contains("ok: all 2 pairs");
+    }
+
+    @Test
     void aMissingRouteIsNamedWithItsPath() throws IOException {
         assertThat(check(LEFT, RIGHT + TO_ITS_HOST).out())
                 .contains(
