@@ -27,6 +27,16 @@ final class Scenario {
     private static final int MAX_NODE_ID = 0xFF_FFFF;
     private static final Pattern RANGE = Pattern.compile("(\\d+) *(?:\\.\\.|…) *(\\d+)");
 
+    private static final List<String> TABLES =
+            List.of(
+                    "node.csv",
+                    "topology.csv",
+                    "routing_table.csv",
+                    "transport_channel.csv",
+                    "traffic.csv",
+                    ScenarioFaults.TASK_FILE,
+                    ScenarioFaults.PACKET_FILE);
+
     private record Described(Node node, int portCount) {}
 
     private final Path folder;
@@ -120,6 +130,17 @@ final class Scenario {
         }
         mistakes.throwIfAny();
         channels.narrowRoutes();
+        noteOtherTables();
+    }
+
+    /** Most files are optional, so one with a slip in its name would go unnoticed. */
+    private void noteOtherTables() {
+        Stream.ofNullable(folder.toFile().list())
+                .flatMap(Arrays::stream)
+                .filter(name -> name.matches("(?i)[^.].*\\.(csv|csv\\.txt|xlsx)"))
+                .filter(name -> TABLES.stream().noneMatch(name::equalsIgnoreCase))
+                .sorted()
+                .forEach(name -> draft.ignored.add(name + " (no table has this name)"));
     }
 
     /** If two rows name one id, the later wins. */

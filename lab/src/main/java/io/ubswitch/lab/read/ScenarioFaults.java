@@ -13,8 +13,8 @@ import java.util.function.Function;
 
 /** Reads a scenario's two files of faults. */
 final class ScenarioFaults {
-    private static final String TASK_FILE = "fault.csv";
-    private static final String PACKET_FILE = "retrans_fault.csv";
+    static final String TASK_FILE = "fault.csv";
+    static final String PACKET_FILE = "retrans_fault.csv";
 
     // The kinds of fault.csv.
     private static final int STEADY_LOSS = 0;

@@ -54,7 +54,7 @@ final class VirtualRun {
         deadlock = new DeadlockWatch(simulation, fabric, tuning);
         driver = new TaskDriver(plan, tuning.taskWindowBytes(), simulation.memory(), this::post);
         fabric.hosts().forEach(host -> host.serve(driver.payloads(), this::onCompletion));
-        Reach.forEachStranded(plan.tasks(), tables, driver::refuse);
+        Reach.forEachStranded(plan, tables, driver::refuse);
     }
 
     Result run() {

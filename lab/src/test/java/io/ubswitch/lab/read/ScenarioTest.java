@@ -89,6 +89,13 @@ class ScenarioTest {
                 text -> text.replace(',', ';').replace("1.5us", "1,5us"),
                 text -> "sep=\t\n" + text.replace(',', '\t'),
                 text -> text.replace("\n", ",,,\n") + ",,,,\n",
+                text -> "Run,2025,12\n2025,draft\n" + text,
+                text ->
+                        "\"Fabric of\n2,3,4\"\n"
+                                + text.replace("dataSize(Byte)", "\"dataSize\n(Byte)\"")
+                                        .replace("1 9", "\"1\n9\""),
+                text -> text.replaceFirst(".*", "id,kind (0,1,2,3)"),
+                text -> text.replaceFirst(".*", "0,1,2,3"),
                 text -> "2025 plan,,,\n\n" + text,
                 text -> "\"Fabric; draft 2, final\";;\n;;\n" + text.replace(',', ';'),
                 text -> text.replace("1500000", "\"1,500,000\""),
@@ -142,6 +149,14 @@ class ScenarioTest {
         Files.move(folder.resolve("traffic.csv"), folder.resolve("Traffic.CSV"));
 
         assertThat(scenario.read().tasks()).hasSize(2);
+    }
+
+    @Test
+    void aTableWithAWrongNameIsListed() throws IOException {
+        Files.move(folder.resolve("routing_table.csv"), folder.resolve("routes.csv"));
+
+        assertThat(scenario.read().ignored())
+                .containsExactly("routes.csv (no table has this name)");
     }
 
     @Test

@@ -57,6 +57,35 @@ class FailureTest {
     }
 
     @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
+                    settings: {detours: true}          | the routes from h0 to h1 form a loop
+                    events: [{at: 0, cut: [s0, s1]}]   | the routes from h0 to h1 form a loop
+                    settings: {access-detours: true}   | ''
+                    """)
+    void aLoopBehindADetourFailsTheTasksThatMayTakeIt(String more, String error)
+            throws IOException {
+        Result result =
+                run(
+                        """
+                        topology: ring:4
+                        routes:
+                          - {at: [s0], to: h1, via: s1}
+                          - {at: [s0, s2], to: h1, via: s3, cost: 2}
+                          - {at: s3, to: h1, via: s2}
+                          - {at: s1, to: h1, via: h1}
+                          - {at: s1, to: h0, via: s0}
+                          - {at: s0, to: h0, via: h0}
+                        tasks: [{from: h0, to: h1, size: 1}]
+                        """
+                                + more);
+
+        assertThat(result.tasks().getFirst().error()).isEqualTo(error);
+    }
+
+    @ParameterizedTest
     @CsvSource({
         "write, s0, s1",
         "read, s0, s1",
