@@ -16,6 +16,7 @@ import io.ubswitch.ports.ReceiveBatch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -94,12 +95,6 @@ final class SharedSwitches implements AutoCloseable {
     RunningSwitch add(SwitchConfig config) throws IOException {
         var member = new Member(config);
         members.add(member);
-        List<Carrier> carriers = member.guest.carriers();
-        for (int port = 0; port < carriers.size(); port++) {
-            carriers.get(port).watchWith(poller, byToken.size());
-            byToken.add(new Source(member, port));
-        }
-        alarms.ringBy(member, 0);
         return member;
     }
 
@@ -119,12 +114,21 @@ final class SharedSwitches implements AutoCloseable {
         poller.close();
     }
 
+    /**
+     * A switch starts only when the others are at rest. If all links shook hands at once, they
+     * would time out waiting for the thread, and begin again.
+     */
     private void run() {
+        Iterator<Member> waiting = members.iterator();
         try {
             while (!isStopping) {
                 alarms.skipTo(nowNs());
                 alarms.run(0);
-                int readyCount = poller.poll(alarms.nextAlarmNs() - nowNs());
+                int readyCount =
+                        poller.poll(waiting.hasNext() ? 0 : alarms.nextAlarmNs() - nowNs());
+                if (readyCount == 0 && waiting.hasNext()) {
+                    powerUp(waiting.next());
+                }
                 for (int ready = 0; ready < readyCount; ready++) {
                     Source source = byToken.get(poller.token(ready));
                     source.member().guest.receive(source.port(), batch, nowNs());
@@ -137,6 +141,19 @@ final class SharedSwitches implements AutoCloseable {
         } finally {
             stopped.complete(true);
         }
+    }
+
+    private void powerUp(Member member) {
+        List<Carrier> carriers = member.guest.carriers();
+        try {
+            for (int port = 0; port < carriers.size(); port++) {
+                carriers.get(port).watchWith(poller, byToken.size());
+                byToken.add(new Source(member, port));
+            }
+        } catch (IOException kernelIsOutOfMemory) {
+            throw new UncheckedIOException(kernelIsOutOfMemory);
+        }
+        member.ring();
     }
 
     private long nowNs() {

@@ -35,7 +35,7 @@ import java.util.stream.Stream;
  */
 public final class Supervisor implements AutoCloseable {
     /** Idle links keep each other alive, and for more than these that takes most of a core. */
-    public static final int MAX_LINKS = 2048;
+    public static final int MAX_LINKS = 1024;
 
     private static final Duration READY_TIMEOUT = Duration.ofSeconds(60);
     private static final Duration LOOK_INTERVAL = Duration.ofMillis(100);
@@ -140,9 +140,9 @@ public final class Supervisor implements AutoCloseable {
         }
     }
 
-    /** Daemons that start together share the processors, so each adds to the time allowed. */
+    /** Switches that start together share the processors, so each adds to the time allowed. */
     private void awaitFabric() throws IOException, InterruptedException {
-        Duration limit = READY_TIMEOUT.plusSeconds(5L * daemons.size());
+        Duration limit = READY_TIMEOUT.plusSeconds(5L * daemons.size() + switches.size() / 2);
         long startNs = System.nanoTime();
         for (Optional<String> lack = lack(); lack.isPresent(); lack = lack()) {
             for (DaemonSwitch daemon : daemons.values()) {

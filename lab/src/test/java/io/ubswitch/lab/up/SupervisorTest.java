@@ -118,7 +118,7 @@ class SupervisorTest {
                     {hosts: [a, b, c], links: [{between: [a, b]}]} | AUTO    | no path joins a and c
                     topology: line:130             | AUTO    | up to 66 hops from its centre, and a manager reaches 64
                     topology: ring:65              | DAEMONS | 65 switches are more than the 64 that may be daemons
-                    topology: leaf-spine:64x32     | AUTO    | links, and a live lab may have 2048
+                    topology: leaf-spine:64x32     | AUTO    | links, and a live lab may have 1024
                     """)
     void aLabThatCannotWorkIsRefusedAtOnce(String yaml, Mode mode, String message) {
         assertThatThrownBy(() -> start(yaml, mode)).hasMessageContaining(message);
