@@ -76,6 +76,14 @@ public record LinkSettings(
     }
 
     public LinkSettings withTimeoutNs(long silenceNs) {
+        return withTimers(keepAliveNs, silenceNs);
+    }
+
+    public LinkSettings withKeepAliveNs(long intervalNs) {
+        return withTimers(intervalNs, timeoutNs);
+    }
+
+    private LinkSettings withTimers(long intervalNs, long silenceNs) {
         return new LinkSettings(
                 laneCount,
                 laneBytes,
@@ -84,7 +92,7 @@ public record LinkSettings(
                 socketBufferBytes,
                 retryBufferBytes,
                 ackDelayNs,
-                Math.min(keepAliveNs, silenceNs / 4),
+                Math.min(intervalNs, silenceNs / 4),
                 silenceNs,
                 options);
     }

@@ -25,6 +25,9 @@ import java.util.Objects;
  * routes, and answers fabric managers, pings and traces.
  */
 public final class GuestSwitch implements AutoCloseable {
+    /** At a daemon's pace, a few hundred idle links would keep the thread busy. */
+    private static final long KEEP_ALIVE_NS = 500_000_000;
+
     private final Switch core;
     private final Shard shard;
     private final PortTable table;
@@ -49,7 +52,8 @@ public final class GuestSwitch implements AutoCloseable {
                         _ -> isWoken = true);
         shard = core.shards().getFirst();
         Guid guid = Guid.ofSwitch(config.name());
-        table = new PortTable(core, guid, List.of(), Runnable::run, memory);
+        var compiler = new PortCompiler(guid, link -> link.withKeepAliveNs(KEEP_ALIVE_NS), memory);
+        table = new PortTable(core, compiler, List.of(), Runnable::run, memory);
         var layers = new RouteLayers(core);
         member = new FabricMember(core, guid, layers, _ -> {});
         agent = new SwitchAgent(new ManagedSwitch(core, _ -> false), new SecureRandom(), _ -> {});

@@ -35,6 +35,7 @@ import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -83,7 +84,8 @@ public final class Pipeline implements Dataplane {
         Guid guid =
                 config.fabric().guid().flatMap(Guid::parse).orElse(Guid.ofSwitch(config.name()));
         layers = new RouteLayers(core);
-        table = new PortTable(core, guid, cycles, this::atStandstill, memory);
+        var compiler = new PortCompiler(guid, UnaryOperator.identity(), memory);
+        table = new PortTable(core, compiler, cycles, this::atStandstill, memory);
         routeCompiler = new RouteCompiler(table::numberOf);
         watcher = new PortWatcher(table);
         var node = new ManagedSwitch(core, port -> core.port(port).link() instanceof IpLink);

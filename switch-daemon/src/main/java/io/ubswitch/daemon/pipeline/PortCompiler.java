@@ -32,6 +32,7 @@ import java.lang.foreign.SegmentAllocator;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Turns ports as users write them into the settings that forwarding reads. */
@@ -40,9 +41,12 @@ final class PortCompiler {
             BiFunction<DatagramSink, LinkListener, Link> factory, long grantedBytes) {}
 
     private final Guid guid;
+    private final UnaryOperator<LinkSettings> tuner;
     private final SegmentAllocator memory;
 
-    PortCompiler(Guid guid, SegmentAllocator memory) {
+    /** The tuner has the last word on the settings of each link. */
+    PortCompiler(Guid guid, UnaryOperator<LinkSettings> tuner, SegmentAllocator memory) {
+        this.tuner = tuner;
         this.guid = guid;
         this.memory = memory;
     }
@@ -103,7 +107,8 @@ final class PortCompiler {
     }
 
     private LinkKind reliable(PortConfig config, OpenPort open, int number) {
-        LinkSettings link = link(config.link(), open.carrier(), guid.onPort(number), open.key());
+        LinkSettings link =
+                tuner.apply(link(config.link(), open.carrier(), guid.onPort(number), open.key()));
         return new LinkKind(
                 (sink, listener) ->
                         new ReliableLink(link, sink, listener, memory, new SecureRandom()),

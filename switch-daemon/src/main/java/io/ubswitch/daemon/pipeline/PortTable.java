@@ -10,7 +10,6 @@ import io.ubswitch.forwarding.SwitchPort;
 import io.ubswitch.forwarding.SwitchSettings;
 import io.ubswitch.forwarding.fault.FaultSettings;
 import io.ubswitch.link.IpLink;
-import io.ubswitch.management.message.Guid;
 import java.lang.foreign.SegmentAllocator;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -35,7 +34,7 @@ final class PortTable {
 
     PortTable(
             Switch core,
-            Guid guid,
+            PortCompiler compiler,
             List<DutyCycle> cycles,
             Standstill standstill,
             SegmentAllocator memory) {
@@ -43,7 +42,7 @@ final class PortTable {
         this.cycles = cycles;
         this.standstill = standstill;
         this.memory = memory;
-        compiler = new PortCompiler(guid, memory);
+        this.compiler = compiler;
     }
 
     /** In the order of the config. */
