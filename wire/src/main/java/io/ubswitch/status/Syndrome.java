@@ -1113,6 +1113,22 @@ public enum Syndrome {
             Effect.NONE,
             "The labs' directory is not private, or a lab's state file cannot be read.",
             "Set UBSWITCH_LAB_DIR to a directory of your own, or do as the message says."),
+    LAB_TASK_FAILED(
+            0x05020038,
+            Status.IO_ERROR,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "A lab's task had no route, lost packets for good, or delivered wrong data.",
+            "Read the task's error and the drops in the result; check routes, events and faults."),
+    LAB_DEADLOCKED(
+            0x05020039,
+            Status.IO_ERROR,
+            "",
+            Behaviour.FAIL_COMMAND,
+            Effect.NONE,
+            "Ports of a lab wait for each other's credit in a cycle, so its run cannot go on.",
+            "Use routes that are free of deadlock, as with --routing layered, and no detours."),
 
     ATTACH_FAILED(
             0x05030001,

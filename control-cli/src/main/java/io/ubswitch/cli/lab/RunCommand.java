@@ -97,7 +97,11 @@ final class RunCommand implements Callable<Integer> {
             }
         }
         if (!result.isSuccess()) {
-            throw new CommandException(Syndrome.COMMAND_FAILED, ResultText.failure(result));
+            throw new CommandException(
+                    result.deadlock().isEmpty()
+                            ? Syndrome.LAB_TASK_FAILED
+                            : Syndrome.LAB_DEADLOCKED,
+                    ResultText.failure(result));
         }
         return ExitCode.OK;
     }

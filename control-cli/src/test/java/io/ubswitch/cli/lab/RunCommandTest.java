@@ -3,9 +3,13 @@ package io.ubswitch.cli.lab;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ubswitch.cli.Main;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class RunCommandTest {
     private final StringWriter out = new StringWriter();
@@ -37,6 +41,18 @@ class RunCommandTest {
         assertThat(out.toString())
                 .contains("failed: the fabric is deadlocked", "packet hops a second");
         assertThat(err.toString()).containsPattern("^ubswitch: deadlock: .* s\\d:\\d -> s\\d:\\d");
+        assertThat(err.toString()).contains("syndrome LAB_DEADLOCKED");
+    }
+
+    @Test
+    void aTaskThatFailsHasItsOwnSyndrome(@TempDir Path folder) throws IOException {
+        Path lab = folder.resolve("lab.yaml");
+        Files.writeString(lab, "{hosts: [a, b], tasks: [{from: a, to: b, size: 1}]}");
+
+        assertThat(run(lab + " --virtual")).isOne();
+
+        assertThat(err.toString())
+                .contains("no route leads from a to b", "syndrome LAB_TASK_FAILED");
     }
 
     @Test

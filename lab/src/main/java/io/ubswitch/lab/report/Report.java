@@ -11,13 +11,15 @@ import io.ubswitch.lab.run.Result.TaskResult;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** A run as one HTML page, which has no script and loads nothing. */
 public final class Report {
-    private static final int MOST_FAILURES = 20;
+    private static final int MOST_ERRORS = 10;
 
     private final Result result;
     private final Plan plan;
@@ -89,22 +91,29 @@ public final class Report {
                     "<p class='failed'>Deadlock: each of these ports waits for the next: %s",
                     result.deadlock().stream().map(plan::nameOf).collect(Collectors.joining(", ")));
         }
-        List<TaskResult> failures =
+        Map<String, List<TaskResult>> byError =
                 result.tasks().stream()
                         .filter(task -> task.outcome() != Outcome.OK)
                         .sorted(Comparator.comparing(TaskResult::outcome))
-                        .toList();
-        failures.stream()
-                .limit(MOST_FAILURES)
-                .forEach(
-                        task ->
-                                page.add(
-                                        "<p><span class='failed'>Task %d:</span> %s",
-                                        task.task().id(), task.error()));
-        if (failures.size() > MOST_FAILURES) {
-            page.add(
-                    "<p class='failed'>%,d more did not succeed.", failures.size() - MOST_FAILURES);
+                        .collect(
+                                Collectors.groupingBy(
+                                        TaskResult::error,
+                                        LinkedHashMap::new,
+                                        Collectors.toList()));
+        byError.values().stream().limit(MOST_ERRORS).forEach(this::addFailure);
+        int others = byError.values().stream().skip(MOST_ERRORS).mapToInt(List::size).sum();
+        if (others > 0) {
+            page.add("<p class='failed'>%,d more did not succeed.", others);
         }
+    }
+
+    /** The tasks have one error in common. */
+    private void addFailure(List<TaskResult> tasks) {
+        page.add(
+                "<p><span class='failed'>Task %d%s:</span> %s",
+                tasks.getFirst().task().id(),
+                tasks.size() == 1 ? "" : " and %d more".formatted(tasks.size() - 1),
+                tasks.getFirst().error());
     }
 
     private void addBody() {

@@ -71,6 +71,19 @@ class ReportTest {
     }
 
     @Test
+    void anErrorOfManyTasksIsShownOnce() throws IOException {
+        Plan plan = Plans.read("line:1,hosts=2", Overrides.NONE);
+        List<TaskResult> tasks =
+                plan.tasks().stream()
+                        .map(task -> new TaskResult(task, Outcome.FAILED, 0, 0, 1, "it is stuck"))
+                        .toList();
+
+        assertThat(Report.of(result(plan, tasks, IDLE, List.of())))
+                .containsOnlyOnce("it is stuck")
+                .contains("Task 0 and 1 more:");
+    }
+
+    @Test
     void amountsKeepFourDigits() {
         assertThat(Units.TIME.of(0)).isEqualTo("0 ns");
         assertThat(Units.TIME.of(684_123)).isEqualTo("684.1 µs");
