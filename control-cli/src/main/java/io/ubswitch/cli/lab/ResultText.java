@@ -65,21 +65,26 @@ final class ResultText {
                         .filter(task -> task.outcome() != Outcome.OK)
                         .min(Comparator.comparing(TaskResult::outcome))
                         .orElseThrow();
-        boolean lacksRepair =
-                !result.totals().drops().isEmpty()
-                        && result.plan().settings().get(Settings.RETRANSMISSION)
-                                == Settings.Repair.OFF;
-        String hint =
-                lacksRepair
-                        ? " Packets were lost, and retransmission is off; try --set"
-                                + " retransmission=selective"
-                        : "";
         return "%d of %d tasks did not succeed; task %d: %s"
                 .formatted(
                         result.tasks().size() - result.count(Outcome.OK),
                         result.tasks().size(),
                         first.task().id(),
-                        first.error() + hint);
+                        first.error() + hintAboutLoss(result, first));
+    }
+
+    /** A task that failed in no time was refused, and sent nothing. */
+    private static String hintAboutLoss(Result result, TaskResult failed) {
+        if (result.totals().drops().isEmpty() || failed.finishNs() == failed.startNs()) {
+            return "";
+        }
+        if (failed.task().operation().bypasses()) {
+            return " Packets were lost, and nothing repairs those of a load or a store.";
+        }
+        return result.plan().settings().get(Settings.RETRANSMISSION) == Settings.Repair.OFF
+                ? " Packets were lost, and retransmission is off; try --set"
+                        + " retransmission=selective"
+                : "";
     }
 
     static String time(long ns) {

@@ -56,6 +56,22 @@ class RunCommandTest {
     }
 
     @Test
+    void retransmissionIsNotAdvisedForAStore(@TempDir Path folder) throws IOException {
+        Path lab = folder.resolve("lab.yaml");
+        Files.writeString(
+                lab,
+                """
+                topology: line:2
+                tasks: [{from: h0, to: h1, size: 64, op: store}]
+                faults: [{task: 0, loss: 100%}]
+                """);
+
+        assertThat(run(lab + " --virtual --set retransmission=off")).isOne();
+
+        assertThat(err.toString()).contains("nothing repairs").doesNotContain("--set");
+    }
+
+    @Test
     void aWrongOptionIsBadUsage() {
         assertThat(run("ring:4 --virtual --set spray=perhaps")).isEqualTo(2);
 

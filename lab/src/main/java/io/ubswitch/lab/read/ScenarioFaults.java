@@ -133,7 +133,9 @@ final class ScenarioFaults {
                         unlessAny(row, "lastPacket", Values::flag));
         // Without the two delay columns, a comment stands in the place of the first.
         boolean hasDelay =
-                row.optional("delayCount", text -> text.matches("[\\d.]+")).orElse(false);
+                isNumber(row, "delayCount")
+                        || (isNumber(row, "delayNs")
+                                && row.optional("delayCount", Function.identity()).isPresent());
         var script =
                 new PacketFault.Script(
                         0,
@@ -154,6 +156,10 @@ final class ScenarioFaults {
                                                 port,
                                                 match,
                                                 script)));
+    }
+
+    private static boolean isNumber(Row row, String column) {
+        return row.optional(column, text -> text.matches("\\d[\\d.,]*")).orElse(false);
     }
 
     private static <T> Optional<T> unlessAny(Row row, String column, Function<String, T> parser) {

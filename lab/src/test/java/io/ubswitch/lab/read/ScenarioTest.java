@@ -152,6 +152,13 @@ class ScenarioTest {
     }
 
     @Test
+    void aWrongDelayCountIsNotTakenForAComment() throws IOException {
+        scenario.with("retrans_fault.csv", "heading\n1,true,7,0,0,,,,,0,5000,two,late\n");
+
+        assertThatThrownBy(scenario::read).hasMessageContaining("csv:2: delayCount: 'two'");
+    }
+
+    @Test
     void aTableWithAWrongNameIsListed() throws IOException {
         Files.move(folder.resolve("routing_table.csv"), folder.resolve("routes.csv"));
 
