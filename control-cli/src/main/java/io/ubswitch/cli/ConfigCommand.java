@@ -6,6 +6,7 @@ import io.ubswitch.config.ConfigWriter;
 import io.ubswitch.config.Fault;
 import io.ubswitch.daemon.Json;
 import io.ubswitch.daemon.Syndromes;
+import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
 import io.ubswitch.status.Syndrome;
@@ -91,16 +92,7 @@ final class ConfigCommand {
         private static Map<String, Object> verdict(List<Fault> faults) {
             return Json.object(
                     "ok", faults.isEmpty(),
-                    "faults",
-                            faults.stream()
-                                    .map(
-                                            fault ->
-                                                    Json.object(
-                                                            "line",
-                                                            fault.line(),
-                                                            "message",
-                                                            fault.message()))
-                                    .toList());
+                    "faults", CommandException.toJson(faults));
         }
     }
 }

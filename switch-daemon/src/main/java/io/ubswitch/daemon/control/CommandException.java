@@ -73,18 +73,14 @@ public class CommandException extends IOException {
         Map<String, Object> json = Json.object("error", String.valueOf(getMessage()));
         json.putAll(Syndromes.toJson(syndrome));
         if (!faults.isEmpty()) {
-            json.put(
-                    "faults",
-                    faults.stream()
-                            .map(
-                                    fault ->
-                                            Json.object(
-                                                    "line",
-                                                    fault.line(),
-                                                    "message",
-                                                    fault.message()))
-                            .toList());
+            json.put("faults", toJson(faults));
         }
         return json;
+    }
+
+    public static List<Map<String, Object>> toJson(List<Fault> faults) {
+        return faults.stream()
+                .map(fault -> Json.object("line", fault.line(), "message", fault.message()))
+                .toList();
     }
 }
