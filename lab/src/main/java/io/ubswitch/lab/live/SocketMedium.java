@@ -34,6 +34,7 @@ final class SocketMedium implements Medium, AutoCloseable {
     private final List<End> byToken = new ArrayList<>();
     private final Map<Port, Carrier> byPort = new HashMap<>();
     private long originNs;
+    private boolean hasRested;
 
     SocketMedium() throws IOException {}
 
@@ -57,6 +58,13 @@ final class SocketMedium implements Medium, AutoCloseable {
     }
 
     @Override
+    public boolean hasRested() {
+        boolean answer = hasRested;
+        hasRested = false;
+        return answer;
+    }
+
+    @Override
     public long topRate() {
         return LiveLimits.TOP_RATE;
     }
@@ -76,6 +84,7 @@ final class SocketMedium implements Medium, AutoCloseable {
         while (!isOver.getAsBoolean() && simulation.nowNs() < endNs) {
             long sleepNs = Math.min(simulation.nextAlarmNs(), endNs) - nowNs();
             int readyCount = poller.poll(Math.min(sleepNs, LONGEST_SLEEP_NS));
+            hasRested |= readyCount == 0;
             catchUp(simulation);
             for (int ready = 0; ready < readyCount; ready++) {
                 End end = byToken.get(poller.token(ready));

@@ -33,6 +33,9 @@ final class SwitchConfigs {
                     Settings.LANES,
                     Settings.ADAPTIVE);
 
+    /** Sweeps are most of what an idle lab costs, since one machine carries their every hop. */
+    private static final int SWITCHES_SWEPT_A_SECOND = 8;
+
     private static final int MAX_COST = 65_535;
     private static final long USUAL_FAILOVER_NS = 60_000_000;
     private static final long USUAL_LINK_TIMEOUT_NS = 3_000_000_000L;
@@ -108,7 +111,8 @@ final class SwitchConfigs {
                                                 "name", slot.name(),
                                                 "cna", Values.formatCna(slot.cna())))
                         .toList();
-        return Json.object("engine", routing(), "nodes", hosts);
+        int sweepSeconds = Math.max(2, wiring.boxes().size() / SWITCHES_SWEPT_A_SECOND);
+        return Json.object("engine", routing(), "sweep", sweepSeconds + "s", "nodes", hosts);
     }
 
     private Map<String, Object> port(End end) {

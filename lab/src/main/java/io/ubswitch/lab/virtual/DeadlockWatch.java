@@ -18,8 +18,12 @@ import java.util.stream.Collectors;
  * Endpoints take all that they get, so those frames can only be waiting for each other.
  */
 final class DeadlockWatch extends Alarm {
+    /** After a pause of the thread, credit may still be on its way at the first of them. */
+    private static final int LOOKS_IN_REAL_TIME = 3;
+
     private final Simulation simulation;
     private final Fabric fabric;
+    private final Medium medium;
     private final long shortestTicks;
     private final long longestTicks;
     private final int neededLooks;
@@ -28,10 +32,11 @@ final class DeadlockWatch extends Alarm {
     private long hopsBefore = -1;
     private List<Port> cycle = List.of();
 
-    DeadlockWatch(Simulation simulation, Fabric fabric, Tuning tuning) {
+    DeadlockWatch(Simulation simulation, Fabric fabric, Tuning tuning, Medium medium) {
+        this.medium = medium;
         this.simulation = simulation;
         this.fabric = fabric;
-        neededLooks = tuning.stillLooks();
+        neededLooks = medium.isReal() ? LOOKS_IN_REAL_TIME : 1;
         shortestTicks = tuning.creditReturnTicks();
         longestTicks = Math.max(shortestTicks, tuning.peerTimeoutTicks() / 16);
         simulation.ringBy(this, simulation.nowNs());
@@ -50,7 +55,8 @@ final class DeadlockWatch extends Alarm {
     protected void ring() {
         boolean isStill = fabric.hops() == hopsBefore;
         hopsBefore = fabric.hops();
-        stillLooks = isStill ? stillLooks + 1 : 0;
+        int counted = medium.hasRested() ? 1 : 0;
+        stillLooks = isStill ? stillLooks + counted : 0;
         if (stillLooks >= neededLooks && cycle.isEmpty()) {
             cycle = findCycle();
         }

@@ -23,6 +23,11 @@ public interface Medium {
         return false;
     }
 
+    /** Whether its carriers were all empty at some moment since this was last asked. */
+    default boolean hasRested() {
+        return true;
+    }
+
     /** Faster links are not paced. */
     default long topRate() {
         return Long.MAX_VALUE;

@@ -117,11 +117,6 @@ final class Tuning {
         return 4 * ackDelayTicks(slowestRate, longestDelayNs);
     }
 
-    /** How often in a row nothing must have moved before that means a deadlock. */
-    int stillLooks() {
-        return medium.isReal() ? 8 : 1;
-    }
-
     /** How long a host waits for a peer that is silent. */
     long peerTimeoutTicks() {
         long longestFaultNs =

@@ -51,7 +51,7 @@ final class VirtualRun {
         simulation = new Simulation(plan.settings().get(Settings.SEED), new Slab());
         faults = new FaultRules(plan, tuning, simulation);
         fabric = new Fabric(plan, tables, tuning, simulation, medium, faults);
-        deadlock = new DeadlockWatch(simulation, fabric, tuning);
+        deadlock = new DeadlockWatch(simulation, fabric, tuning, medium);
         driver = new TaskDriver(plan, tuning.taskWindowBytes(), simulation.memory(), this::post);
         fabric.hosts().forEach(host -> host.serve(driver.payloads(), this::onCompletion));
         Reach.forEachStranded(plan, tables, driver::refuse);

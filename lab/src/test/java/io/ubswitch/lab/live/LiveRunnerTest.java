@@ -151,6 +151,20 @@ class LiveRunnerTest {
     }
 
     @Test
+    void aDeadlockIsNamed() throws IOException {
+        Result result =
+                run(
+                        parse(
+                                """
+                                topology: ring:8,hosts=2
+                                settings: {routing: min-hop, buffer: 20KiB}
+                                workload: {pattern: all-to-all}
+                                """));
+
+        assertThat(result.deadlock()).hasSize(8);
+    }
+
+    @Test
     void aLabWithTooManyLinksIsRefused() {
         assertThatThrownBy(() -> run(parse("topology: leaf-spine:64x64")))
                 .hasMessageContaining("links, and a live lab may have 4096");
