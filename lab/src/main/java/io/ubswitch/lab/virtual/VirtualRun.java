@@ -82,7 +82,7 @@ final class VirtualRun {
         if (driver.results().stream().anyMatch(task -> task.outcome() == Result.Outcome.FAILED)) {
             // Traffic elsewhere may have kept a deadlock from being seen until its victims timed
             // out.
-            advance(deadlock::hasStruck, 8 * tuning.creditReturnTicks());
+            advance(deadlock::hasStruck, 8 * pauseTicks());
         }
         return new Result(
                 plan,
@@ -101,12 +101,12 @@ final class VirtualRun {
             if (simulation.nowNs() > tuning.peerTimeoutTicks()) {
                 throw new IllegalStateException("a link did not come up");
             }
-            advance(() -> false, tuning.creditReturnTicks());
+            advance(() -> false, pauseTicks());
         }
         driver.prepare();
         runUntil(driver::isPrepared);
         // The last acknowledgements.
-        advance(() -> false, Simulation.MS + tuning.creditReturnTicks());
+        advance(() -> false, Simulation.MS + pauseTicks());
     }
 
     private void runUntil(BooleanSupplier isOver) {
@@ -118,6 +118,12 @@ final class VirtualRun {
                     return deadlock.hasStruck() || isOver.getAsBoolean();
                 },
                 LAST_TICK - simulation.nowNs());
+    }
+
+    /** Long enough for credit to return; but on a real clock, a slow link must not cost minutes. */
+    private long pauseTicks() {
+        return Math.min(
+                tuning.creditReturnTicks(), medium.isReal() ? 20 * Simulation.MS : LAST_TICK);
     }
 
     private void advance(BooleanSupplier isOver, long mostTicks) {
