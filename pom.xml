@@ -37,6 +37,9 @@
     <!-- Outside test data. Tests that need it skip when it is missing. -->
     <ubswitch.shared>${ubswitch.home}/../shared</ubswitch.shared>
     <excludedGroups>long</excludedGroups>
+    <!-- Most tests end before the optimising compiler pays off. Modules that simulate at length clear this. -->
+    <test.jit>-XX:TieredStopAtLevel=1</test.jit>
+    <test.children.jit>-XX:TieredStopAtLevel=1</test.children.jit>
   </properties>
 
   <dependencyManagement>
@@ -365,9 +368,12 @@ If it is installed in an unusual place, set JAVA_HOME to that directory.</messag
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>"@${ubswitch.home}/bin/lib/common.args"</argLine>
+          <argLine>"@${ubswitch.home}/bin/lib/common.args" -XX:+UseSerialGC ${test.jit}</argLine>
           <!-- Many tests mostly wait, for a process to start or for a timeout. -->
           <forkCount>2</forkCount>
+          <environmentVariables>
+            <UBSWITCH_JAVA_OPTS>${test.children.jit}</UBSWITCH_JAVA_OPTS>
+          </environmentVariables>
           <systemPropertyVariables>
             <ubswitch.home>${ubswitch.home}</ubswitch.home>
             <ubswitch.shared>${ubswitch.shared}</ubswitch.shared>
@@ -390,6 +396,8 @@ If it is installed in an unusual place, set JAVA_HOME to that directory.</messag
       <id>long</id>
       <properties>
         <excludedGroups/>
+        <test.jit/>
+        <test.children.jit>-XX:TieredStopAtLevel=4</test.children.jit>
       </properties>
     </profile>
     <profile>

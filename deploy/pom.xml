@@ -100,10 +100,6 @@
       <plugin>
         <!-- These tests run the launchers, so they follow packaging. -->
         <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- Each of these tests runs several busy processes already. -->
-          <forkCount>1</forkCount>
-        </configuration>
         <executions>
           <execution>
             <id>default-test</id>

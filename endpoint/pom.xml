@@ -40,7 +40,7 @@
         <!-- The test of memory use looks into the JDK's collections. -->
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>"@${ubswitch.home}/bin/lib/common.args" --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
+          <argLine>"@${ubswitch.home}/bin/lib/common.args" --add-opens=java.base/java.util=ALL-UNNAMED -XX:+UseSerialGC</argLine>
         </configuration>
       </plugin>
     </plugins>

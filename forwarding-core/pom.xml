@@ -13,6 +13,10 @@
   <artifactId>ubswitch-forwarding-core</artifactId>
   <description>Routes, path selection, filtering, marking, queues; a whole switch without I/O</description>
 
+  <properties>
+    <test.jit/>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.ubswitch</groupId>

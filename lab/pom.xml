@@ -13,6 +13,10 @@
   <artifactId>ubswitch-lab</artifactId>
   <description>Runs fabrics of real processes</description>
 
+  <properties>
+    <test.jit/>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.ubswitch</groupId>

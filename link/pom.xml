@@ -13,6 +13,10 @@
   <artifactId>ubswitch-link</artifactId>
   <description>One hop: handshake, negotiation, credits, retry, segments</description>
 
+  <properties>
+    <test.jit/>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.ubswitch</groupId>

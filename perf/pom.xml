@@ -13,6 +13,10 @@
   <artifactId>ubswitch-perf</artifactId>
   <description>The ubperf command</description>
 
+  <properties>
+    <test.jit/>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.ubswitch</groupId>

@@ -35,7 +35,7 @@
         <!-- No flag but the one that users are told to give. -->
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+          <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC</argLine>
         </configuration>
       </plugin>
     </plugins>

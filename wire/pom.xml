@@ -13,6 +13,10 @@
   <artifactId>ubswitch-wire</artifactId>
   <description>Header flyweights, checksums, frame parsing and printing, status and syndrome codes</description>
 
+  <properties>
+    <test.jit/>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>tools.jackson.core</groupId>

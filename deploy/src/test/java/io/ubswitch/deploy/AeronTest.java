@@ -24,6 +24,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Real daemons and endpoints on {@code aeron} ports. Port a leads to this JVM, b to a process. */
@@ -118,6 +119,7 @@ class AeronTest {
     }
 
     @Test
+    @Tag("long")
     void udpChannelsJoinTwoDriversAndOutliveTheKillingOfEither() throws Exception {
         Path other = lab.directory().resolve("other");
         List<String> addresses = new ArrayList<>();
@@ -178,6 +180,7 @@ class AeronTest {
     }
 
     @Test
+    @Tag("long")
     void anExternalDriverMayBeKilledAndItsFilesAreLeftAlone() throws Exception {
         String external = ", driver: external";
         Child driver = startExternalDriver();

@@ -11,6 +11,7 @@ import io.ubswitch.lab.LabSwitch;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -92,6 +93,7 @@ class IpTrafficTest {
     }
 
     @Test
+    @Tag("long")
     void largeFramesCrossANarrowHopThatSendsNoIcmp() throws IOException {
         try (var lab = Lab.open()) {
             var left = new Namespace(lab);

@@ -30,7 +30,11 @@ final class LabCommand implements AutoCloseable {
         words.set(0, Path.of(System.getProperty("ubswitch.home"), "bin", words.get(0)).toString());
         var builder =
                 new ProcessBuilder(words).redirectOutput(out.toFile()).redirectError(err.toFile());
-        builder.environment().put("UBSWITCH_JAVA_OPTS", "-Djava.io.tmpdir=" + temporary);
+        builder.environment()
+                .merge(
+                        "UBSWITCH_JAVA_OPTS",
+                        "-Djava.io.tmpdir=" + temporary,
+                        (a, b) -> a + " " + b);
         process = builder.start();
     }
 

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,6 +45,7 @@ class UbperfTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"write_bw --local", "send_lat --local --direct"})
+    @Tag("long")
     void aLocalRunOverAeronMapsSharedMemoryAndRemovesIt(String test) throws Exception {
         try (var run = ubperf(test + " --port-type aeron" + LONG_RUN)) {
             run.awaitOutput("}\n");
@@ -59,6 +61,7 @@ class UbperfTest {
     }
 
     @Test
+    @Tag("long")
     void aDeadSwitchEndsALocalRun() throws Exception {
         try (var run = ubperf("write_bw --local" + LONG_RUN)) {
             run.awaitOutput("}");

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * A main class on this JVM's class path.
@@ -26,6 +27,10 @@ public record Program(String launcher, String mainClass) {
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.add("@" + Path.of(home, "bin", "lib", "common.args"));
         command.add("@" + Path.of(home, "bin", "lib", launcher + ".args"));
+        Pattern.compile("\\s+")
+                .splitAsStream(System.getenv().getOrDefault("UBSWITCH_JAVA_OPTS", ""))
+                .filter(option -> !option.isEmpty())
+                .forEach(command::add);
         command.add("-D" + HOME + "=" + home);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), mainClass));
         command.addAll(arguments);

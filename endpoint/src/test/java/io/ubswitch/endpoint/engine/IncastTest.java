@@ -3,6 +3,7 @@ package io.ubswitch.endpoint.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -13,19 +14,11 @@ import org.junit.jupiter.params.provider.EnumSource;
 class IncastTest {
     @ParameterizedTest(name = "{0} at {1} Mb/s over {2} us, jitter {3}")
     @CsvSource({
-        "CAQM, 100, 500, false",
         "CAQM, 1000, 100, true",
-        "CAQM, 10000, 10, false",
-        "LDCP, 100, 500, false",
         "LDCP, 1000, 100, true",
-        "LDCP, 10000, 10, false",
-        "DCQCN, 100, 500, false",
         "DCQCN, 1000, 100, true",
-        "DCQCN, 10000, 10, false",
-        "DCQCN, 10000, 500, false",
         "FECN_RTT, 1000, 100, true",
-        "CTP, 1000, 100, true",
-        "CTP_RTT, 1000, 100, false"
+        "CTP, 1000, 100, true"
     })
     void sixteenSendersShareAPort(
             Incast.Control control, long megabits, long delayUs, boolean isJittery) {
@@ -34,6 +27,23 @@ class IncastTest {
         assertThat(result.use()).isBetween(0.9, 1.01);
         assertThat(result.fairness()).isGreaterThanOrEqualTo(0.95);
         assertThat(result.peakQueueBytes()).as("under one lane's credit").isLessThan(640 << 10);
+    }
+
+    @Tag("long")
+    @ParameterizedTest
+    @CsvSource({
+        "CAQM, 100, 500, false",
+        "CAQM, 10000, 10, false",
+        "LDCP, 100, 500, false",
+        "LDCP, 10000, 10, false",
+        "DCQCN, 100, 500, false",
+        "DCQCN, 10000, 10, false",
+        "DCQCN, 10000, 500, false",
+        "CTP_RTT, 1000, 100, false"
+    })
+    void theyDoSoAtOtherRatesAndDelays(
+            Incast.Control control, long megabits, long delayUs, boolean isJittery) {
+        sixteenSendersShareAPort(control, megabits, delayUs, isJittery);
     }
 
     @ParameterizedTest
