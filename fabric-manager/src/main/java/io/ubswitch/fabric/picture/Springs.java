@@ -41,7 +41,8 @@ final class Springs {
                         relays.length * Math.pow(0.02 / relays.length, (double) round / ROUNDS));
             }
         }
-        topology.nodes().filter(node -> !topology.relays(node)).forEach(this::placeHost);
+        Arrays.stream(relays).forEach(this::placeHostsOf);
+        placeLoneHosts();
         fit(xs);
         fit(ys);
     }
@@ -78,18 +79,48 @@ final class Springs {
         }
     }
 
-    /** A switch's hosts fan out around it by their port numbers. */
-    private void placeHost(int host) {
-        int port = topology.linkedPorts(host).findFirst().orElse(Topology.NONE);
-        if (port == Topology.NONE || !topology.relays(topology.peer(host, port))) {
-            xs[host] = -1;
-            ys[host] = host * HOST_DISTANCE;
-        } else {
-            int home = topology.peer(host, port);
-            double angle =
-                    1 + 2 * Math.PI * topology.peerPort(host, port) / topology.portCount(home);
-            xs[host] = xs[home] + HOST_DISTANCE * Math.cos(angle);
-            ys[host] = ys[home] + HOST_DISTANCE * Math.sin(angle);
+    /** A switch's hosts fan out in the widest gap between its other links. */
+    private void placeHostsOf(int home) {
+        double[] angles =
+                topology.neighbours(home)
+                        .filter(topology::relays)
+                        .mapToDouble(peer -> Math.atan2(ys[peer] - ys[home], xs[peer] - xs[home]))
+                        .sorted()
+                        .toArray();
+        double start = angles.length == 0 ? 0 : angles[angles.length - 1];
+        double gap = 2 * Math.PI + (angles.length == 0 ? 0 : angles[0]) - start;
+        for (int i = 1; i < angles.length; i++) {
+            if (angles[i] - angles[i - 1] > gap) {
+                start = angles[i - 1];
+                gap = angles[i] - start;
+            }
+        }
+        int[] hosts =
+                topology.neighbours(home)
+                        .filter(peer -> !topology.relays(peer))
+                        .distinct()
+                        .toArray();
+        for (int i = 0; i < hosts.length; i++) {
+            double angle = start + gap * (i + 1) / (hosts.length + 1);
+            xs[hosts[i]] = xs[home] + HOST_DISTANCE * Math.cos(angle);
+            ys[hosts[i]] = ys[home] + HOST_DISTANCE * Math.sin(angle);
+        }
+    }
+
+    /** Hosts that no switch leads to stand in a column. */
+    private void placeLoneHosts() {
+        int[] lone =
+                topology.nodes()
+                        .filter(
+                                node ->
+                                        !topology.relays(node)
+                                                && topology.neighbours(node)
+                                                        .noneMatch(topology::relays))
+                        .toArray();
+        double left = Arrays.stream(xs).min().orElse(0) - 1;
+        for (int i = 0; i < lone.length; i++) {
+            xs[lone[i]] = left;
+            ys[lone[i]] = i * HOST_DISTANCE;
         }
     }
 

@@ -102,7 +102,12 @@ public final class Svg {
             drawing.add(
                     "<text x='%.1f' y='%.1f' fill='#1f2937' stroke='#fff' stroke-width='3'"
                             + " paint-order='stroke'>%s</text>",
-                    x(node), y(node) + (topology.isHost(node) ? radius + 10 : -radius - 5), name);
+                    x(node),
+                    y(node)
+                            + (topology.isHost(node) && layout.rowCount() > 0
+                                    ? radius + 10
+                                    : -radius - 5),
+                    name);
         }
     }
 
