@@ -63,7 +63,9 @@ record EndpointClient(Path directory, Duration patience) {
     List<Answer> ask(List<String> names, String request) throws InterruptedIOException {
         List<Callable<Optional<Answer>>> questions = new ArrayList<>();
         names.forEach(name -> questions.add(() -> askOne(name, request)));
-        try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+        // Virtual threads would leave a poller in native code, for which the JVM's exit waits 0.3
+        // s.
+        try (ExecutorService threads = Executors.newCachedThreadPool()) {
             List<Future<Optional<Answer>>> replies =
                     threads.invokeAll(questions, patience.toNanos(), TimeUnit.NANOSECONDS);
             List<Answer> answers = new ArrayList<>();
