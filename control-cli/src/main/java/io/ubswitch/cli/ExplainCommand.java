@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "explain",
         description = "Gives a syndrome's cause and remedy. Needs no daemon.",
-        footerHeading = "%nExamples:%n",
+        footerHeading = Examples.HEADING,
         footer = {
             "  ubswitch explain 0x03010004",
             "  ubswitch explain token-value-mismatch",

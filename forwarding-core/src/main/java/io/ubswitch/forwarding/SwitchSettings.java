@@ -35,6 +35,11 @@ public record SwitchSettings(
         ports = List.copyOf(ports);
     }
 
+    /** With no address and no ports, for a switch that gets its settings by a change. */
+    public static SwitchSettings blank(String name, int shardCount) {
+        return new SwitchSettings(name, NO_CNA, NO_TIMEOUT, false, shardCount, List.of());
+    }
+
     public SwitchSettings withPorts(List<PortSettings> newPorts) {
         return new SwitchSettings(name, cna, queueTimeoutNs, isAdaptive, shardCount, newPorts);
     }

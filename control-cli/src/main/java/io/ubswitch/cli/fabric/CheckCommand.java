@@ -3,6 +3,7 @@ package io.ubswitch.cli.fabric;
 import static java.util.function.Predicate.not;
 
 import io.ubswitch.cli.DaemonCommand;
+import io.ubswitch.cli.Examples;
 import io.ubswitch.cli.Printer;
 import io.ubswitch.config.ConfigException;
 import io.ubswitch.config.ConfigReader;
@@ -50,7 +51,7 @@ import picocli.CommandLine.Spec;
                     + " and that credits cannot deadlock; or prints a counter-example and exits 1."
                     + " With no lab and no configs, it reads the live fabric.",
         sortOptions = false,
-        footerHeading = "%nExamples:%n",
+        footerHeading = Examples.HEADING,
         footer = {
             "  ubswitch fabric check",
             "  ubswitch fabric check ring:6 --routing min-hop",

@@ -1,5 +1,6 @@
 package io.ubswitch.cli.fabric;
 
+import io.ubswitch.cli.Examples;
 import picocli.CommandLine.Command;
 
 /** {@code ubswitch fabric}. */
@@ -7,7 +8,7 @@ import picocli.CommandLine.Command;
         name = "fabric",
         description =
                 "Manages, shows and checks the whole fabric that a daemon's switch is part of.",
-        footerHeading = "%nExamples:%n",
+        footerHeading = Examples.HEADING,
         footer = {"  ubswitch fabric manage", "  ubswitch fabric show", "  ubswitch fabric check"},
         subcommands = {ManageCommand.class, ShowCommand.class, CheckCommand.class})
 public final class FabricCommand {

@@ -3,6 +3,7 @@ package io.ubswitch.cli.fabric;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ubswitch.cli.DaemonCommand;
+import io.ubswitch.cli.Examples;
 import io.ubswitch.cli.Printer;
 import io.ubswitch.cli.host.StopSignal;
 import io.ubswitch.config.ConfigException;
@@ -46,7 +47,7 @@ import picocli.CommandLine.Spec;
                         + " routes, and keeps them right until Ctrl-C or SIGTERM. The routes stay"
                         + " when it stops.",
         sortOptions = false,
-        footerHeading = "%nExamples:%n",
+        footerHeading = Examples.HEADING,
         footer = {
             "  ubswitch --run-dir /run/ubswitch/leaf0 fabric manage",
             "  ubswitch fabric manage --config manager.yaml --engine up-down"

@@ -1,6 +1,7 @@
 package io.ubswitch.cli.fabric;
 
 import io.ubswitch.cli.DaemonCommand;
+import io.ubswitch.cli.Examples;
 import io.ubswitch.cli.OutputFile;
 import io.ubswitch.cli.Printer;
 import io.ubswitch.daemon.control.ControlClient;
@@ -29,7 +30,7 @@ import picocli.CommandLine.Spec;
                 "Walks the fabric from the daemon's switch, and lists its nodes, its links and"
                         + " their counters. It needs no manager, and changes nothing.",
         sortOptions = false,
-        footerHeading = "%nExamples:%n",
+        footerHeading = Examples.HEADING,
         footer = {
             "  ubswitch fabric show",
             "  ubswitch fabric show --svg fabric.svg",

@@ -1,5 +1,6 @@
 package io.ubswitch.cli.host;
 
+import io.ubswitch.cli.Examples;
 import io.ubswitch.cli.Printer;
 import io.ubswitch.cli.endpoint.EndpointMetrics;
 import io.ubswitch.config.HostPort;
@@ -29,7 +30,7 @@ import picocli.CommandLine.Spec;
                         + " or SIGTERM. Reach it with read, write, copy and send.",
         sortOptions = false,
         abbreviateSynopsis = true,
-        footerHeading = "%nExamples:%n",
+        footerHeading = Examples.HEADING,
         footer = {
             "  ubswitch host --cna 0x202 --listen 9003 --via 9002 --size 1G",
             "  ubswitch host --node-name h1 --listen 9003 --via 9002",

@@ -329,10 +329,7 @@ final class Tuning {
             }
             while (!reached.isEmpty()) {
                 int node = reached.remove();
-                for (int next :
-                        topology.linkedPorts(node)
-                                .map(port -> topology.peer(node, port))
-                                .toArray()) {
+                for (int next : topology.neighbours(node).toArray()) {
                     if (distances[next] == 0) {
                         distances[next] = distances[node] + 1;
                         reached.add(next);

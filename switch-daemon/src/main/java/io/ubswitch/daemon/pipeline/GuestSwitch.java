@@ -39,17 +39,7 @@ public final class GuestSwitch implements AutoCloseable {
     /** Every port must be enabled. */
     public GuestSwitch(SwitchConfig config) throws IOException {
         var memory = new LazyMemory();
-        core =
-                new Switch(
-                        new SwitchSettings(
-                                config.name(),
-                                SwitchSettings.NO_CNA,
-                                SwitchSettings.NO_TIMEOUT,
-                                false,
-                                1,
-                                List.of()),
-                        memory,
-                        _ -> isWoken = true);
+        core = new Switch(SwitchSettings.blank(config.name(), 1), memory, _ -> isWoken = true);
         shard = core.shards().getFirst();
         Guid guid = Guid.ofSwitch(config.name());
         var compiler = new PortCompiler(guid, link -> link.withKeepAliveNs(KEEP_ALIVE_NS), memory);

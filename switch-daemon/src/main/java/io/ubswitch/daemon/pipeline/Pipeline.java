@@ -66,17 +66,7 @@ public final class Pipeline implements Dataplane {
         this.pollers = pollers;
         settings = config.with(List.of(), List.of());
         var memory = new LazyMemory();
-        core =
-                new Switch(
-                        new SwitchSettings(
-                                config.name(),
-                                SwitchSettings.NO_CNA,
-                                SwitchSettings.NO_TIMEOUT,
-                                false,
-                                pollers.size(),
-                                List.of()),
-                        memory,
-                        this::wake);
+        core = new Switch(SwitchSettings.blank(config.name(), pollers.size()), memory, this::wake);
         core.observatory().open(System::nanoTime, memory);
         for (int shard = 0; shard < pollers.size(); shard++) {
             cycles.add(new DutyCycle(core.shards().get(shard), pollers.get(shard)));
