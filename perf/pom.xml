@@ -23,6 +23,10 @@
       <artifactId>ubswitch-lab</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.ubswitch</groupId>
+      <artifactId>ubswitch-control-cli</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -3,7 +3,7 @@ package io.ubswitch.lab.report;
 import io.ubswitch.fabric.picture.Markup;
 
 /** A drawing with time from left to right. */
-final class Chart {
+public final class Chart {
     private static final int LEFT = 70;
     private static final int TOP = 12;
     private static final int WIDTH = 400;
@@ -13,7 +13,7 @@ final class Chart {
     private final Markup drawing = new Markup();
     private final double endNs;
 
-    Chart(String name, long endNs) {
+    public Chart(String name, long endNs) {
         this.endNs = (double) Math.max(1, endNs);
         drawing.add(
                 "<svg class='chart' viewBox='0 0 %d %d' role='img' aria-label='%s'>",
@@ -28,7 +28,7 @@ final class Chart {
     }
 
     /** Draws the scale of values, and returns the round value at its top. */
-    double addScale(double highest, Units units) {
+    public double addScale(double highest, Units units) {
         double step = tickStep(highest);
         int ticks = Math.max(1, (int) Math.ceil(highest / step));
         for (int tick = 0; tick <= ticks; tick++) {
@@ -40,13 +40,13 @@ final class Chart {
     }
 
     /** Heights are shares of the whole, from the bottom. */
-    void addLabel(double height, String text) {
+    public void addLabel(double height, String text) {
         drawing.add(
                 "<text x='%d' y='%.1f' text-anchor='end'>%s</text>", LEFT - 6, y(height) + 4, text);
     }
 
     /** Each height holds from the end before it, or from zero, to its own. */
-    void addSteps(long[] endsNs, double[] heights, String colour) {
+    public void addSteps(long[] endsNs, double[] heights, String colour) {
         var path = new Markup().add("M%.1f %.1f", x(0), y(0));
         for (int i = 0; i < endsNs.length; i++) {
             path.add("V%.1fH%.1f", y(heights[i]), x(endsNs[i]));
@@ -57,7 +57,7 @@ final class Chart {
     }
 
     /** One of several rows, counted from the top. */
-    void addBar(int row, int rows, long fromNs, long toNs, String colour, String note) {
+    public void addBar(int row, int rows, long fromNs, long toNs, String colour, String note) {
         double pitch = (double) HEIGHT / rows;
         double thickness = Math.min(18, pitch > 4 ? 0.75 * pitch : pitch);
         drawing.add(
@@ -71,7 +71,7 @@ final class Chart {
                 note);
     }
 
-    Markup finish() {
+    public Markup finish() {
         return drawing.add("</svg>");
     }
 

@@ -39,14 +39,14 @@ public final class Report {
         return report.page.toString();
     }
 
-    static Markup swatch(String colour) {
+    public static Markup swatch(String colour) {
         return new Markup().add("<span class='swatch' style='background:%s'></span>", colour);
     }
 
-    private void addHead() throws IOException {
-        page.add(
-                "<!doctype html><html lang='en'><meta charset='utf-8'><title>%s</title>",
-                plan.name());
+    /** How a page begins, with the style that all reports share. */
+    public static Markup head(String title) throws IOException {
+        var page = new Markup();
+        page.add("<!doctype html><html lang='en'><meta charset='utf-8'><title>%s</title>", title);
         page.add("<meta name='viewport' content='width=device-width'>");
         try (InputStream style =
                 Objects.requireNonNull(Report.class.getResourceAsStream("page.css"))) {
@@ -55,6 +55,11 @@ public final class Report {
                             + new String(style.readAllBytes(), UTF_8).replace("%", "%%")
                             + "</style>");
         }
+        return page;
+    }
+
+    private void addHead() throws IOException {
+        page.add("%s", head(plan.name()));
         long hosts = plan.nodes().stream().filter(Node::isHost).count();
         page.add(
                 "<h1>%s</h1><p class='note'>A ubswitch lab, run %s. Hosts: %,d. Switches: %,d."
