@@ -38,6 +38,13 @@ final class Client {
         return errors;
     }
 
+    /** Plays one round, and returns its figures. Their count of errors includes earlier rounds. */
+    List<Figure> runRound(long bytes, long durationNs) throws IOException {
+        Round round = nextRound(bytes, Round.NO_LIMIT, durationNs);
+        Meter meter = rig.meter(round);
+        return row(round, meter, play(round, meter).throughput());
+    }
+
     private long warmUp(long bytes, long durationNs) throws IOException {
         Round round = nextRound(bytes, Round.NO_LIMIT, durationNs);
         Outcome server = play(round, rig.meter(round));

@@ -19,7 +19,9 @@ final class Message {
         /** How many requests the client made; answered with an {@link Outcome}. */
         RESULT,
         /** No more rounds; not answered. */
-        END
+        END,
+        /** The next round is some time away, so stop polling; not answered. */
+        REST
     }
 
     static final int MAX_BYTES = 256;

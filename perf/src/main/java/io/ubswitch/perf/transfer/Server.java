@@ -24,7 +24,13 @@ final class Server {
         Rig rig = Rig.of(session, plan, false);
         long errors = 0;
         for (Message next = session.receive(); !next.is(Kind.END); next = session.receive()) {
-            errors += serveRound(rig, Round.read(plan, next.require(Kind.ROUND)));
+            if (next.is(Kind.REST)) {
+                while (!session.hasMessage()) {
+                    session.doze();
+                }
+            } else {
+                errors += serveRound(rig, Round.read(plan, next.require(Kind.ROUND)));
+            }
         }
         rig.close();
         return errors;

@@ -110,7 +110,7 @@ public final class TransferCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         refuseUnsupported();
-        Plan plan = work.plan(benchmark, service.carriage(benchmark));
+        Plan plan = plan();
         Schedule schedule = work.schedule(plan, run);
         UnaryOperator<ContextBuilder> tuning = service.tuning();
         long errors;
@@ -204,20 +204,27 @@ public final class TransferCommand implements Callable<Integer> {
         if (serverText != null) {
             throw refusal(command, "--local starts its own server; leave out the server's CNA");
         }
+        try (var lab = openLab()) {
+            LocalFabric fabric = startFabric(lab, tuning);
+            return lab.watch(() -> runClient(fabric.context(), fabric.serverCna(), plan, schedule));
+        }
+    }
+
+    Plan plan() {
+        return work.plan(benchmark, service.carriage(benchmark));
+    }
+
+    Lab openLab() throws IOException {
+        return portType == PortType.AERON ? Lab.openInSharedMemory() : Lab.open();
+    }
+
+    LocalFabric startFabric(Lab lab, UnaryOperator<ContextBuilder> tuning) throws IOException {
         List<String> server = new ArrayList<>(List.of(benchmark.label()));
         server.addAll(sleeps ? List.of("-e") : List.of());
         server.addAll(service.serverFlags());
-        boolean isAeron = portType == PortType.AERON;
-        try (var lab = isAeron ? Lab.openInSharedMemory() : Lab.open()) {
-            LocalFabric fabric =
-                    isAeron
-                            ? LocalFabric.startOnAeron(lab, isDirect, server, tuning)
-                            : lab.onFreePorts(
-                                    ports ->
-                                            LocalFabric.start(
-                                                    lab, ports, isDirect, server, tuning));
-            return lab.watch(() -> runClient(fabric.context(), fabric.serverCna(), plan, schedule));
-        }
+        return portType == PortType.AERON
+                ? LocalFabric.startOnAeron(lab, isDirect, server, tuning)
+                : lab.onFreePorts(ports -> LocalFabric.start(lab, ports, isDirect, server, tuning));
     }
 
     private long runClient(Context context, int server, Plan plan, Schedule schedule)
