@@ -1,9 +1,10 @@
 package io.ubswitch.forwarding;
 
 import io.ubswitch.forwarding.queue.FrameQueue;
+import java.lang.foreign.MemorySegment;
 
 /**
- * The way from one shard to another. What does not fit the ring stays in order in a backlog, and
+ * The way from a shard to another, or to its lookup thread. What does not fit the ring stays in order in a backlog, and
  * the sending shard receives no more until that has drained; the receiving shard always drains its
  * rings, so the two cannot deadlock.
  */
@@ -18,13 +19,15 @@ final class Crossing implements EgressStage.Target {
 
     @Override
     public void accept(FrameSlot slot) {
-        if (backlog.isEmpty()
-                && ring.offer(
-                        slot.buffer, slot.offset, slot.length, slot.origin, slot.egressPort)) {
+        add(slot.buffer, slot.offset, slot.length, slot.origin, slot.egressPort);
+    }
+
+    void add(MemorySegment buffer, long offset, int length, int origin, int egressPort) {
+        if (backlog.isEmpty() && ring.offer(buffer, offset, length, origin, egressPort)) {
             return;
         }
-        long tag = (long) slot.egressPort << Integer.SIZE | slot.origin;
-        if (!backlog.add(slot.buffer, slot.offset, slot.length, tag)) {
+        long tag = (long) egressPort << Integer.SIZE | origin;
+        if (!backlog.add(buffer, offset, length, tag)) {
             throw new IllegalStateException("a crossing's backlog outgrew all that a shard holds");
         }
     }

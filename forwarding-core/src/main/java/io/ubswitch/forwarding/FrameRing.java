@@ -34,8 +34,22 @@ final class FrameRing {
         return ring.remainingCapacity() == ring.getBufferSize();
     }
 
+    int slots() {
+        return ring.getBufferSize();
+    }
+
     /** The ring must not be full. */
     void publish(MemorySegment buffer, long offset, int length, int origin, int egressPort) {
+        ring.publish(fill(buffer, offset, length, origin, egressPort));
+    }
+
+    /** Lets the stages see every frame up to one that {@link #fill} returned. */
+    void publishUpTo(long sequence) {
+        ring.publish(sequence);
+    }
+
+    /** Describes a frame in the next slot, and returns its sequence. The ring must not be full. */
+    long fill(MemorySegment buffer, long offset, int length, int origin, int egressPort) {
         long sequence;
         try {
             sequence = ring.tryNext();
@@ -48,7 +62,7 @@ final class FrameRing {
         slot.length = length;
         slot.origin = origin;
         slot.egressPort = egressPort;
-        ring.publish(sequence);
+        return sequence;
     }
 
     /** Runs a stage over all that is ready for it, and returns the number of frames. */

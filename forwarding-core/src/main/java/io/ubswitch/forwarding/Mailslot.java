@@ -13,32 +13,45 @@ final class Mailslot {
     /** An odd number of cache lines, so that the frames' headers spread over the cache's sets. */
     private static final int SLOT_BYTES = (Lph.MAX_FRAME_LENGTH / 64 + 1 | 1) * 64;
 
-    private final int slots;
+    /** The receiver polls the ring's cursor, so that is written once for this many frames. */
+    private static final int FRAMES_PER_PUBLICATION = 64;
+
+    /** What changes with each frame, apart from the fields that the receiver reads. */
+    private static final class Progress {
+        long filled = -1;
+        long flushed = -1;
+    }
+
     private final FrameRing ring;
     private final EventPoller<FrameSlot> poller;
     private final MemorySegment frames;
     private final Runnable wakeReceiver;
-    private int nextSlot;
-    private boolean hasNews;
+    private final Progress sender = new Progress();
 
     /** The number of slots is a power of two. */
     Mailslot(int slots, Runnable wakeReceiver, SegmentAllocator memory) {
-        this.slots = slots;
-        this.wakeReceiver = wakeReceiver;
-        ring = new FrameRing(slots);
-        poller = ring.addStage();
-        frames = memory.allocate((long) slots * SLOT_BYTES);
+        this(new FrameRing(slots), wakeReceiver, memory);
     }
 
-    /** Returns false if the ring is full. */
+    /** Frames pass the stages that the ring has already, and are then delivered. */
+    Mailslot(FrameRing ring, Runnable wakeReceiver, SegmentAllocator memory) {
+        this.ring = ring;
+        this.wakeReceiver = wakeReceiver;
+        poller = ring.addStage();
+        frames = memory.allocate((long) ring.slots() * SLOT_BYTES);
+    }
+
+    /** Returns false if the ring is full. The frame may go unseen until {@link #flush}. */
     boolean offer(MemorySegment buffer, long offset, int length, int origin, int egressPort) {
         if (ring.isFull()) {
             return false;
         }
-        long copyOffset = (long) (nextSlot++ & (slots - 1)) * SLOT_BYTES;
+        long copyOffset = ((sender.filled + 1) & (ring.slots() - 1)) * SLOT_BYTES;
         MemorySegment.copy(buffer, offset, frames, copyOffset, length);
-        ring.publish(frames, copyOffset, length, origin, egressPort);
-        hasNews = true;
+        sender.filled = ring.fill(frames, copyOffset, length, origin, egressPort);
+        if ((sender.filled - sender.flushed) % FRAMES_PER_PUBLICATION == 0) {
+            ring.publishUpTo(sender.filled);
+        }
         return true;
     }
 
@@ -49,8 +62,9 @@ final class Mailslot {
 
     /** Ends the sender's batch. */
     void flush() {
-        if (hasNews) {
-            hasNews = false;
+        if (sender.flushed != sender.filled) {
+            sender.flushed = sender.filled;
+            ring.publishUpTo(sender.filled);
             wakeReceiver.run();
         }
     }

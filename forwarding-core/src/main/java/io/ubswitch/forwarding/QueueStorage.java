@@ -2,6 +2,7 @@ package io.ubswitch.forwarding;
 
 import io.ubswitch.forwarding.queue.PagePool;
 import io.ubswitch.link.LinkSettings;
+import io.ubswitch.wire.link.Lph;
 
 /** What a shard reserves, so that no frame which was promised storage goes without. */
 final class QueueStorage {
@@ -24,11 +25,17 @@ final class QueueStorage {
         return Math.min(MAX_BYTES, PagePool.bytesFor(frameBytes, queues));
     }
 
-    /** A backlog may get one batch of input, and all that waited for a port that has failed. */
-    static long forCrossings(SwitchSettings settings, int shard) {
-        return settings.shardCount() == 1
-                ? 0
-                : PagePool.bytesFor(Shard.MAX_INPUT_BYTES, settings.shardCount())
-                        + forQueues(settings, shard);
+    /**
+     * The backlogs may get one batch of input, all that a lookup thread had in its ring, and all
+     * that waited for a port that has failed.
+     */
+    static long forCrossings(SwitchSettings settings, int shard, boolean hasLookupThread) {
+        if (settings.shardCount() == 1 && !hasLookupThread) {
+            return 0;
+        }
+        long frameBytes =
+                Shard.MAX_INPUT_BYTES + (long) LookupStage.RING_SLOTS * Lph.MAX_FRAME_LENGTH;
+        return PagePool.bytesFor(frameBytes, settings.shardCount())
+                + (settings.shardCount() == 1 ? 0 : forQueues(settings, shard));
     }
 }

@@ -32,12 +32,28 @@ final class RouteStage implements EventPoller.Handler<FrameSlot> {
         if (Origin.isTraced(slot.origin)) {
             ports[ingress].tap().routed(slot, verdict, router);
         }
+        carryOut(slot, verdict);
+        return true;
+    }
+
+    /** Does the rest for a frame that has been through a {@link LookupStage}. */
+    void conclude(FrameSlot slot) {
+        int verdict = slot.egressPort;
+        slot.egressPort = FrameSlot.NOWHERE;
+        if (Origin.isTraced(slot.origin)) {
+            beginBatch();
+            onEvent(slot, 0, false);
+        } else {
+            carryOut(slot, verdict);
+        }
+    }
+
+    private void carryOut(FrameSlot slot, int verdict) {
         if (Verdict.isPort(verdict)) {
             slot.egressPort = verdict;
         } else {
-            finish(slot, ports[ingress], verdict);
+            finish(slot, ports[Origin.port(slot.origin)], verdict);
         }
-        return true;
     }
 
     /**

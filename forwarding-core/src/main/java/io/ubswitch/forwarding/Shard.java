@@ -15,12 +15,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The part of a switch that one thread drives: some of the ports, and a pipeline for what they
  * receive. A duty cycle calls {@link #advanceTo}, then passes a port's link up to {@link
  * #MAX_INPUT_BYTES} of datagrams and calls {@link #forwardFrom} for each port that has input, and
- * ends with {@link #doWork}.
+ * ends with {@link #doWork}. Another thread may do its lookups; see {@link LookupStage}.
  */
 public final class Shard {
     /** The most that a port's link may be given between two calls of {@link #forwardFrom}. */
@@ -29,6 +30,9 @@ public final class Shard {
     private static final int RING_SLOTS = 512;
     private static final int LOCAL_SLOTS = 64;
     private static final int COPY_AREA_BYTES = 128 * 1024;
+
+    /** The way to a lookup thread, and back. */
+    private record Lookups(Crossing out, Mailslot back) {}
 
     private final int index;
     private final SharedState shared;
@@ -52,8 +56,10 @@ public final class Shard {
     private final BitSet failedPorts = new BitSet();
     private final EventPoller.Handler<FrameSlot> ownFrameStage = this::sendOwnFrame;
     private final EventPoller.Handler<FrameSlot> crossedFrameStage = this::sendCrossedFrame;
+    private final EventPoller.Handler<FrameSlot> routedFrameStage = this::sendRoutedFrame;
     private final PortQueues.Taker rerouter = this::reroute;
     private final MemorySegment copyArea;
+    private @Nullable Lookups lookups;
     private SwitchPort[] ports = {};
     private RouteStage routeStage;
     private EgressStage egressStage;
@@ -96,7 +102,7 @@ public final class Shard {
         tap.refresh();
     }
 
-    /** False while another shard lags; input should then stay in its socket. */
+    /** False while another thread lags; input should then stay in its socket. */
     public boolean canReceive() {
         return !hasCrossingBacklog;
     }
@@ -109,11 +115,14 @@ public final class Shard {
         endBatch();
     }
 
-    /** Runs timers and takes in what other shards sent. Returns the number of their frames. */
+    /** Runs timers and takes in what other threads sent. Returns the number of their frames. */
     public int doWork() {
         int frames = fromLocalNode.deliverTo(ownFrameStage);
         for (int i = 0; i < inbound.size(); i++) {
             frames += inbound.get(i).deliverTo(crossedFrameStage);
+        }
+        if (lookups != null) {
+            frames += lookups.back().deliverTo(routedFrameStage);
         }
         if (copiedBytes > 0) {
             drainRing();
@@ -183,7 +192,8 @@ public final class Shard {
                 targetByShard.add(this::sendOnOwnPort);
                 continue;
             }
-            var mailslot = new Mailslot(RING_SLOTS, () -> shared.wake.accept(other.index), memory);
+            int receiver = other.index; // The other shard's fields change with every frame.
+            var mailslot = new Mailslot(RING_SLOTS, () -> shared.wake.accept(receiver), memory);
             var crossing = new Crossing(mailslot, new FrameQueue(backlogPages));
             outbound.add(crossing);
             other.inbound.add(mailslot);
@@ -191,11 +201,23 @@ public final class Shard {
         }
     }
 
+    /** Before the first {@link #reserveFor}, hands lookups to the thread of this number. */
+    LookupStage detachLookups(int thread) {
+        int own = index;
+        SharedState common = shared;
+        var stage = new LookupStage(shared, () -> common.wake.accept(own));
+        var mailslot = new Mailslot(stage.ring(), () -> shared.wake.accept(thread), memory);
+        var crossing = new Crossing(mailslot, new FrameQueue(backlogPages));
+        outbound.add(crossing);
+        lookups = new Lookups(crossing, mailslot);
+        return stage;
+    }
+
     /** Allocates what these settings need, and returns the step that puts it to use. */
     Runnable reserveFor(SwitchSettings next) {
         Runnable growQueues = pages.reserve(QueueStorage.forQueues(next, index), memory);
         Runnable growBacklogs =
-                backlogPages.reserve(QueueStorage.forCrossings(next, index), memory);
+                backlogPages.reserve(QueueStorage.forCrossings(next, index, lookups != null), memory);
         return () -> {
             growQueues.run();
             growBacklogs.run();
@@ -213,12 +235,16 @@ public final class Shard {
         buildStages();
     }
 
-    /** At a standstill, whether other shards have sent frames that this one has yet to take. */
+    /** At a standstill, whether other threads have frames that this shard has yet to take. */
     boolean hasInbound() {
-        return !inbound.stream().allMatch(Mailslot::isEmpty);
+        return !inbound.stream().allMatch(Mailslot::isEmpty) || (lookups != null && !lookups.back().isEmpty());
     }
 
     void admit(MemorySegment buffer, long offset, int length, int origin) {
+        if (lookups != null) {
+            lookups.out().add(buffer, offset, length, origin, 0);
+            return;
+        }
         if (ring.isFull()) {
             drainRing();
         }
@@ -228,6 +254,10 @@ public final class Shard {
 
     /** Admits a frame whose memory will be overwritten before the batch ends. */
     void admitCopy(MemorySegment buffer, long offset, int length, int origin, int failedPort) {
+        if (lookups != null && failedPort == FrameSlot.NOWHERE) {
+            admit(buffer, offset, length, origin);
+            return;
+        }
         if (ring.isFull() || copiedBytes + length > COPY_AREA_BYTES) {
             drainRing();
         }
@@ -271,7 +301,23 @@ public final class Shard {
 
     /** The other shard may have chosen the port just before the peer was told that it is clear. */
     private boolean sendCrossedFrame(FrameSlot slot, long sequence, boolean endOfBatch) {
-        if (shared.states.health(slot.egressPort) == PortView.DRAINED) {
+        boolean isStale = shared.states.health(slot.egressPort) == PortView.DRAINED;
+        return sendOrReroute(slot, isStale, sequence, endOfBatch);
+    }
+
+    /** The port may have failed since the lookup; the frame then follows those that it had queued. */
+    private boolean sendRoutedFrame(FrameSlot slot, long sequence, boolean endOfBatch) {
+        evacuateFailedPorts();
+        routeStage.conclude(slot);
+        boolean isStale =
+                slot.egressPort != FrameSlot.NOWHERE
+                        && shared.shardByPort[slot.egressPort] == index
+                        && shared.states.health(slot.egressPort) != PortView.UP;
+        return sendOrReroute(slot, isStale, sequence, endOfBatch);
+    }
+
+    private boolean sendOrReroute(FrameSlot slot, boolean isStale, long sequence, boolean endOfBatch) {
+        if (isStale) {
             admitCopy(slot.buffer, slot.offset, slot.length, slot.origin, slot.egressPort);
             slot.egressPort = FrameSlot.NOWHERE;
         } else if (copiedBytes > 0) {

@@ -19,6 +19,7 @@ public final class Switch {
     private final SharedState shared;
     private final LocalNode localNode;
     private final List<Shard> shards = new ArrayList<>();
+    private final List<LookupStage> lookupStages = new ArrayList<>();
 
     /**
      * Assembles a switch with no routes.
@@ -28,11 +29,24 @@ public final class Switch {
      *     work
      */
     public Switch(SwitchSettings settings, SegmentAllocator memory, IntConsumer wake) {
+        this(settings, false, memory, wake);
+    }
+
+    /**
+     * The same, with a choice of layout.
+     *
+     * @param hasLookupThreads whether each shard has a {@link LookupStage}, which must then be run;
+     *     to {@code wake}, their numbers go on from the last shard's
+     */
+    public Switch(SwitchSettings settings, boolean hasLookupThreads, SegmentAllocator memory, IntConsumer wake) {
         shared = new SharedState(settings, wake);
         for (int shard = 0; shard < settings.shardCount(); shard++) {
             shards.add(new Shard(shard, shared, memory));
         }
         shards.forEach(shard -> shard.connectTo(shards));
+        for (int shard = 0; hasLookupThreads && shard < shards.size(); shard++) {
+            lookupStages.add(shards.get(shard).detachLookups(shards.size() + shard));
+        }
         localNode =
                 new LocalNode(
                         shared,
@@ -56,6 +70,11 @@ public final class Switch {
 
     public List<Shard> shards() {
         return List.copyOf(shards);
+    }
+
+    /** One for each shard, or none. */
+    public List<LookupStage> lookupStages() {
+        return List.copyOf(lookupStages);
     }
 
     /** By number, {@linkplain SwitchPort#isVacant vacant} ones too. Any thread may ask. */
@@ -112,11 +131,12 @@ public final class Switch {
         return new SwitchChange(this, shared, next);
     }
 
-    /** At a standstill, runs the shards until no frame and no credit is between two of them. */
-    void settle() {
+    /** At a standstill, runs the shards until no frame and no credit is between two threads. */
+    public void settle() {
         boolean isMoving = shared.ports.length > 0;
         while (isMoving) {
             isMoving = false;
+            lookupStages.forEach(LookupStage::doWork);
             for (Shard shard : shards) {
                 isMoving |= shard.doWork() > 0 || !shard.canReceive();
             }
@@ -127,6 +147,7 @@ public final class Switch {
 
     void refit() {
         shards.forEach(Shard::refit);
+        lookupStages.forEach(LookupStage::refit);
         localNode.refit();
     }
 }
