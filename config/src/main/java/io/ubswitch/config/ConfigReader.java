@@ -21,6 +21,7 @@ public final class ConfigReader {
                     "state-dir",
                     "metrics",
                     "cpus",
+                    "layout",
                     "spin",
                     "queue-timeout",
                     "adaptive",
@@ -59,6 +60,19 @@ public final class ConfigReader {
         fields.forEach("ports", PortsReader.KEYS, SwitchConfig.MAX_PORTS, ports::read);
         RoutesReader routes = new RoutesReader(ports.names());
         fields.forEach("routes", RoutesReader.KEYS, SwitchConfig.MAX_ROUTES, routes::read);
+        List<Integer> cpus =
+                fields.values("cpus", ConfigReader::cpuRange).stream()
+                        .flatMap(List::stream)
+                        .distinct()
+                        .toList();
+        ThreadLayout layout =
+                fields.value("layout", ThreadLayout::parse).orElse(ThreadLayout.SHARDS);
+        if (layout == ThreadLayout.STAGES && cpus.size() % 2 != 0) {
+            fields.fault(
+                    "layout",
+                    "'stages' needs an even number of cpus, and there %s; add one, or use 'shards'"
+                            .formatted(cpus.size() == 1 ? "is 1" : "are " + cpus.size()));
+        }
         DefaultDirectories defaults = DefaultDirectories.forThisUser();
         return new SwitchConfig(
                 name,
@@ -68,10 +82,8 @@ public final class ConfigReader {
                 fields.value("run-dir", this::path).orElse(defaults.runDir(name)),
                 fields.value("state-dir", this::path).orElse(defaults.stateDir(name)),
                 fields.value("metrics", Values.unlessOff(HostPort::parse)).orElse(Optional.empty()),
-                fields.values("cpus", ConfigReader::cpuRange).stream()
-                        .flatMap(List::stream)
-                        .distinct()
-                        .toList(),
+                cpus,
+                layout,
                 fields.value("spin", Values::flag).orElse(false),
                 fields.value("queue-timeout", text -> Values.durationOrOff(text, MIN_QUEUE_TIMEOUT))
                         .orElse(Optional.of(SwitchConfig.DEFAULT_QUEUE_TIMEOUT)),

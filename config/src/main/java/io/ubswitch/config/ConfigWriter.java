@@ -26,6 +26,7 @@ public final class ConfigWriter {
         tree.put("state-dir", config.stateDir().toString());
         config.metrics().ifPresent(address -> tree.put("metrics", address.toString()));
         tree.putUnless(List.of(), "cpus", config.cpus());
+        tree.putUnless(ThreadLayout.SHARDS, "layout", config.layout(), ThreadLayout::label);
         tree.putUnless(false, "spin", config.spin());
         tree.put("queue-timeout", Values.formatOrOff(config.queueTimeout()));
         tree.putUnless(false, "adaptive", config.isAdaptive());

@@ -35,7 +35,12 @@ public final class Keys {
                             "cpus",
                             "CPU,...",
                             "Pins one forwarding thread to each. Default: one thread, not"
-                                    + " pinned."));
+                                    + " pinned."),
+                    value(
+                            "layout",
+                            "shards|stages",
+                            "Whether the threads split the ports, or half of them only look up"
+                                    + " routes. Default: shards."));
 
     /** The switch's settings that can change while it runs. */
     public static final List<Key> SWITCH =

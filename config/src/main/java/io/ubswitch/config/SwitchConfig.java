@@ -12,7 +12,8 @@ import java.util.OptionalInt;
  *
  * @param cna the switch's own address
  * @param metrics where the HTTP listener binds; empty for no listener
- * @param cpus one pinned forwarding thread each; empty for one thread that is not pinned
+ * @param cpus one pinned forwarding thread each; empty for the fewest that the layout needs, not
+ *     pinned
  * @param spin whether forwarding threads never sleep
  * @param queueTimeout how long a VL queue may go unserved before it is emptied; empty for ever
  * @param isAdaptive whether per-packet frames take the shortest queue, not each port in turn
@@ -25,6 +26,7 @@ public record SwitchConfig(
         Path stateDir,
         Optional<HostPort> metrics,
         List<Integer> cpus,
+        ThreadLayout layout,
         boolean spin,
         Optional<Duration> queueTimeout,
         boolean isAdaptive,
@@ -54,6 +56,7 @@ public record SwitchConfig(
                 stateDir,
                 metrics,
                 cpus,
+                layout,
                 spin,
                 queueTimeout,
                 isAdaptive,
@@ -61,6 +64,11 @@ public record SwitchConfig(
                 fabric,
                 newPorts,
                 List.copyOf(newRoutes));
+    }
+
+    /** How many forwarding threads there are. */
+    public int threadCount() {
+        return Math.max(cpus.size(), layout == ThreadLayout.STAGES ? 2 : 1);
     }
 
     public List<String> portNames() {

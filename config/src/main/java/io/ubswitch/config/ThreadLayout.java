@@ -6,9 +6,14 @@ import java.util.Locale;
 public enum ThreadLayout {
     /** Each thread has some of the ports, and runs every stage for them. */
     SHARDS,
-    /** Threads come in pairs: the first has the ports, and the second looks up routes. */
+    /** The first half of the threads have the ports, and the others look up routes for them. */
     STAGES;
 
+    static ThreadLayout parse(String text) {
+        return valueOf(Values.choice(text, "shards", "stages").toUpperCase(Locale.ROOT));
+    }
+
+    /** The name in config files and JSON. */
     public String label() {
         return name().toLowerCase(Locale.ROOT);
     }

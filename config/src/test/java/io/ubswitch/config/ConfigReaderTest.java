@@ -99,6 +99,7 @@ class ConfigReaderTest {
                                 Path.of("/var/x"),
                                 Optional.of(new HostPort("127.0.0.1", 9479)),
                                 List.of(1, 2),
+                                ThreadLayout.SHARDS,
                                 false,
                                 Optional.of(Duration.ofMillis(500)),
                                 false,

@@ -72,6 +72,7 @@ class ConfigWriterTest {
         var random = new Random(seed);
         List<PortConfig> ports = new ArrayList<>();
         names.forEach(name -> ports.add(port(name, ports.size(), random)));
+        List<Integer> cpus = random.ints(random.nextInt(3), 0, 64).distinct().boxed().toList();
         var config =
                 new SwitchConfig(
                         names.getFirst(),
@@ -81,7 +82,10 @@ class ConfigWriterTest {
                         Path.of("/run", "x" + names.getLast() + "x").normalize(),
                         Path.of("/state dir"),
                         maybe(random, new HostPort("::1", 9479)),
-                        random.ints(random.nextInt(3), 0, 64).distinct().boxed().toList(),
+                        cpus,
+                        cpus.size() % 2 == 0 && random.nextBoolean()
+                                ? ThreadLayout.STAGES
+                                : ThreadLayout.SHARDS,
                         random.nextBoolean(),
                         maybe(random, Duration.ofNanos(random.nextLong(1_000_000, 3_000_000_000L))),
                         random.nextBoolean(),

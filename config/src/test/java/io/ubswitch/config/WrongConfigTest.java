@@ -18,6 +18,12 @@ class WrongConfigTest {
         return assertThrows(ConfigException.class, () -> ConfigReader.parse(text, "f")).faults();
     }
 
+    @Test
+    void stagesNeedTheirCpusInPairs() {
+        assertThat(faultsOf("name: sw1\ncpus: 1-3\nlayout: Stages").toString())
+                .contains("even number of cpus, and there are 3");
+    }
+
     @ParameterizedTest(name = "{1}")
     @CsvSource(
             delimiter = '|',
@@ -34,6 +40,7 @@ class WrongConfigTest {
                     :9479 | :70000 | 5 | '127.0.0.1:70000' | 1 to 65535
                     [1, 2] | [1, x] | 6 | 'x' | 0 to 4095
                     [1, 2] | [1, 2 | 6 | 'cpus: [1, 2' | brackets are closed
+                    cpus: [1, 2] | layout: rings | 6 | 'rings' | shards or stages
                     500ms | 500 | 7 | '500' | 500ms or 3s, or off
                     500ms | 2h | 7 | '2h' | 1ms to 1h
                     type: raw | type: tcp | 10 | 'tcp' | udp, aeron, raw, tun or uboe

@@ -61,7 +61,7 @@ final class SwitchCommand {
             name = "set",
             description =
                     "Changes some settings, and keeps the others. The keys name, run-dir,"
-                            + " state-dir, metrics and cpus are read only at start.",
+                            + " state-dir, metrics, cpus and layout are read only at start.",
             modelTransformer = KeyOptions.OfSwitch.class,
             footerHeading = Examples.HEADING,
             footer = "  ubswitch switch set --log-level debug --queue-timeout 200ms")

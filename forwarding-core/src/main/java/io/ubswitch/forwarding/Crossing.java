@@ -4,9 +4,9 @@ import io.ubswitch.forwarding.queue.FrameQueue;
 import java.lang.foreign.MemorySegment;
 
 /**
- * The way from a shard to another, or to its lookup thread. What does not fit the ring stays in order in a backlog, and
- * the sending shard receives no more until that has drained; the receiving shard always drains its
- * rings, so the two cannot deadlock.
+ * The way from a shard to another, or to its lookup thread. What does not fit the ring stays in
+ * order in a backlog, and the sending shard receives no more until that has drained; the receiving
+ * shard always drains its rings, so the two cannot deadlock.
  */
 final class Crossing implements EgressStage.Target {
     private final Mailslot ring;

@@ -217,7 +217,8 @@ public final class Shard {
     Runnable reserveFor(SwitchSettings next) {
         Runnable growQueues = pages.reserve(QueueStorage.forQueues(next, index), memory);
         Runnable growBacklogs =
-                backlogPages.reserve(QueueStorage.forCrossings(next, index, lookups != null), memory);
+                backlogPages.reserve(
+                        QueueStorage.forCrossings(next, index, lookups != null), memory);
         return () -> {
             growQueues.run();
             growBacklogs.run();
@@ -237,7 +238,8 @@ public final class Shard {
 
     /** At a standstill, whether other threads have frames that this shard has yet to take. */
     boolean hasInbound() {
-        return !inbound.stream().allMatch(Mailslot::isEmpty) || (lookups != null && !lookups.back().isEmpty());
+        return !inbound.stream().allMatch(Mailslot::isEmpty)
+                || (lookups != null && !lookups.back().isEmpty());
     }
 
     void admit(MemorySegment buffer, long offset, int length, int origin) {
@@ -305,7 +307,9 @@ public final class Shard {
         return sendOrReroute(slot, isStale, sequence, endOfBatch);
     }
 
-    /** The port may have failed since the lookup; the frame then follows those that it had queued. */
+    /**
+     * The port may have failed since the lookup; the frame then follows those that it had queued.
+     */
     private boolean sendRoutedFrame(FrameSlot slot, long sequence, boolean endOfBatch) {
         evacuateFailedPorts();
         routeStage.conclude(slot);
@@ -316,7 +320,8 @@ public final class Shard {
         return sendOrReroute(slot, isStale, sequence, endOfBatch);
     }
 
-    private boolean sendOrReroute(FrameSlot slot, boolean isStale, long sequence, boolean endOfBatch) {
+    private boolean sendOrReroute(
+            FrameSlot slot, boolean isStale, long sequence, boolean endOfBatch) {
         if (isStale) {
             admitCopy(slot.buffer, slot.offset, slot.length, slot.origin, slot.egressPort);
             slot.egressPort = FrameSlot.NOWHERE;

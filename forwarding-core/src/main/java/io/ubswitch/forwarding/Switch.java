@@ -38,7 +38,11 @@ public final class Switch {
      * @param hasLookupThreads whether each shard has a {@link LookupStage}, which must then be run;
      *     to {@code wake}, their numbers go on from the last shard's
      */
-    public Switch(SwitchSettings settings, boolean hasLookupThreads, SegmentAllocator memory, IntConsumer wake) {
+    public Switch(
+            SwitchSettings settings,
+            boolean hasLookupThreads,
+            SegmentAllocator memory,
+            IntConsumer wake) {
         shared = new SharedState(settings, wake);
         for (int shard = 0; shard < settings.shardCount(); shard++) {
             shards.add(new Shard(shard, shared, memory));

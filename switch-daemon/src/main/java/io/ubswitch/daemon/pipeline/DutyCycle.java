@@ -13,8 +13,8 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What one forwarding thread does over and over: wait, receive, forward, run timers. */
-final class DutyCycle {
+/** The cycle of a thread that has ports: wait, receive, forward, run timers. */
+final class DutyCycle implements Cycle {
     private record Source(OpenPort open, SwitchPort port) {}
 
     private final Shard shard;
@@ -34,8 +34,8 @@ final class DutyCycle {
         this.poller = poller;
     }
 
-    /** At a standstill, turns to the shard's own among these ports. */
-    void rewire(List<PortEntry> entries, boolean neverSleeps) {
+    @Override
+    public void rewire(List<PortEntry> entries, boolean neverSleeps) {
         List<SwitchPort> own = shard.ports();
         @Nullable Source[] next = new Source[own.isEmpty() ? 0 : own.getLast().index() + 1];
         for (PortEntry entry : entries) {
@@ -51,7 +51,8 @@ final class DutyCycle {
         idler = new Idler(neverSleeps, poller.hasPolledSources());
     }
 
-    void runOnce() {
+    @Override
+    public void runOnce() {
         int readyCount = poller.poll(timeoutNs);
         long nowNs = System.nanoTime() - startNs;
         shard.advanceTo(nowNs);
@@ -66,18 +67,19 @@ final class DutyCycle {
         timeoutNs = idler.timeoutNs(workCount, nowNs, shard.nextDeadlineNs());
     }
 
-    /** Any thread may ask. */
-    PipelineStatus status() {
+    @Override
+    public PipelineStatus status() {
         return PipelineStatus.of(load, shard.transit(), System.nanoTime() - startNs);
     }
 
-    /** Any thread may call this. */
-    void wake() {
+    @Override
+    public void wake() {
         poller.wake();
     }
 
     /** Tells the peers, so that they need not wait for a timeout. */
-    void closeLinks() {
+    @Override
+    public void finish() {
         shard.ports().forEach(port -> port.link().close());
     }
 

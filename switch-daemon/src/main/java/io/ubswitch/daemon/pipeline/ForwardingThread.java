@@ -17,20 +17,19 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  * and goes to the process's handler, which ends the daemon.
  */
 final class ForwardingThread {
-    private final DutyCycle cycle;
+    private final Cycle cycle;
     private final Thread thread;
     private final CompletableFuture<Boolean> pinned = new CompletableFuture<>();
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
     private volatile boolean isStopping;
 
-    private ForwardingThread(String name, OptionalInt cpu, DutyCycle cycle) {
+    private ForwardingThread(String name, OptionalInt cpu, Cycle cycle) {
         this.cycle = cycle;
         thread = Thread.ofPlatform().name(name).unstarted(() -> run(cpu));
     }
 
     /** Returns once the thread is on its CPU, if it has one. */
-    static ForwardingThread start(String name, OptionalInt cpu, DutyCycle cycle)
-            throws IOException {
+    static ForwardingThread start(String name, OptionalInt cpu, Cycle cycle) throws IOException {
         var started = new ForwardingThread(name, cpu, cycle);
         started.thread.start();
         try {
@@ -115,6 +114,6 @@ final class ForwardingThread {
                 task.run();
             }
         }
-        cycle.closeLinks();
+        cycle.finish();
     }
 }

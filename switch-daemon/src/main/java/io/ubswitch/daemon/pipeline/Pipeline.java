@@ -3,6 +3,7 @@ package io.ubswitch.daemon.pipeline;
 import io.ubswitch.config.Destination;
 import io.ubswitch.config.Route;
 import io.ubswitch.config.SwitchConfig;
+import io.ubswitch.config.ThreadLayout;
 import io.ubswitch.daemon.Dataplane;
 import io.ubswitch.daemon.PipelineStatus;
 import io.ubswitch.daemon.PortStatus;
@@ -12,8 +13,10 @@ import io.ubswitch.forwarding.Arrival;
 import io.ubswitch.forwarding.Departure;
 import io.ubswitch.forwarding.DrainState;
 import io.ubswitch.forwarding.FabricMember;
+import io.ubswitch.forwarding.LookupStage;
 import io.ubswitch.forwarding.ManagedSwitch;
 import io.ubswitch.forwarding.RouteLayers;
+import io.ubswitch.forwarding.Shard;
 import io.ubswitch.forwarding.Switch;
 import io.ubswitch.forwarding.SwitchPort;
 import io.ubswitch.forwarding.SwitchSettings;
@@ -40,8 +43,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A running switch: its open ports, and one forwarding thread for each shard. Its lock is held by
- * whatever changes it, and by nothing that only reads.
+ * A running switch: its open ports, and a thread for each shard and each lookup stage. Its lock is
+ * held by whatever changes it, and by nothing that only reads.
  */
 public final class Pipeline implements Dataplane {
     private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
@@ -49,7 +52,7 @@ public final class Pipeline implements Dataplane {
 
     private final List<Poller> pollers;
     private final Switch core;
-    private final List<DutyCycle> cycles = new ArrayList<>();
+    private final List<Cycle> cycles = new ArrayList<>();
     private final PortTable table;
     private final RouteCompiler routeCompiler;
     private final RouteLayers layers;
@@ -66,10 +69,20 @@ public final class Pipeline implements Dataplane {
         this.pollers = pollers;
         settings = config.with(List.of(), List.of());
         var memory = new LazyMemory();
-        core = new Switch(SwitchSettings.blank(config.name(), pollers.size()), memory, this::wake);
+        boolean isStaged = config.layout() == ThreadLayout.STAGES;
+        int shardCount = isStaged ? pollers.size() / 2 : pollers.size();
+        core =
+                new Switch(
+                        SwitchSettings.blank(config.name(), shardCount),
+                        isStaged,
+                        memory,
+                        this::wake);
         core.observatory().open(System::nanoTime, memory);
-        for (int shard = 0; shard < pollers.size(); shard++) {
-            cycles.add(new DutyCycle(core.shards().get(shard), pollers.get(shard)));
+        for (Shard shard : core.shards()) {
+            cycles.add(new DutyCycle(shard, pollers.get(cycles.size())));
+        }
+        for (LookupStage stage : core.lookupStages()) {
+            cycles.add(new LookupCycle(stage, pollers.get(cycles.size())));
         }
         Guid guid =
                 config.fabric().guid().flatMap(Guid::parse).orElse(Guid.ofSwitch(config.name()));
@@ -99,7 +112,7 @@ public final class Pipeline implements Dataplane {
         List<Poller> pollers = new ArrayList<>();
         Pipeline pipeline;
         try {
-            while (pollers.size() < Math.max(1, config.cpus().size())) {
+            while (pollers.size() < config.threadCount()) {
                 pollers.add(new Poller());
             }
             pipeline = new Pipeline(config, pollers);
@@ -298,6 +311,7 @@ public final class Pipeline implements Dataplane {
                                 .map(thread -> thread.pauseUntil(resume))
                                 .toList()
                                 .forEach(CompletableFuture::join);
+                        core.settle(); // A frame between two threads counts as in no queue.
                         agent.takeFrames(); // Their ports' numbers may be about to change hands.
                         task.run();
                     } finally {
@@ -307,18 +321,21 @@ public final class Pipeline implements Dataplane {
                 });
     }
 
-    private void wake(int shard) {
-        (shard == Switch.LOCAL_NODE ? agentPoller : pollers.get(shard)).wake();
+    private void wake(int thread) {
+        (thread == Switch.LOCAL_NODE ? agentPoller : pollers.get(thread)).wake();
     }
 
     private synchronized void startThreads(SwitchConfig config) throws IOException {
         var arrival = new Arrival(core, this::atStandstill);
-        for (int shard = 0; shard < cycles.size(); shard++) {
+        if (cycles.size() > 1) {
+            HeapAlignment.warnUnlessByCacheLine();
+        }
+        for (int thread = 0; thread < cycles.size(); thread++) {
             OptionalInt cpu =
                     config.cpus().isEmpty()
                             ? OptionalInt.empty()
-                            : OptionalInt.of(config.cpus().get(shard));
-            threads.add(ForwardingThread.start("forwarding-" + shard, cpu, cycles.get(shard)));
+                            : OptionalInt.of(config.cpus().get(thread));
+            threads.add(ForwardingThread.start("forwarding-" + thread, cpu, cycles.get(thread)));
         }
         agent.start();
         watcher.start();

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PortTable {
     private final Switch core;
-    private final List<DutyCycle> cycles;
+    private final List<Cycle> cycles;
     private final Standstill standstill;
     private final SegmentAllocator memory;
     private final PortCompiler compiler;
@@ -35,7 +35,7 @@ final class PortTable {
     PortTable(
             Switch core,
             PortCompiler compiler,
-            List<DutyCycle> cycles,
+            List<Cycle> cycles,
             Standstill standstill,
             SegmentAllocator memory) {
         this.core = core;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.abort;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.ubswitch.config.ConfigReader;
 import io.ubswitch.config.Destination;
@@ -30,6 +31,7 @@ import net.openhft.affinity.Affinity;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real sockets and threads, in this process. */
@@ -64,12 +66,14 @@ class PipelineTest {
         await().until(() -> pipeline.ports().get(1).txBytes() == FRAME.length);
     }
 
-    @Test
-    void pinsAThreadToEachCpuAndKeepsOrderBetweenThem() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"shards", "stages"})
+    void pinsAThreadToEachCpuAndKeepsOrderBetweenThem(String layout) throws Exception {
         List<Integer> cpus = Affinity.getAffinity().stream().limit(2).boxed().toList();
+        assumeTrue(cpus.size() == 2 || layout.equals("shards"), "stages need two CPUs");
         var a = new Peer("127.0.0.1");
         var b = new Peer("127.0.0.1");
-        start("cpus: " + cpus, a.port("a"), b.port("b"));
+        start("cpus: " + cpus + "\nlayout: " + layout, a.port("a"), b.port("b"));
 
         assertThat(forwardingThreadsCpus())
                 .containsExactlyInAnyOrderElementsOf(cpus.stream().map(String::valueOf).toList());
@@ -85,11 +89,12 @@ class PipelineTest {
         }
     }
 
-    @Test
-    void aRouteChangeIsInForceOnReturn() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"", "layout: stages"})
+    void aRouteChangeIsInForceOnReturn(String settings) throws Exception {
         var a = new Peer("127.0.0.1");
         var b = new Peer("127.0.0.1");
-        Pipeline pipeline = start("", a.port("a"), b.port("b"));
+        Pipeline pipeline = start(settings, a.port("a"), b.port("b"));
         Destination to = Destination.cna(0x000202);
 
         for (int round = 0; round < 200; round++) {
@@ -240,12 +245,16 @@ class PipelineTest {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void disablingOrStoppingFirstDeliversWhatIsQueued(boolean stops) throws Exception {
+    @CsvSource({"false, shards", "true, shards", "true, stages"})
+    void disablingOrStoppingFirstDeliversWhatIsQueued(boolean stops, String layout)
+            throws Exception {
         var a = new Peer("127.0.0.1");
         var b = new Peer("127.0.0.1");
         Pipeline pipeline =
-                start("queue-timeout: off", a.port("a"), with(b.port("b"), "rate: 64kbit"));
+                start(
+                        "queue-timeout: off\nlayout: " + layout,
+                        a.port("a"),
+                        with(b.port("b"), "rate: 64kbit"));
         for (int frame = 0; frame < 50; frame++) {
             a.send(FRAME);
         }
