@@ -136,7 +136,7 @@ public final class Switch {
     }
 
     /** At a standstill, runs the shards until no frame and no credit is between two threads. */
-    public void settle() {
+    void settle() {
         boolean isMoving = shared.ports.length > 0;
         while (isMoving) {
             isMoving = false;

@@ -31,6 +31,7 @@ final class Bench {
     long queueTimeoutNs = 500 * MS;
     boolean isAdaptive;
     int shardCount = 1;
+    boolean hasLookupThreads;
     Switch core;
     SwitchAgent agent;
     final List<Reply> replies = new ArrayList<>();
@@ -91,7 +92,7 @@ final class Bench {
     void assemble() {
         var settings = settings(hosts.stream().map(Host::portSettings).toList());
         removed.clear();
-        core = new Switch(settings, Arena.ofAuto(), _ -> fabric.isWoken = true);
+        core = new Switch(settings, hasLookupThreads, Arena.ofAuto(), _ -> fabric.isWoken = true);
         hosts.forEach(host -> route(Prefix.cna(host.cna(), 24), host));
     }
 
@@ -129,6 +130,7 @@ final class Bench {
         for (Host host : hosts) {
             nextNs = Math.min(nextNs, host.step());
         }
+        core.lookupStages().forEach(LookupStage::doWork);
         for (Shard shard : core.shards()) {
             nextNs = Math.min(nextNs, step(shard));
         }

@@ -18,10 +18,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 class FaultyLinksTest {
     private static final int FRAMES_EACH = 1500;
 
-    @ParameterizedTest(name = "seed {0}, {1} shards")
-    @CsvSource({"1, 1", "2, 1", "3, 2", "4, 2", "5, 3"})
-    void everyFrameArrivesOnceAndInOrderDespiteFivePercentFaults(long seed, int shardCount) {
+    @ParameterizedTest(name = "seed {0}, {1} shards, lookups apart: {2}")
+    @CsvSource({"1, 1, false", "2, 1, true", "3, 2, false", "4, 2, true", "5, 3, false"})
+    void everyFrameArrivesOnceAndInOrderDespiteFivePercentFaults(
+            long seed, int shardCount, boolean hasLookupThreads) {
         var bench = new Bench(seed);
+        bench.hasLookupThreads = hasLookupThreads;
         bench.shardCount = shardCount;
         List<Host> hosts = Stream.generate(bench::udpHost).limit(4).toList();
         bench.start();

@@ -36,6 +36,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What traces, captures and samples of drops see of a simulated switch. */
 class ObservationTest {
@@ -253,8 +255,10 @@ class ObservationTest {
                 .containsExactly(visible);
     }
 
-    @Test
-    void aLiveTraceFollowsOnlyItsFrameAcrossShardsAndAQueue() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aLiveTraceFollowsOnlyItsFrameAcrossShardsAndAQueue(boolean hasLookupThreads) {
+        bench.hasLookupThreads = hasLookupThreads;
         Host in = bench.udpHost();
         Host out = bench.udpHost();
         out.queues = Bench.paced(10_000_000);

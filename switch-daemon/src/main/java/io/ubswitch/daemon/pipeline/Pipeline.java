@@ -311,7 +311,6 @@ public final class Pipeline implements Dataplane {
                                 .map(thread -> thread.pauseUntil(resume))
                                 .toList()
                                 .forEach(CompletableFuture::join);
-                        core.settle(); // A frame between two threads counts as in no queue.
                         agent.takeFrames(); // Their ports' numbers may be about to change hands.
                         task.run();
                     } finally {
