@@ -131,7 +131,7 @@ public final class Daemon implements AutoCloseable {
         reload.run();
     }
 
-    private Commands commands(
+    static Commands commands(
             Commits commits, ConfigFile configFile, Inspection inspection, Dataplane dataplane) {
         var commands = new Commands();
         new ListCommands(commits, dataplane).addTo(commands);
