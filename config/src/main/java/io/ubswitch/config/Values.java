@@ -71,12 +71,24 @@ public final class Values {
     }
 
     private static Optional<BigInteger> number(String text) {
+        if (isFormattedCna(text)) {
+            return Optional.of(BigInteger.valueOf(HexFormat.fromHexDigits(text, 2, text.length())));
+        }
         Matcher match = INTEGER.matcher(text.strip().replace("_", ""));
         if (!match.matches()) {
             return Optional.empty();
         }
         String hex = match.group(1);
         return Optional.of(hex != null ? new BigInteger(hex, 16) : new BigInteger(match.group(2)));
+    }
+
+    /** A large table has millions of these, which so need no pattern. */
+    private static boolean isFormattedCna(String text) {
+        boolean isFormatted = text.length() == "0x000000".length() && text.startsWith("0x");
+        for (int at = 2; isFormatted && at < text.length(); at++) {
+            isFormatted = HexFormat.isHexDigit(text.charAt(at));
+        }
+        return isFormatted;
     }
 
     private static boolean isWithin(BigInteger value, int min, int max) {

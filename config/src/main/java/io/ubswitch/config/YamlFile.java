@@ -20,7 +20,8 @@ import java.util.stream.Stream;
  */
 public record YamlFile<T>(
         String noun, List<String> keys, String least, Function<Fields, T> reader) {
-    private static final int MAX_FILE_BYTES = 256 << 20;
+    /** Decoding and parsing make copies of the text, at up to four bytes a character. */
+    private static final HeapRoom FILE_BYTES = HeapRoom.forAtMost(256 << 20, 20);
 
     public T read(Path file) throws ConfigException {
         return parse(textOf(file, noun), file.toString());
@@ -39,14 +40,16 @@ public record YamlFile<T>(
     public static String textOf(InputStream in, String source, String noun) throws ConfigException {
         byte[] bytes;
         try {
-            bytes = in.readNBytes(MAX_FILE_BYTES + 1);
+            bytes = in.readNBytes((int) FILE_BYTES.limit() + 1);
         } catch (IOException e) {
             throw unreadable(source, noun, e);
         }
-        if (bytes.length > MAX_FILE_BYTES) {
+        if (bytes.length > FILE_BYTES.limit()) {
             throw wholeFile(
                     source,
-                    "the file is too large; the limit is " + Quantity.SIZE.format(MAX_FILE_BYTES));
+                    "the file is too large; the limit is "
+                            + Quantity.SIZE.format(FILE_BYTES.limit())
+                            + FILE_BYTES.note());
         }
         return ConfigText.decode(bytes);
     }

@@ -23,8 +23,14 @@ import org.snakeyaml.engine.v2.scanner.StreamReader;
 final class YamlTree {
     private static final int MAX_DEPTH = 20;
 
-    /** Values in a file, with every alias written out. */
-    private static final long MAX_VALUES = 30_000_000;
+    /**
+     * Values in a file, with every alias written out. Each needs room for its node, for what is
+     * made of it, and for its like in the config that a reload replaces.
+     */
+    private static final HeapRoom VALUES = HeapRoom.forAtMost(30_000_000, 256);
+
+    /** The parser copies an unfinished value at each read, so few reads keep a long one cheap. */
+    private static final int MOST_READS = 64;
 
     private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
 
@@ -48,7 +54,11 @@ final class YamlTree {
     private long valueCount;
 
     private YamlTree(String text) {
-        LoadSettings settings = LoadSettings.builder().setCodePointLimit(Integer.MAX_VALUE).build();
+        LoadSettings settings =
+                LoadSettings.builder()
+                        .setCodePointLimit(Integer.MAX_VALUE)
+                        .setBufferSize(Math.max(1024, text.length() / MOST_READS))
+                        .build();
         parser = new ParserImpl(settings, new StreamReader(settings, text));
     }
 
@@ -152,12 +162,14 @@ final class YamlTree {
 
     private void count(long values, int line) throws SyntaxException {
         valueCount += values;
-        if (valueCount > MAX_VALUES) {
+        if (valueCount > VALUES.limit()) {
             throw new SyntaxException(
                     line,
-                    "with each alias written out, the file has more than "
-                            + MAX_VALUES
-                            + " values; use fewer aliases");
+                    "with each alias written out, the file has more than %d values; %s%s"
+                            .formatted(
+                                    VALUES.limit(),
+                                    anchors.isEmpty() ? "shorten it" : "use fewer aliases",
+                                    VALUES.note()));
         }
     }
 

@@ -1,0 +1,20 @@
+package io.ubswitch.config;
+
+/**
+ * A limit on what is read, lowered to what this JVM's heap can hold. Without that, a daemon that
+ * reloads too large a file would end for want of memory.
+ *
+ * @param note ends a message about the limit; empty unless the heap has lowered it
+ */
+record HeapRoom(long limit, String note) {
+    static HeapRoom forAtMost(long most, int heapBytesEach) {
+        long heap = Runtime.getRuntime().maxMemory();
+        if (heap / heapBytesEach >= most) {
+            return new HeapRoom(most, "");
+        }
+        return new HeapRoom(
+                heap / heapBytesEach,
+                "; a heap of %d MiB has room for no more, so raise it with UBSWITCH_JAVA_OPTS=-Xmx..."
+                        .formatted(heap >> 20));
+    }
+}
