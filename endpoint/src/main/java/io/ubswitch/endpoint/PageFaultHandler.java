@@ -8,8 +8,8 @@ import java.lang.foreign.MemorySegment;
 public interface PageFaultHandler {
     /**
      * Runs on a virtual thread, beside other calls for other pages, while the peer retries. If it
-     * throws, the access is refused, and a later one calls it again. Closing the segment waits for
-     * it; closing the context does not.
+     * throws, the access is refused, and a later one calls it again. Closing the segment waits up
+     * to 10 s for it; closing the context does not.
      *
      * @param pages whole pages of 4 KiB, counted from the segment's start; the last may be short
      * @param offset where they lie in the segment

@@ -90,6 +90,9 @@ public final class Segment implements AutoCloseable {
     /**
      * Ends the registration. Once this returns the memory is never touched again, and work that
      * still needs it fails. It waits for a {@link PageFaultHandler} that is running.
+     *
+     * @throws IllegalStateException if a handler still runs after 10 s. Peers are shut out all the
+     *     same, and another call waits again
      */
     @Override
     public void close() {
