@@ -136,7 +136,8 @@ class OverloadTest {
     private void askUntilDone(LabSwitch daemon, Path directory, Future<?> offering)
             throws Exception {
         do {
-            assertThat(Namespace.status(daemon, "b").queuedBytes()).isLessThanOrEqualTo(QUEUE_LIMIT);
+            assertThat(Namespace.status(daemon, "b").queuedBytes())
+                    .isLessThanOrEqualTo(QUEUE_LIMIT);
             assertThat(scrape()).containsPattern("port=\"b\",reason=\"queue_full\",?} [1-9]");
             String line = "ubswitch --run-dir " + daemon.runDir() + " drops";
             try (var command = new LabCommand(directory, line)) {

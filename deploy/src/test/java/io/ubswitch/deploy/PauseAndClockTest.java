@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.ubswitch.config.HostPort;
 import io.ubswitch.config.PortType;
 import io.ubswitch.config.edit.Edit;
-import io.ubswitch.daemon.PortStatus;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
 import io.ubswitch.daemon.recorder.Event;
@@ -17,6 +17,7 @@ import io.ubswitch.endpoint.Context;
 import io.ubswitch.lab.AeronHosts;
 import io.ubswitch.lab.Child;
 import io.ubswitch.lab.FreePorts;
+import io.ubswitch.lab.Host;
 import io.ubswitch.lab.Lab;
 import io.ubswitch.lab.LabSwitch;
 import io.ubswitch.lab.Program;
@@ -44,8 +45,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /**
- * Verified transfers and commits go through a real daemon to an endpoint's process, while those two
- * are stopped or their wall clocks jump.
+ * Verified transfers and commits go through a real daemon, while it or an endpoint's process is
+ * stopped, or the wall clock of all three jumps.
  */
 @Tag("long")
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
@@ -62,38 +63,56 @@ class PauseAndClockTest {
     private final List<Long> acknowledged = new CopyOnWriteArrayList<>();
     private LabSwitch daemon;
     private Child responder;
-    private Context context;
+    private Child requester;
 
     PauseAndClockTest() throws IOException {}
 
+    /** Prints a line for each verified pass. Takes Aeron's directory, or two addresses. */
+    static final class Requester {
+        public static void main(String[] args) throws Exception {
+            var builder =
+                    args.length == 1
+                            ? new AeronHosts(Path.of(args[0]), false).contextOfA()
+                            : new Host("a", 0x101, HostPort.parse(args[0]), HostPort.parse(args[1]))
+                                    .context();
+            try (Context context = builder.peerTimeout(PATIENCE).open()) {
+                Traffic traffic = new Traffic(context, AeronHosts.CNA_B).start();
+                while (true) {
+                    traffic.awaitPasses(1);
+                    IO.println("verified");
+                }
+            }
+        }
+    }
+
     @AfterEach
     void close() {
-        try (lab) {
-            Optional.ofNullable(context).ifPresent(Context::close);
-        }
+        lab.close();
     }
 
     @ParameterizedTest
     @EnumSource(names = {"UDP", "AERON"})
     void aPauseLosesNothing(PortType type) throws Exception {
-        Traffic traffic = start(type, List.of());
+        start(type, List.of());
         var isStopping = new AtomicBoolean();
         var committing = new FutureTask<>(() -> commitUntil(isStopping));
         Thread.ofPlatform().daemon().start(committing);
         for (int pause = 0; pause < 5; pause++) {
             int before = acknowledged.size();
-            await().atMost(PATIENCE).until(() -> committing.isDone() || acknowledged.size() > before);
+            await().atMost(PATIENCE)
+                    .until(() -> committing.isDone() || acknowledged.size() > before);
             pause(daemon.process(), SHORT_PAUSE);
         }
         pause(daemon.process(), LONG_PAUSE);
         isStopping.set(true);
         committing.get();
-        traffic.awaitPasses(2);
+        awaitPasses();
 
         long linkUps = Namespace.status(daemon, "b").linkUps();
         pause(responder, LONG_PAUSE);
-        traffic.awaitPasses(2);
-        traffic.finish();
+        awaitPasses();
+        pause(requester, LONG_PAUSE);
+        awaitPasses();
 
         assertThat(Namespace.status(daemon, "b").linkUps()).isGreaterThan(linkUps);
         assertNothingIsLostByAKill();
@@ -103,12 +122,12 @@ class PauseAndClockTest {
     @EnumSource(names = {"UDP", "AERON"})
     void aStepOfTheWallClockLosesNothing(PortType type) throws Exception {
         List<String> wrapper = withFakeClock();
-        Traffic traffic = start(type, wrapper);
+        start(type, wrapper);
 
         for (int days : new int[] {400, -400, 1}) {
             commit(Map.of("confirm_within", "1h"));
             stepClock(days);
-            traffic.awaitPasses(2);
+            awaitPasses();
             Thread.sleep(Duration.ofSeconds(2)); // Every heartbeat and timeout has had a turn.
             try (var client = connect()) {
                 client.call(Request.CONFIG_CONFIRM, Map.of());
@@ -118,51 +137,49 @@ class PauseAndClockTest {
                     .as("the daemon's time")
                     .isBetween(daysFromNow(days).minusSeconds(600), daysFromNow(days));
         }
-        traffic.awaitPasses(2);
-        traffic.finish();
+        awaitPasses();
 
-        if (type == PortType.UDP) {
-            assertThat(daemon.ports()).allMatch(port -> port.linkUps() == 1, "never went down");
-        }
         stepClock(-30);
         assertNothingIsLostByAKill();
     }
 
-    private Traffic start(PortType type, List<String> wrapper) throws Exception {
+    private void start(PortType type, List<String> wrapper) throws Exception {
         if (type == PortType.UDP) {
-            context = lab.onFreePorts(free -> startOnUdp(free, wrapper));
+            requester = lab.onFreePorts(free -> startOnUdp(free, wrapper));
         } else {
             var hosts = new AeronHosts(lab.directory().resolve("aeron"), false);
             daemon = lab.startSwitch("sw", hosts.switchSettings(), wrapper);
-            startResponder(wrapper, AeronTest.Peer.class, hosts.directory());
-            context = hosts.contextOfA().peerTimeout(PATIENCE).open();
+            responder = launch(wrapper, AeronTest.Peer.class, hosts.directory());
+            requester = launch(wrapper, Requester.class, hosts.directory());
         }
-        Traffic traffic = new Traffic(context, AeronHosts.CNA_B).start();
-        traffic.awaitPasses(1);
-        return traffic;
     }
 
-    private Context startOnUdp(FreePorts free, List<String> wrapper) throws IOException {
+    private Child startOnUdp(FreePorts free, List<String> wrapper) throws IOException {
         var hosts = TwoHosts.switched(free);
-        String settings =
-                hosts.switchSettings(PortType.UDP).replace("udp,", "udp, link-timeout: 8s,");
-        daemon = lab.startSwitch("sw", settings, wrapper);
-        var b = hosts.b();
-        startResponder(wrapper, Responder.class, b.cna(), b.listen(), b.peer());
-        return hosts.a().context().peerTimeout(PATIENCE).open();
+        daemon = lab.startSwitch("sw", hosts.switchSettings(PortType.UDP), wrapper);
+        Host b = hosts.b();
+        responder = launch(wrapper, Responder.class, b.cna(), b.listen(), b.peer());
+        return launch(wrapper, Requester.class, hosts.a().listen(), hosts.a().peer());
     }
 
-    private void startResponder(List<String> wrapper, Class<?> main, Object... arguments)
+    private Child launch(List<String> wrapper, Class<?> main, Object... arguments)
             throws IOException {
         var command = new ArrayList<>(wrapper);
         List<String> words = Stream.of(arguments).map(String::valueOf).toList();
         command.addAll(new Program("ubperf", main.getName()).command(words));
-        responder = lab.start("responder", command);
-        responder.awaitText(Responder.READY);
+        Child child = lab.start(main.getSimpleName(), command);
+        child.awaitReady(() -> !child.output().isEmpty());
+        return child;
+    }
+
+    /** The first of them may have been under way. */
+    private void awaitPasses() throws IOException {
+        long goal = requester.output().lines().count() + 2;
+        requester.awaitReady(() -> requester.output().lines().count() >= goal);
     }
 
     private void assertNothingIsLostByAKill() throws Exception {
-        assertThat(daemon.ports()).allMatch(PortStatus::up, "up");
+        Namespace.awaitAllUp(daemon);
         awaitCommitEvents();
         assertThat(daemon.process().errors()).doesNotContain("ERROR", "\tat ", "recorder");
         daemon.process().kill();
@@ -174,6 +191,7 @@ class PauseAndClockTest {
         commit(Map.of());
         assertThat(acknowledged.getLast()).isEqualTo(last + 1);
         awaitCommitEvents();
+        awaitPasses();
     }
 
     /** Waits until the recorder has each acknowledged commit once and in order, after the first. */
@@ -194,7 +212,7 @@ class PauseAndClockTest {
     }
 
     private static long numberOf(Event event) {
-        return ((Number) event.details().getOrDefault("commit", 0)).longValue();
+        return ((Number) event.details().get("number")).longValue();
     }
 
     private Void commitUntil(AtomicBoolean isStopping) throws IOException {
