@@ -69,7 +69,7 @@ final class Libc {
     private static final MemorySegment STRERROR = find("strerror");
 
     private final MemorySegment callState =
-            Arena.ofAuto().allocate(Linker.Option.captureStateLayout());
+            new OwnLines().allocate(Linker.Option.captureStateLayout());
 
     int socket(int family, int type) {
         return callForInt(SOCKET, family, type, 0, 0, 0);

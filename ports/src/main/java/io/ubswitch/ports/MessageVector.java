@@ -4,7 +4,6 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /** The C structures of recvmmsg and sendmmsg: mmsghdr, iovec, and one cmsghdr for each message. */
@@ -33,7 +32,7 @@ final class MessageVector {
     private final MemorySegment controls;
 
     MessageVector(int messageCount, int blockCount) {
-        var arena = Arena.ofAuto();
+        var arena = new OwnLines();
         headers = arena.allocate(messageCount * HEADER_BYTES, HEADER_BYTES);
         blocks = arena.allocate(blockCount * IOVEC_BYTES, IOVEC_BYTES);
         controls = arena.allocate(messageCount * CONTROL_BYTES, Long.BYTES);

@@ -33,7 +33,7 @@ public final class Poller implements AutoCloseable {
     private final Libc libc = new Libc();
     private final Libc wakersLibc = new Libc();
     private final AtomicInteger state = new AtomicInteger(RUNNING);
-    private final Arena arena = Arena.ofAuto();
+    private final OwnLines arena = new OwnLines();
     private final MemorySegment events = arena.allocate(MAX_EVENTS * EVENT_BYTES, Long.BYTES);
     private final MemorySegment change = arena.allocate(EVENT_BYTES, Long.BYTES);
     private final MemorySegment pollFd = arena.allocate(JAVA_LONG);

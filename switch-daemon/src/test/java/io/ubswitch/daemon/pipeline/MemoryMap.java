@@ -29,6 +29,7 @@ import java.util.stream.Stream;
  */
 final class MemoryMap {
     private static final int LINE_BYTES = 64;
+    private static final int PAGE_BYTES = 4096;
     private static final int MARK_WORD_BYTES = 8;
 
     /**
@@ -89,10 +90,12 @@ final class MemoryMap {
             if (object instanceof MemorySegment segment
                     && segment.isNative()
                     && segment.address() != 0) {
+                // A mapping has the rest of its last page too.
+                long unit = segment.address() % PAGE_BYTES == 0 ? LINE_BYTES : 1;
                 add(
                         "native memory of " + segment.byteSize() + " bytes",
                         segment.address(),
-                        segment.byteSize());
+                        Math.ceilDiv(segment.byteSize(), unit) * unit);
             }
         }
     }

@@ -21,8 +21,9 @@ class SharedLinesTest {
         assertThat(Long.parseLong(found.get("apart frames"))).isGreaterThan(1000);
         assertThat(Long.parseLong(found.get("apart lines"))).isGreaterThan(100);
         assertThat(found).containsEntry("apart shared", "[]").containsEntry("apart exposed", "[]");
+        // Credit that crosses is in the mailbox's arrays of int.
         assertThat(found.get("crossing shared"))
-                .isEqualTo("[io.ubswitch.forwarding.CreditMailbox, [I]");
+                .isEqualTo("[[I, io.ubswitch.forwarding.CreditMailbox]");
         assertThat(found).containsEntry("crossing exposed", "[]");
     }
 
