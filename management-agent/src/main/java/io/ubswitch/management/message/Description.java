@@ -38,7 +38,8 @@ public record Description(
         return new Description(
                 Bytes.text(bytes),
                 addresses,
-                (flags & FIXED) != 0,
+                // A node without a CNA has none to insist on.
+                (flags & FIXED) != 0 && addresses.cna() != Addresses.UNASSIGNED,
                 (flags & STARTED) != 0,
                 lanes,
                 digest,
