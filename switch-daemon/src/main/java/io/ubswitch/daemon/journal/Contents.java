@@ -32,22 +32,51 @@ final class Contents {
 
     void replay(JsonObject record) {
         switch (record.text("type")) {
-            case "commit" -> history.add(Commit.fromJson(record), ConfigItems.empty());
-            case "trial" ->
-                    history.begin(
-                            new Trial(
-                                    record.number("last_good"),
-                                    Instant.parse(record.text("deadline")),
-                                    Duration.ofMillis(record.number("length_ms"))));
+            case "commit" -> history.add(nextCommit(record), ConfigItems.empty());
+            case "trial" -> history.begin(trial(record));
             case "confirm" -> history.confirm(record.text("user"));
             case "section" -> {
                 String name = record.has("port") ? record.text("port") : Sections.SWITCH;
-                var sections = Map.of(name, record.object("keys").members());
+                JsonObject keys = record.object("keys");
+                require(
+                        !keys.has("ports") || keys.members().get("ports") instanceof List,
+                        "the ports' order is no list");
+                var sections = Map.of(name, keys.members());
                 replay(record.text("of"), new ConfigItems(sections, Map.of()));
             }
             case "routes" ->
                     replay(record.text("of"), new ConfigItems(Map.of(), RouteGroups.read(record)));
             default -> throw new Json.MalformedException("a record is of an unknown type");
+        }
+    }
+
+    private Commit nextCommit(JsonObject record) {
+        Commit commit = Commit.fromJson(record);
+        boolean isFirst = history.latest() == 0;
+        require(
+                commit.number() > 0
+                        && commit.number() < Long.MAX_VALUE
+                        && (isFirst || commit.number() == history.latest() + 1),
+                "a commit is out of order");
+        return commit;
+    }
+
+    private Trial trial(JsonObject record) {
+        var trial =
+                new Trial(
+                        record.number("last_good"),
+                        Instant.parse(record.text("deadline")),
+                        Duration.ofMillis(record.number("length_ms")));
+        require(
+                trial.lastGood() <= history.latest() && trial.length().isPositive(),
+                "a trial does not fit history");
+        return trial;
+    }
+
+    /** The checksum only shows that a record is as it was written, not that it makes sense. */
+    private static void require(boolean holds, String fault) {
+        if (!holds) {
+            throw new Json.MalformedException(fault);
         }
     }
 
