@@ -66,6 +66,9 @@ final class Libc {
     private static final MemorySegment PPOLL = find("ppoll");
     private static final MemorySegment MMAP = find("mmap");
     private static final MemorySegment MUNMAP = find("munmap");
+    private static final MemorySegment GET_AFFINITY = find("sched_getaffinity");
+    private static final MemorySegment SET_AFFINITY = find("sched_setaffinity");
+    private static final MemorySegment SETNS = find("setns");
     private static final MemorySegment STRERROR = find("strerror");
 
     private final MemorySegment callState =
@@ -179,6 +182,19 @@ final class Libc {
 
     void unmap(long address, long bytes) {
         callForInt(MUNMAP, address, bytes, 0, 0, 0);
+    }
+
+    int getAffinity(MemorySegment cpus) {
+        return callForInt(GET_AFFINITY, 0, cpus.byteSize(), cpus.address(), 0, 0);
+    }
+
+    int setAffinity(MemorySegment cpus) {
+        return callForInt(SET_AFFINITY, 0, cpus.byteSize(), cpus.address(), 0, 0);
+    }
+
+    int enterNetworkNamespace(int fd) {
+        int cloneNewNet = 0x4000_0000;
+        return callForInt(SETNS, fd, cloneNewNet, 0, 0, 0);
     }
 
     /** Passes a result through, or turns an error into "{@code what}: the system's words". */

@@ -42,6 +42,10 @@ final class SendBatch {
         return usesGso;
     }
 
+    void forgoGso() {
+        usesGso = false;
+    }
+
     long failedDatagrams() {
         return failedDatagrams;
     }

@@ -42,9 +42,10 @@ public final class UdpSocket implements Carrier {
     private final InetSocketAddress listen;
     private final int maxDatagramBytes;
     private final int receiveBufferBytes;
-    private final boolean usesGro;
+    private volatile boolean usesGro;
     private final SendBatch sendBatch;
     private int messagesPerReceive = ReceiveBatch.MAX_MESSAGES;
+    private int receiveLimit = ReceiveBatch.MAX_MESSAGES;
     private boolean isClosed;
 
     private UdpSocket(Libc libc, int fd, InetSocketAddress listen, int mtuLimit)
@@ -148,6 +149,26 @@ public final class UdpSocket implements Carrier {
         libc.check(result, "cannot forbid IP fragments");
     }
 
+    /** Takes datagrams from any address from now on, and can no longer send. */
+    public void acceptAnyPeer() throws IOException {
+        try (var arena = Arena.ofConfined()) {
+            MemorySegment unspecifiedFamily = arena.allocate(Short.BYTES);
+            libc.check(libc.connect(fd, unspecifiedFamily), "cannot disconnect " + toText(listen));
+        }
+    }
+
+    /** Has the kernel handle each datagram by itself, with neither GSO nor GRO. */
+    public void forgoOffloads() {
+        usesGro = usesGro && libc.setOption(fd, SOL_UDP, MessageVector.UDP_GRO, 0) != 0;
+        sendBatch.forgoGso();
+    }
+
+    /** Makes each receive take one message, not a batch. */
+    public void receiveSingly() {
+        receiveLimit = 1;
+        messagesPerReceive = 1;
+    }
+
     @Override
     public void watchWith(Poller poller, int token) throws IOException {
         poller.add(fd, token);
@@ -213,7 +234,7 @@ public final class UdpSocket implements Carrier {
             batch.deliver(message, link);
         }
         messagesPerReceive =
-                Math.clamp(RECEIVE_BYTES / (bytes / count + 1), 4, ReceiveBatch.MAX_MESSAGES);
+                Math.min(Math.max(RECEIVE_BYTES / (bytes / count + 1), 4), receiveLimit);
         return count;
     }
 

@@ -1,0 +1,53 @@
+package io.ubswitch.ports;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+
+/**
+ * Another network namespace. A socket stays in the one that it was made in, whoever uses it.
+ *
+ * @param file such as {@code /run/netns/NAME} or {@code /proc/PID/ns/net}
+ */
+public record NetworkNamespace(Path file) {
+    /** As {@link UdpSocket#open}. It needs CAP_SYS_ADMIN. */
+    public UdpSocket openSocket(InetSocketAddress listen, InetSocketAddress peer, int mtuLimit)
+            throws IOException {
+        // A thread of its own goes there, so that none has to find the way back.
+        try {
+            return CompletableFuture.supplyAsync(
+                            () -> enterAndOpen(listen, peer, mtuLimit),
+                            Thread.ofPlatform().name("namespace")::start)
+                    .join();
+        } catch (CompletionException wrapped) {
+            if (wrapped.getCause() instanceof UncheckedIOException failure) {
+                throw new IOException(failure.getMessage(), failure);
+            }
+            throw wrapped;
+        }
+    }
+
+    private UdpSocket enterAndOpen(InetSocketAddress listen, InetSocketAddress peer, int mtuLimit) {
+        try {
+            enter();
+            return UdpSocket.open(listen, peer, mtuLimit);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure.getMessage(), failure);
+        }
+    }
+
+    private void enter() throws IOException {
+        var libc = new Libc();
+        String problem = "cannot enter the network namespace " + file;
+        int fd = libc.check(libc.open(file.toString(), Libc.NONBLOCK | Libc.CLOEXEC), problem);
+        int result = libc.enterNetworkNamespace(fd);
+        libc.close(fd);
+        if (result == -Libc.EINVAL) {
+            throw new IOException(file + " is not a network namespace; name one in /run/netns");
+        }
+        libc.check(result, problem);
+    }
+}
