@@ -4,6 +4,7 @@ import io.ubswitch.config.HostPort;
 import io.ubswitch.daemon.Version;
 import io.ubswitch.perf.cli.Arguments;
 import io.ubswitch.perf.forward.ForwardCommand;
+import io.ubswitch.perf.forward.RelayCommand;
 import io.ubswitch.perf.transfer.TransferCommand;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -38,6 +39,7 @@ public final class Main implements Callable<Integer> {
         var root = new CommandLine(new Main());
         TransferCommand.addTestsTo(root);
         return root.addSubcommand(new ForwardCommand())
+                .addSubcommand(new RelayCommand())
                 .registerConverter(HostPort.class, Arguments.converter(HostPort::parse))
                 .registerConverter(Integer.class, Arguments::smallCount)
                 .registerConverter(int.class, Arguments::smallCount)

@@ -67,7 +67,23 @@ class UsageTest {
                     forward                                | --ingress, --source, --egress
                     forward --local --dcna 5               | --dcna names a running switch
                     forward --local -s 31                  | use 32 to 10146
-                    forward --local --flows 257            | use 1 to 256
+                    forward --local --flows 2M             | use 1 to 1048576
+                    forward --local -s ,                   | -s names no size
+                    forward --local --lanes 17             | use 1 to 16
+                    forward --local --lanes 16 --flows 4   | use --flows 16 or more
+                    forward --local --mix 64:1.5           | '64:1.5' is not a mix
+                    forward --local --mix 64:0             | weight 0 is out of range
+                    forward --local --mix 64:60k,99:60k    | total weight 120000
+                    forward --local --mix -s 64            | -s and --mix both
+                    forward --local --ping --rate 5        | --rate sets the pace
+                    forward --local --search --window 4    | --window is not for --search
+                    forward --local --search --resolution 0 | use 0.01 to 50
+                    forward --local --burst 8              | needs --rate or --search
+                    forward --local --port-type raw --mtu 1500 | --mtu is for udp ports
+                    forward --switch-cpu 1                 | that --local starts
+                    forward --direct                       | both --source and --sink
+                    relay --listen 7 --to 7                | are both 127.0.0.1:7
+                    relay --listen 7 --to 8 --mode fast    | use simple, mmsg, gso
                     """)
     void refusesWhatItCannotHonour(String commandLine, String message) {
         var run = Invocation.of(commandLine);

@@ -4,10 +4,14 @@ import io.ubswitch.config.InvalidValueException;
 import io.ubswitch.config.PortType;
 import io.ubswitch.config.Values;
 import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
+import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
@@ -52,6 +56,16 @@ public final class Arguments {
                 throw wrong(text, "is too long; the most is " + MAX_SECONDS + " seconds");
             }
             return seconds.movePointRight(9).longValue();
+        }
+    }
+
+    /** A percentage, with or without its sign. */
+    public static final class Percent implements ITypeConverter<Double> {
+        private static final Pattern FORM = Pattern.compile(NUMBER + "()%?");
+
+        @Override
+        public Double convert(String text) {
+            return scaled(text, FORM, 1, "a percentage, such as 1 or 0.5").doubleValue();
         }
     }
 
@@ -129,6 +143,26 @@ public final class Arguments {
                     "%s %d is out of range; use %d to %d".formatted(flag, value, min, max));
         }
         return value;
+    }
+
+    /** The constant that a flag's value names, in any letter case. */
+    public static <E extends Enum<E>> E choice(
+            CommandSpec command, String flag, String typed, Class<E> kind) {
+        List<String> names = new ArrayList<>();
+        for (E constant : kind.getEnumConstants()) {
+            if (constant.name().equalsIgnoreCase(typed)) {
+                return constant;
+            }
+            names.add(constant.name().toLowerCase(Locale.ROOT));
+        }
+        throw refusal(
+                command,
+                flag + " " + Values.quote(typed) + " is unknown; use " + String.join(", ", names));
+    }
+
+    /** The value of a flag that may be absent. */
+    public static OptionalInt optional(@Nullable Integer value) {
+        return value == null ? OptionalInt.empty() : OptionalInt.of(value);
     }
 
     /** Refuses the first of these flags that was given. The reason follows its name. */

@@ -5,10 +5,10 @@ import java.math.MathContext;
 import java.math.RoundingMode;
 
 /**
- * One number of a result.
+ * One value of a result.
  *
  * @param key its name in JSON, and the heading of its column
- * @param text a JSON number
+ * @param text a JSON number, or a word
  */
 public record Figure(String key, String text) {
     private static final int DECIMALS = 2;
@@ -17,6 +17,11 @@ public record Figure(String key, String text) {
 
     public static Figure count(String key, long value) {
         return new Figure(key, Long.toString(value));
+    }
+
+    /** One of a few fixed lower-case words. */
+    public static Figure word(String key, String word) {
+        return new Figure(key, word);
     }
 
     /** Two decimals; below 1, four significant digits, so that nothing rounds to 0. */
@@ -31,5 +36,9 @@ public record Figure(String key, String text) {
 
     public static Figure micros(String key, double ns) {
         return measure(key, ns / NS_PER_US);
+    }
+
+    String json() {
+        return Character.isLetter(text.charAt(0)) ? '"' + text + '"' : text;
     }
 }

@@ -24,7 +24,7 @@ public final class Report {
         if (isJson) {
             out.println(
                     figures.stream()
-                            .map(figure -> '"' + figure.key() + "\":" + figure.text())
+                            .map(figure -> '"' + figure.key() + "\":" + figure.json())
                             .collect(Collectors.joining(",", "{", "}")));
         } else {
             if (!hasHeading) {

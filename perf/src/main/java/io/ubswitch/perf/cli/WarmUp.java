@@ -21,7 +21,9 @@ public record WarmUp(OptionalLong fixedNs) {
         long run(long durationNs) throws IOException;
     }
 
-    private static final long SLICE_NS = MILLISECONDS.toNanos(200);
+    /** A run that is short, but long enough to tell its rate. */
+    public static final long SLICE_NS = MILLISECONDS.toNanos(200);
+
     private static final long LIMIT_NS = SECONDS.toNanos(15);
     private static final long RESTING_MS_PER_SLICE = 10;
 

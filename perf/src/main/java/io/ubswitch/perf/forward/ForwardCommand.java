@@ -1,17 +1,15 @@
 package io.ubswitch.perf.forward;
 
-import static io.ubswitch.perf.cli.Arguments.inRange;
+import static io.ubswitch.perf.cli.Arguments.forbid;
 
-import io.ubswitch.config.HostPort;
-import io.ubswitch.config.PortType;
 import io.ubswitch.lab.Lab;
-import io.ubswitch.lab.TwoHosts;
 import io.ubswitch.perf.cli.Arguments;
 import io.ubswitch.perf.cli.Figure;
+import io.ubswitch.perf.cli.Report;
 import io.ubswitch.perf.cli.RunOptions;
 import io.ubswitch.perf.cli.WarmUp;
-import io.ubswitch.wire.link.Lph;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -25,148 +23,156 @@ import picocli.CommandLine.Spec;
 /** {@code ubperf forward}. */
 @Command(
         name = "forward",
-        description = "Loads a switch, and reports frames per second, loss and latency.")
+        description = "Loads a switch, and reports frames per second, loss and latency.",
+        footer = {
+            "%nExamples:",
+            "  ubperf forward --local --port-type raw --search -s 64,1400,4200",
+            "  ubperf forward --local --mix --flows 4096 --lanes 16 --mtu 1500",
+            "  ubperf forward --local --rate 100k --cpu 0 --switch-cpu 1"
+        })
 public final class ForwardCommand implements Callable<Integer> {
-    private static final int DEFAULT_WINDOW = 256;
-    private static final int MAX_WINDOW = 1 << 24;
-    private static final long MAX_RATE = 1_000_000_000;
+    private static final double MIN_RESOLUTION_PERCENT = 0.01;
+    private static final double MAX_RESOLUTION_PERCENT = 50;
 
     @Spec private CommandSpec command;
     @Mixin private RunOptions run;
+    @Mixin private LoadOptions offered;
 
     @Option(
-            names = {"-s", "--size"},
-            paramLabel = "BYTES",
-            converter = Arguments.Size.class,
-            description = "The length of a frame, headers included. Default: 64.")
-    private long frameBytes = 64;
+            names = "--search",
+            description = "Find the highest rate with no loss (RFC 2544). Each trial lasts -D.")
+    private boolean searches;
 
     @Option(
-            names = "--window",
-            paramLabel = "FRAMES",
-            converter = Arguments.Count.class,
-            description = "The most frames in flight. Default: 256, or no limit with --rate.")
-    private @Nullable Long window;
+            names = "--resolution",
+            paramLabel = "PERCENT",
+            converter = Arguments.Percent.class,
+            description = "How close the search comes to a rate that fails. Default: 1.")
+    private double resolutionPercent = 1;
 
     @Option(
-            names = "--rate",
-            paramLabel = "FRAMES",
-            converter = Arguments.Count.class,
-            description = "Frames to send each second. Default: as many as the window allows.")
-    private @Nullable Long rate;
-
-    @Option(
-            names = "--flows",
+            names = "--cpu",
             paramLabel = "N",
-            description = "How many LBF values the frames take in turn. Default: 1.")
-    private int flows = 1;
+            description = "Pin the generator to this CPU, where it never sleeps.")
+    private @Nullable Integer cpu;
 
-    @Option(
-            names = "--port-type",
-            paramLabel = "TYPE",
-            converter = Arguments.Type.class,
-            description = "The type of both ports: udp or raw. Default: udp.")
-    private PortType type = PortType.UDP;
-
-    @Option(
-            names = "--ingress",
-            paramLabel = "ADDRESS",
-            description = "The 'listen' of the switch's port that frames enter.")
-    private @Nullable HostPort ingress;
-
-    @Option(names = "--source", paramLabel = "ADDRESS", description = "That port's 'peer'.")
-    private @Nullable HostPort source;
-
-    @Option(
-            names = "--egress",
-            paramLabel = "ADDRESS",
-            description = "The 'listen' of the switch's port that frames leave.")
-    private @Nullable HostPort egress;
-
-    @Option(names = "--sink", paramLabel = "ADDRESS", description = "That port's 'peer'.")
-    private @Nullable HostPort sink;
-
-    @Option(
-            names = "--dcna",
-            paramLabel = "CNA",
-            converter = Arguments.Cna.class,
-            description = "A destination that the switch routes to the egress port.")
-    private @Nullable Integer dcna;
+    @Mixin private WiringOptions way;
 
     @Override
     public Integer call() throws IOException {
-        if (type == PortType.AERON) {
-            throw Arguments.refusal(
-                    command, "--port-type aeron is for the _bw and _lat tests; use udp or raw");
-        }
-        Load load = load();
+        way.check(run.isLocal());
+        List<Load> loads = offered.loads();
+        checkSearch(loads.getFirst());
         long durationNs = run.durationNs();
-        List<Figure> figures =
-                run.isLocal()
-                        ? measureLocally(load, durationNs)
-                        : measure(new Generator(wiring(), load), durationNs);
-        run.report("forward: " + type.label() + " ports, " + load.describe()).print(figures);
+        int destinations = loads.getFirst().destinations();
+        if (!run.isLocal()) {
+            return measure(open(way.named(destinations)), loads, durationNs);
+        }
+        try (var lab = Lab.open()) {
+            Generator generator =
+                    lab.watch(
+                            () ->
+                                    lab.onFreePorts(
+                                            ports -> open(way.start(lab, ports, destinations))));
+            return lab.watch(() -> measure(generator, loads, durationNs));
+        }
+    }
+
+    private Generator open(Wiring wiring) throws IOException {
+        return Generator.open(wiring, Arguments.optional(cpu));
+    }
+
+    private void checkSearch(Load load) {
+        if (searches) {
+            forbid(command, "is not for --search, which sends by the clock", "--window", "--ping");
+        } else {
+            forbid(command, "needs --search", "--resolution");
+            if (!load.isPaced()) {
+                forbid(command, "needs --rate or --search", "--burst");
+            }
+        }
+        if (resolutionPercent < MIN_RESOLUTION_PERCENT
+                || resolutionPercent > MAX_RESOLUTION_PERCENT) {
+            throw Arguments.refusal(
+                    command,
+                    "--resolution "
+                            + resolutionPercent
+                            + " is out of range; use 0.01 to 50 percent");
+        }
+    }
+
+    private int measure(Generator generator, List<Load> loads, long durationNs) throws IOException {
+        try (generator) {
+            Load first = loads.getFirst();
+            Report report =
+                    run.report(
+                            "forward: %s, %s"
+                                    .formatted(
+                                            generator.wiring().describe(),
+                                            searches
+                                                    ? first.describeFlows()
+                                                            + ", highest rate with no loss"
+                                                    : first.describe()));
+            for (Load load : loads) {
+                report.print(
+                        searches
+                                ? search(generator, load, durationNs)
+                                : runOnce(generator, load, durationNs));
+            }
+        }
         return ExitCode.OK;
     }
 
-    private Load load() {
-        int usualWindow = rate == null ? DEFAULT_WINDOW : Load.NO_WINDOW;
-        return new Load(
-                (int)
-                        inRange(
-                                command,
-                                "-s",
-                                frameBytes,
-                                TestFrames.MIN_BYTES,
-                                Lph.MAX_FRAME_LENGTH),
-                (int) inRange(command, "--flows", flows, 1, TestFrames.MAX_FLOWS),
-                window == null
-                        ? usualWindow
-                        : (int) inRange(command, "--window", window, 1, MAX_WINDOW),
-                rate == null ? Load.UNPACED : inRange(command, "--rate", rate, 1, MAX_RATE));
+    private List<Figure> runOnce(Generator generator, Load load, long durationNs)
+            throws IOException {
+        warmUp(generator, load);
+        return Columns.ofRun(load, generator.run(load, durationNs));
     }
 
-    private Wiring wiring() {
-        if (source == null || ingress == null || egress == null || sink == null || dcna == null) {
-            throw Arguments.refusal(
-                    command,
-                    "give --local, or name a running switch's ports with all of --ingress,"
-                            + " --source, --egress, --sink and --dcna");
-        }
-        return new Wiring(type, source, ingress, egress, sink, dcna);
+    private List<Figure> search(Generator generator, Load load, long trialNs) throws IOException {
+        Load windowed = load.withRate(Load.UNPACED).withWindow(Load.DEFAULT_WINDOW);
+        warmUp(generator, windowed);
+        long ceiling = load.isPaced() ? load.framesPerSecond() : LoadOptions.MAX_RATE;
+        long guess =
+                load.isPaced()
+                        ? ceiling
+                        : (long)
+                                generator
+                                        .run(windowed, Math.min(trialNs, WarmUp.SLICE_NS))
+                                        .framesPerSecond();
+        Load bursts =
+                Arguments.isGiven(command, "--burst")
+                        ? load
+                        : load.withBurst(Sender.batchFrames(windowed, false));
+        warmUp(generator, bursts.withRate(Math.max(1, guess / 2)));
+        RateSearch.Finding finding =
+                new RateSearch(resolutionPercent / 100, ceiling)
+                        .run(guess, rate -> trial(generator, bursts.withRate(rate), trialNs));
+        return Columns.ofSearch(load, finding);
     }
 
-    private List<Figure> measureLocally(Load load, long durationNs) throws IOException {
-        Arguments.forbid(
-                command,
-                "names a running switch, and --local starts one; leave one of them out",
-                "--ingress",
-                "--source",
-                "--egress",
-                "--sink",
-                "--dcna");
-        try (var lab = Lab.open()) {
-            Generator generator =
-                    lab.onFreePorts(
-                            ports -> {
-                                TwoHosts hosts = TwoHosts.switched(ports);
-                                lab.startSwitch("ubperf", hosts.switchSettings(type));
-                                return new Generator(Wiring.between(hosts, type), load);
-                            });
-            return lab.watch(() -> measure(generator, durationNs));
-        }
+    private Result trial(Generator generator, Load load, long trialNs) throws IOException {
+        Result result = generator.run(load, trialNs, (long) (trialNs * RateSearch.TOLERANCE));
+        RateSearch.Limit cause = RateSearch.causeOfFailure(result, load.framesPerSecond());
+        PrintWriter err = command.commandLine().getErr();
+        err.printf(
+                "%d bytes at %d frames/s: %s%n",
+                Math.round(load.sizes().meanBytes()),
+                load.framesPerSecond(),
+                cause == null
+                        ? "no loss"
+                        : "%d lost, %d unsent (%s)"
+                                .formatted(result.lost(), result.unsent(), cause.label()));
+        err.flush();
+        return result;
     }
 
-    private List<Figure> measure(Generator generator, long durationNs) throws IOException {
-        try (generator) {
-            generator.awaitLinks();
-            run.warmUp()
-                    .run(
-                            trialNs -> {
-                                generator.run(trialNs);
-                                return WarmUp.compilingMs();
-                            });
-            return generator.run(durationNs);
-        }
+    private void warmUp(Generator generator, Load load) throws IOException {
+        run.warmUp()
+                .run(
+                        sliceNs -> {
+                            generator.run(load, sliceNs, 0);
+                            return WarmUp.compilingMs();
+                        });
     }
 }
