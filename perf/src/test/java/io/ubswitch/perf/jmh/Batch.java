@@ -3,6 +3,9 @@ package io.ubswitch.perf.jmh;
 import io.ubswitch.link.Link;
 import io.ubswitch.wire.link.Plength;
 import io.ubswitch.wire.network.Icrc;
+import io.ubswitch.wire.network.Nth24;
+import io.ubswitch.wire.transaction.TaOpcode;
+import io.ubswitch.wire.transport.TpOpcode;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -15,7 +18,7 @@ public final class Batch {
     public final MemorySegment memory;
     public final int length;
 
-    /** RTP sends with 24-bit addresses, routed per flow. */
+    /** RTP writes with 24-bit addresses, routed per flow. */
     public Batch(int length, IntUnaryOperator cnaByIndex) {
         this.length = length;
         memory = Arena.ofAuto().allocate((long) FRAMES * length, 64);
@@ -26,8 +29,9 @@ public final class Batch {
                             .putInt(0x000101 << 8)
                             .putInt(7, cnaByIndex.applyAsInt(index) << 8)
                             .put(12, (byte) index)
-                            .put(13, (byte) 2)
-                            .put(16, (byte) 1);
+                            .put(13, (byte) Nth24.NLP_RTPH)
+                            .put(14, (byte) TpOpcode.RTP_DATA)
+                            .put(30, (byte) TaOpcode.WRITE);
             memory.asSlice(offset(index)).copyFrom(MemorySegment.ofArray(frame.array()));
             new Icrc().seal(memory, offset(index), length);
         }

@@ -32,7 +32,7 @@ public final class Jmh {
     private Jmh() {}
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        Path harness = Files.createTempDirectory(HOME.resolve("perf/target"), "jmh");
+        Path harness = Files.createDirectories(HOME.resolve("perf/target/jmh"));
         System.exit(prepare(harness, arguments).inheritIO().start().waitFor());
     }
 

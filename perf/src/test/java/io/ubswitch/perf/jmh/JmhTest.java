@@ -29,7 +29,8 @@ class JmhTest {
                         .start()
                         .waitFor();
 
-        assertThat(status).as(Files.readString(log)).isZero();
+        assertThat(Files.readAllLines(log)).noneMatch(line -> line.contains("Exception"));
+        assertThat(status).isZero();
         List<String> rows =
                 Jmh.BENCHMARKS.stream()
                         .flatMap(type -> Stream.of(type.getMethods()))
