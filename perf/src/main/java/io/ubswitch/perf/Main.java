@@ -3,6 +3,7 @@ package io.ubswitch.perf;
 import io.ubswitch.config.HostPort;
 import io.ubswitch.daemon.Version;
 import io.ubswitch.perf.cli.Arguments;
+import io.ubswitch.perf.compare.CompareCommand;
 import io.ubswitch.perf.forward.ForwardCommand;
 import io.ubswitch.perf.forward.RelayCommand;
 import io.ubswitch.perf.transfer.TransferCommand;
@@ -39,6 +40,7 @@ public final class Main implements Callable<Integer> {
         var root = new CommandLine(new Main());
         TransferCommand.addTestsTo(root);
         return root.addSubcommand(new ForwardCommand())
+                .addSubcommand(new CompareCommand())
                 .addSubcommand(new RelayCommand())
                 .registerConverter(HostPort.class, Arguments.converter(HostPort::parse))
                 .registerConverter(Integer.class, Arguments::smallCount)

@@ -81,7 +81,10 @@ final class Namespaces {
     }
 
     private void connect(String device, long host) throws IOException {
-        run(middle, "ip link add name %s up type veth peer name %s netns %d".formatted(device, HOST_DEVICE, host));
+        run(
+                middle,
+                "ip link add name %s up type veth peer name %s netns %d"
+                        .formatted(device, HOST_DEVICE, host));
         run(host, "ip link set dev " + HOST_DEVICE + " up");
     }
 
