@@ -8,13 +8,16 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
+import io.ubswitch.endpoint.channel.MemoryChannel;
 import io.ubswitch.endpoint.loadstore.LentSegment;
 import io.ubswitch.endpoint.rpc.FunctionId;
 import io.ubswitch.endpoint.rpc.RpcClient;
 import io.ubswitch.endpoint.rpc.RpcServer;
 import io.ubswitch.endpoint.service.GroupPolicy;
 import io.ubswitch.endpoint.socket.SocketService;
+import io.ubswitch.ports.LazyMemory;
 import io.ubswitch.status.Syndrome;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.net.InetSocketAddress;
@@ -52,6 +55,8 @@ class EndpointLimitsTest extends TwoSides {
         assertRefused(
                 () -> RpcServer.builder(context).maxArgumentBytes((1 << 30) + 1), "1073741824");
         assertRefused(() -> SocketService.open(context, 0, (64 << 20) + 1), "67108864");
+        assertRefused(
+                () -> MemoryChannel.builder(context, "c").timeout(Duration.ofHours(25)), "day");
         Duration lease = Duration.ofHours(1).plusMillis(1);
         assertRefused(() -> LentSegment.lend(context, "m", a.memory(), 0, lease), "1 hour");
     }
@@ -74,6 +79,18 @@ class EndpointLimitsTest extends TwoSides {
         RemoteJetty inbox = a.inboxOf(B);
 
         assertRefused(() -> a.jetty().postSend(0, vast, 0, bytes, inbox), "17179869184");
+    }
+
+    @Test
+    @SuppressWarnings("restricted")
+    void moreThan1GibOfConfinedMemoryIsNotCopied() throws Exception {
+        RemoteJetty inbox = a.inboxOf(B);
+        try (Arena confined = Arena.ofConfined()) {
+            MemorySegment vast =
+                    new LazyMemory().allocate((1 << 30) + 1).reinterpret(confined, null);
+
+            assertRefused(() -> a.context().asyncJetty().send(vast, inbox), "up to 1 GiB");
+        }
     }
 
     @Test
