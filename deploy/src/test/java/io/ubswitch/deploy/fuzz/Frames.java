@@ -11,6 +11,9 @@ import java.util.stream.Stream;
 
 /** Sound frames to start from, and the repair that lets a changed one past the first checks. */
 public final class Frames {
+    /** Shared, since it holds a large buffer; targets run on one thread. */
+    private static final Icrc ICRC = new Icrc();
+
     private Frames() {}
 
     /** One frame of each network format, and two control blocks. */
@@ -54,7 +57,7 @@ public final class Frames {
             var parser = new FrameParser();
             parser.parse(frame, 0, copy.length);
             if (parser.hasIcrc()) {
-                new Icrc().seal(frame, 0, copy.length);
+                ICRC.seal(frame, 0, copy.length);
             }
         }
         return copy;
