@@ -9,7 +9,8 @@ final class Timetable {
 
     Timetable(Load load, long startNs, long durationNs) {
         this.startNs = startNs;
-        burst = load.burst();
+        // With a burst every second at least, a longer silence means that the switch is dead.
+        burst = (int) Math.min(load.burst(), load.framesPerSecond());
         burstIntervalNs = 1e9 * burst / load.framesPerSecond();
         frames = Math.max(1, Math.round(durationNs / 1e9 * load.framesPerSecond()));
     }

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntPredicate;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -76,11 +77,55 @@ class ForwardTest {
         assertThat(row.get("lost").asInt()).isZero();
     }
 
+    /** Timed from when they left, only the frames in the window would be slow: 1 or 2 of 400. */
+    @Test
+    void aStallShowsInEveryFrameThatWasDueDuringIt() {
+        relay(number -> number != 20 || stall(300), 0);
+        JsonNode row = forward("--port-type raw --rate 1000 --window 1 -D 0.4").rows().getFirst();
+        assertThat(row.get("sent").asInt() + row.get("unsent").asInt()).isEqualTo(400);
+        assertThat(row.get("p50_us").asDouble()).isGreaterThan(90_000);
+        assertThat(row.get("p99_us").asDouble()).isGreaterThan(280_000);
+    }
+
+    @Test
+    void aSearchStopsAtTheRateItWasGiven() {
+        relay(_ -> true, 0);
+        Invocation run = forward("--port-type raw --search --rate 100 -D 0.1 -s 64,99");
+        assertThat(run.err()).contains("99 bytes at 100 frames/s: no loss");
+        assertThat(run.rows())
+                .hasSize(2)
+                .allSatisfy(
+                        row -> {
+                            assertThat(row.get("frames_per_s").asDouble()).isEqualTo(100);
+                            assertThat(row.get("limit").asString()).isEqualTo("rate");
+                        });
+    }
+
+    @Test
+    void aMixCrossesANarrowLinkOnAllLanes() {
+        Invocation run =
+                Invocation.of(
+                        "forward --local --direct --mix 64:3,4200 --lanes 16 --mtu 1500"
+                                + " --no-offload -D 0.1 --warmup 0 --json");
+        assertThat(run.status()).as(run.err()).isZero();
+        JsonNode row = run.rows().getFirst();
+        assertThat(row.get("bytes").asInt()).isEqualTo(1098);
+        assertThat(row.get("lost").asInt()).isZero();
+    }
+
     @Test
     void silenceEndsTheRun() {
         Invocation run = forward("--port-type raw -D 100");
         assertThat(run.err()).contains("no frame came from " + hosts.b().peer(), "routes 0x000202");
         assertThat(run.status()).isOne();
+    }
+
+    private static boolean stall(long ms) {
+        long endNs = System.nanoTime() + ms * 1_000_000;
+        while (System.nanoTime() < endNs) {
+            LockSupport.parkNanos(endNs - System.nanoTime());
+        }
+        return true;
     }
 
     private Invocation forward(String flags) {
