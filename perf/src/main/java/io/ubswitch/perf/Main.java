@@ -6,6 +6,7 @@ import io.ubswitch.perf.cli.Arguments;
 import io.ubswitch.perf.compare.CompareCommand;
 import io.ubswitch.perf.forward.ForwardCommand;
 import io.ubswitch.perf.forward.RelayCommand;
+import io.ubswitch.perf.soak.SoakCommand;
 import io.ubswitch.perf.transfer.TransferCommand;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -42,6 +43,7 @@ public final class Main implements Callable<Integer> {
         return root.addSubcommand(new ForwardCommand())
                 .addSubcommand(new CompareCommand())
                 .addSubcommand(new RelayCommand())
+                .addSubcommand(new SoakCommand())
                 .registerConverter(HostPort.class, Arguments.converter(HostPort::parse))
                 .registerConverter(Integer.class, Arguments::smallCount)
                 .registerConverter(int.class, Arguments::smallCount)

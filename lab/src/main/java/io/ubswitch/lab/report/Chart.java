@@ -56,6 +56,17 @@ public final class Chart {
                 path, y(0), colour);
     }
 
+    /** Joins points. A lone one is drawn as a dot. */
+    public void addLine(long[] timesNs, double[] heights, String colour) {
+        var path = new Markup().add("M%.1f %.1f", x(timesNs[0]), y(heights[0]));
+        for (int i = 0; i < timesNs.length; i++) {
+            path.add("L%.1f %.1f", x(timesNs[i]), y(heights[i]));
+        }
+        drawing.add(
+                "<path d='%s' stroke='%s' stroke-width='2' stroke-linecap='round' fill='none'/>",
+                path, colour);
+    }
+
     /** One of several rows, counted from the top. */
     public void addBar(int row, int rows, long fromNs, long toNs, String colour, String note) {
         double pitch = (double) HEIGHT / rows;
