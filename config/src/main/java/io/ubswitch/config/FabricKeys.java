@@ -36,7 +36,12 @@ public final class FabricKeys {
     /** The label of the engine that is so named. */
     public static String engine(String text) {
         return ManagerConfig.engineNamed(text)
-                .orElseGet(() -> Values.choice(text, ManagerConfig.ENGINES.toArray(String[]::new)));
+                .orElseThrow(
+                        () ->
+                                new InvalidValueException(
+                                        text,
+                                        "is not a routing engine; use "
+                                                + String.join(", ", ManagerConfig.ENGINES)));
     }
 
     static FabricConfig read(Fields fields) {

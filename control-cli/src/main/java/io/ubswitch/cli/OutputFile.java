@@ -69,6 +69,10 @@ public final class OutputFile implements AutoCloseable {
 
     public void finish() throws CommandException {
         try {
+            // Or a power cut could leave neither the older file nor this one.
+            if (draft != null && Files.exists(target)) {
+                channel.force(true);
+            }
             channel.close();
             if (draft != null) {
                 Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);

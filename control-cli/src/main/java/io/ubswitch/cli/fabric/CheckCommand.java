@@ -7,8 +7,8 @@ import io.ubswitch.cli.Examples;
 import io.ubswitch.cli.Printer;
 import io.ubswitch.config.ConfigException;
 import io.ubswitch.config.ConfigReader;
+import io.ubswitch.config.InvalidValueException;
 import io.ubswitch.config.SwitchConfig;
-import io.ubswitch.config.Values;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.fabric.Exchange;
@@ -107,16 +107,11 @@ final class CheckCommand implements Callable<Integer> {
     }
 
     private RoutingEngine engineNamed(String name) {
-        return RoutingEngine.named(name)
-                .orElseThrow(
-                        () ->
-                                new ParameterException(
-                                        command.commandLine(),
-                                        "--routing: %s is not a routing engine; use %s"
-                                                .formatted(
-                                                        Values.quote(name),
-                                                        String.join(
-                                                                ", ", RoutingEngine.labels()))));
+        try {
+            return RoutingEngine.named(name);
+        } catch (InvalidValueException e) {
+            throw new ParameterException(command.commandLine(), "--routing: " + e.getMessage(), e);
+        }
     }
 
     private static CheckReport checkLab(Plan plan, @Nullable RoutingEngine engine) {
@@ -150,7 +145,7 @@ final class CheckCommand implements Callable<Integer> {
                 .flatMap(config -> config.fabric().manager().stream())
                 .findFirst()
                 .filter(_ -> switches.stream().allMatch(config -> config.routes().isEmpty()))
-                .flatMap(manager -> RoutingEngine.named(manager.engine()))
+                .map(manager -> RoutingEngine.named(manager.engine()))
                 .orElse(null);
     }
 

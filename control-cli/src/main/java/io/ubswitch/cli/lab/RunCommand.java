@@ -4,12 +4,13 @@ import io.ubswitch.cli.Examples;
 import io.ubswitch.cli.OutputFile;
 import io.ubswitch.cli.Printer;
 import io.ubswitch.daemon.control.CommandException;
+import io.ubswitch.lab.inprocess.InProcessRunner;
+import io.ubswitch.lab.inprocess.Medium;
 import io.ubswitch.lab.live.LiveRunner;
 import io.ubswitch.lab.plan.Plan;
 import io.ubswitch.lab.report.Report;
 import io.ubswitch.lab.run.Result;
 import io.ubswitch.lab.run.Runner;
-import io.ubswitch.lab.virtual.VirtualRunner;
 import io.ubswitch.status.Syndrome;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -75,7 +76,7 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Runner runner = isVirtual ? new VirtualRunner() : new LiveRunner();
+        Runner runner = isVirtual ? new InProcessRunner(Medium.SIMULATED) : new LiveRunner();
         Plan plan = source.read(workload, size);
         if (plan.tasks().isEmpty()) {
             throw new CommandException(

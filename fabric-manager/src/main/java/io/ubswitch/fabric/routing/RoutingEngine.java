@@ -1,11 +1,10 @@
 package io.ubswitch.fabric.routing;
 
-import io.ubswitch.config.ManagerConfig;
+import io.ubswitch.config.FabricKeys;
 import io.ubswitch.fabric.topology.Topology;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 
 /** The ways to route a fabric. Each takes any topology, and equal topologies get equal tables. */
 public enum RoutingEngine {
@@ -17,9 +16,9 @@ public enum RoutingEngine {
 
     public static final RoutingEngine DEFAULT = LAYERED;
 
-    /** Takes the names that a manager's config does. */
-    public static Optional<RoutingEngine> named(String name) {
-        return ManagerConfig.engineNamed(name).map(label -> values()[labels().indexOf(label)]);
+    /** Takes the names that a manager's config does, and refuses others in the same words. */
+    public static RoutingEngine named(String name) {
+        return values()[labels().indexOf(FabricKeys.engine(name))];
     }
 
     public static List<String> labels() {

@@ -104,7 +104,7 @@ public final class ManagerLoop {
         return new ManagerSettings(
                 id,
                 name,
-                RoutingEngine.named(config.engine()).orElseThrow(),
+                RoutingEngine.named(config.engine()),
                 config.sweep().toNanos(),
                 config.admitsAll(),
                 registered,

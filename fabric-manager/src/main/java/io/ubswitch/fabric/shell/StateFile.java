@@ -2,10 +2,9 @@ package io.ubswitch.fabric.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.SYNC;
-import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.ubswitch.config.DurableFiles;
 import io.ubswitch.config.FileErrors;
 import io.ubswitch.config.Values;
 import io.ubswitch.management.message.Guid;
@@ -17,7 +16,6 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -30,7 +28,10 @@ import java.util.regex.Pattern;
 
 /** The CNAs that a manager has given out. While it is open, no other manager can use the file. */
 public final class StateFile implements Closeable {
-    private static final String FIRST_LINE = "ubswitch fabric addresses, format 1";
+    private static final int FORMAT = 1;
+    private static final String TITLE = "ubswitch fabric addresses, format ";
+    private static final String FIRST_LINE = TITLE + FORMAT;
+    private static final Pattern HEADING = Pattern.compile(TITLE + "(\\d{1,9})");
     private static final int MAX_BYTES = 8 << 20;
     private static final Pattern ENTRY = Pattern.compile("(\\S+)\\s+0[xX](\\p{XDigit}{1,6})");
 
@@ -53,7 +54,9 @@ public final class StateFile implements Closeable {
         FileChannel lock;
         try {
             Files.createDirectories(file.resolveSibling(""));
-            lock = FileChannel.open(beside(file, ".lock"), CREATE, WRITE);
+            lock =
+                    FileChannel.open(
+                            file.resolveSibling(file.getFileName() + ".lock"), CREATE, WRITE);
         } catch (IOException e) {
             throw failure("open", file, e);
         }
@@ -79,7 +82,12 @@ public final class StateFile implements Closeable {
             throw failure("read", file, e);
         }
         List<String> lines = new String(bytes, UTF_8).replace("\uFEFF", "").lines().toList();
-        if (lines.isEmpty() || !lines.getFirst().strip().equals(FIRST_LINE)) {
+        Matcher heading = HEADING.matcher(lines.isEmpty() ? "" : lines.getFirst().strip());
+        if (heading.matches() && Integer.parseInt(heading.group(1)) > FORMAT) {
+            throw new IOException(
+                    "%s has format %s, and this fabric manager reads format %d; use the newer one that wrote it"
+                            .formatted(file, heading.group(1), FORMAT));
+        } else if (lines.isEmpty() || !lines.getFirst().strip().equals(FIRST_LINE)) {
             throw damaged(1, "'" + FIRST_LINE + "'");
         }
         Map<Guid, Integer> cnas = new LinkedHashMap<>();
@@ -103,13 +111,8 @@ public final class StateFile implements Closeable {
         cnas.forEach(
                 (guid, cna) ->
                         text.append(guid).append(' ').append(Values.formatCna(cna)).append('\n'));
-        Path draft = beside(file, ".new");
         try {
-            Files.writeString(draft, text, CREATE, WRITE, TRUNCATE_EXISTING, SYNC);
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-            try (var directory = FileChannel.open(file.resolveSibling(""))) {
-                directory.force(true);
-            }
+            DurableFiles.replace(file, text.toString().getBytes(UTF_8));
         } catch (IOException e) {
             throw failure("write", file, e);
         }
@@ -132,10 +135,6 @@ public final class StateFile implements Closeable {
         } catch (OverlappingFileLockException _) {
             return false;
         }
-    }
-
-    private static Path beside(Path file, String suffix) {
-        return file.resolveSibling(file.getFileName() + suffix);
     }
 
     private static IOException failure(String verb, Path file, IOException cause) {

@@ -7,6 +7,7 @@ import static io.ubswitch.fabric.routing.RoutingEngine.LAYERED;
 import static io.ubswitch.fabric.routing.RoutingEngine.MIN_HOP;
 import static io.ubswitch.fabric.routing.RoutingEngine.UP_DOWN;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ubswitch.fabric.topology.Shapes;
 import io.ubswitch.fabric.topology.Topology;
@@ -114,12 +115,13 @@ class RoutingEngineTest {
 
     @Test
     void namesAreReadLoosely() {
-        assertThat(RoutingEngine.named("Up/Down")).contains(UP_DOWN);
-        assertThat(RoutingEngine.named("ftree")).contains(FAT_TREE);
-        assertThat(RoutingEngine.named("shortest")).isEmpty();
-        assertThat(
-                        RoutingEngine.labels().stream()
-                                .map(label -> RoutingEngine.named(label).orElseThrow()))
+        assertThat(RoutingEngine.named("Up/Down")).isEqualTo(UP_DOWN);
+        assertThat(RoutingEngine.named("ftree")).isEqualTo(FAT_TREE);
+        assertThatThrownBy(() -> RoutingEngine.named("shortest"))
+                .hasMessage(
+                        "'shortest' is not a routing engine; use min-hop, up-down, fat-tree,"
+                                + " dimension-order, layered");
+        assertThat(RoutingEngine.labels().stream().map(RoutingEngine::named))
                 .containsExactly(RoutingEngine.values());
     }
 

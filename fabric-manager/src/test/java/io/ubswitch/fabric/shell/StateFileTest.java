@@ -41,12 +41,23 @@ class StateFileTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"format 1, format 2, 1", "0x000202, 0, 2", "fffe, ffe, 2"})
+    @CsvSource({"format 1, format one, 1", "0x000202, 0, 2", "fffe, ffe, 2"})
     void aDamagedFileIsRefusedWithItsLine(String right, String wrong, int line) throws IOException {
         Path file = Files.writeString(StateFile.in(directory), TEXT.replace(right, wrong));
         try (var state = StateFile.open(file)) {
             assertThatThrownBy(state::read)
                     .hasMessageStartingWith(file + ":" + line + ": expected");
+        }
+    }
+
+    @Test
+    void aNewerFormatIsNamed() throws IOException {
+        Path file =
+                Files.writeString(StateFile.in(directory), TEXT.replace("format 1", "format 2"));
+        try (var state = StateFile.open(file)) {
+            assertThatThrownBy(state::read)
+                    .hasMessageStartingWith(
+                            file + " has format 2, and this fabric manager reads format 1");
         }
     }
 

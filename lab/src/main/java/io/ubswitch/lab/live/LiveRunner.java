@@ -1,11 +1,11 @@
 package io.ubswitch.lab.live;
 
+import io.ubswitch.lab.inprocess.InProcessRunner;
 import io.ubswitch.lab.plan.Plan;
 import io.ubswitch.lab.run.Result;
 import io.ubswitch.lab.run.Result.Flow;
 import io.ubswitch.lab.run.Result.LinkLoad;
 import io.ubswitch.lab.run.Runner;
-import io.ubswitch.lab.virtual.VirtualRunner;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,7 @@ public final class LiveRunner implements Runner {
         Loopback.requireRoomFor(plan, MAX_LINKS);
         try (var medium = new SocketMedium()) {
             medium.lay(plan.cables());
-            Result result = new VirtualRunner(medium).run(LiveLimits.applyTo(plan), listener);
+            Result result = new InProcessRunner(medium).run(LiveLimits.applyTo(plan), listener);
             return new Result(
                     result.plan(),
                     result.isVirtual(),

@@ -1,10 +1,10 @@
 package io.ubswitch.lab.live;
 
 import io.ubswitch.config.HostPort;
+import io.ubswitch.lab.inprocess.Medium;
 import io.ubswitch.lab.plan.Cable;
 import io.ubswitch.lab.plan.Port;
 import io.ubswitch.lab.sim.Simulation;
-import io.ubswitch.lab.virtual.Medium;
 import io.ubswitch.ports.Carrier;
 import io.ubswitch.ports.Poller;
 import io.ubswitch.ports.ReceiveBatch;

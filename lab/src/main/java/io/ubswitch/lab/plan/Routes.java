@@ -76,8 +76,10 @@ public final class Routes {
 
     /** The engine that makes the routes of a plan that gives none. */
     public static RoutingEngine engineOf(Plan plan) {
-        return RoutingEngine.named(plan.settings().get(Settings.ROUTING))
-                .orElse(RoutingEngine.DEFAULT);
+        String name = plan.settings().get(Settings.ROUTING);
+        return name.equals(Settings.USUAL_ROUTING)
+                ? RoutingEngine.DEFAULT
+                : RoutingEngine.named(name);
     }
 
     public static Topology topologyOf(Plan plan, Set<Cable> cut) {

@@ -179,14 +179,7 @@ public final class Settings {
         if (text.equalsIgnoreCase(USUAL_ROUTING)) {
             return USUAL_ROUTING;
         }
-        return RoutingEngine.named(text)
-                .orElseThrow(
-                        () ->
-                                new InvalidValueException(
-                                        text,
-                                        "is not a routing engine; use one of "
-                                                + String.join(", ", RoutingEngine.labels())))
-                .label();
+        return RoutingEngine.named(text).label();
     }
 
     private static int accessSize(String text) {

@@ -1,5 +1,6 @@
 package io.ubswitch.lab.up;
 
+import io.ubswitch.config.DurableFiles;
 import io.ubswitch.daemon.Json;
 import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.daemon.control.CommandException;
@@ -8,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -51,8 +51,7 @@ record LabState(ProcessId supervisor, List<ProcessId> helpers) {
                         "version", VERSION,
                         "supervisor", supervisor.toJson(),
                         "helpers", helpers.stream().map(ProcessId::toJson).toList());
-        Path next = Files.write(directory.resolve(FILE + ".new"), Json.toBytes(json));
-        Files.move(next, directory.resolve(FILE), StandardCopyOption.ATOMIC_MOVE);
+        DurableFiles.replace(directory.resolve(FILE), Json.toBytes(json));
     }
 
     /** Does nothing for a process that has ended. */

@@ -4,6 +4,7 @@ import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.config.edit.Edit;
 import io.ubswitch.config.edit.EditException;
 import io.ubswitch.config.edit.Editor;
+import io.ubswitch.daemon.PollingThread;
 import io.ubswitch.daemon.PortStatus;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.pipeline.GuestSwitch;
@@ -16,7 +17,6 @@ import io.ubswitch.ports.ReceiveBatch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -42,7 +42,7 @@ final class SharedSwitches implements AutoCloseable {
 
         @Override
         public List<PortStatus> ports() throws IOException {
-            if (stopped.isDone()) {
+            if (thread.hasEnded()) {
                 throw hasStopped();
             }
             return guest.ports();
@@ -68,8 +68,7 @@ final class SharedSwitches implements AutoCloseable {
                         done.complete(true);
                     });
             poller.wake();
-            CompletableFuture.anyOf(done, stopped).join();
-            if (!done.isDone()) {
+            if (!thread.await(done)) {
                 throw hasStopped();
             }
         }
@@ -83,11 +82,9 @@ final class SharedSwitches implements AutoCloseable {
     private final List<Member> members = new ArrayList<>();
     private final List<Source> byToken = new ArrayList<>();
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
-    private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
-    private final Thread thread =
-            Thread.ofPlatform().name("switches").daemon().unstarted(this::run);
+    private final PollingThread thread = new PollingThread("switches", poller, this::turn);
     private final long originNs = System.nanoTime();
-    private volatile boolean isStopping;
+    private int poweredCount;
 
     SharedSwitches() throws IOException {}
 
@@ -99,17 +96,12 @@ final class SharedSwitches implements AutoCloseable {
     }
 
     void start(Thread.UncaughtExceptionHandler onBug) {
-        thread.setUncaughtExceptionHandler(onBug);
-        thread.start();
+        thread.start(onBug);
     }
 
     @Override
     public void close() {
-        isStopping = true;
-        poller.wake();
-        if (thread.isAlive()) {
-            stopped.join();
-        }
+        thread.stop();
         members.forEach(member -> member.guest.close());
         poller.close();
     }
@@ -118,28 +110,21 @@ final class SharedSwitches implements AutoCloseable {
      * A switch starts only when the others are at rest. If all links shook hands at once, they
      * would time out waiting for the thread, and begin again.
      */
-    private void run() {
-        Iterator<Member> waiting = members.iterator();
-        try {
-            while (!isStopping) {
-                alarms.skipTo(nowNs());
-                alarms.run(0);
-                int readyCount =
-                        poller.poll(waiting.hasNext() ? 0 : alarms.nextAlarmNs() - nowNs());
-                if (readyCount == 0 && waiting.hasNext()) {
-                    powerUp(waiting.next());
-                }
-                for (int ready = 0; ready < readyCount; ready++) {
-                    Source source = byToken.get(poller.token(ready));
-                    source.member().guest.receive(source.port(), batch, nowNs());
-                    source.member().ring();
-                }
-                for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
-                    task.run();
-                }
-            }
-        } finally {
-            stopped.complete(true);
+    private void turn() {
+        boolean isOneWaiting = poweredCount < members.size();
+        alarms.skipTo(nowNs());
+        alarms.run(0);
+        int readyCount = poller.poll(isOneWaiting ? 0 : alarms.nextAlarmNs() - nowNs());
+        if (readyCount == 0 && isOneWaiting) {
+            powerUp(members.get(poweredCount++));
+        }
+        for (int ready = 0; ready < readyCount; ready++) {
+            Source source = byToken.get(poller.token(ready));
+            source.member().guest.receive(source.port(), batch, nowNs());
+            source.member().ring();
+        }
+        for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
+            task.run();
         }
     }
 

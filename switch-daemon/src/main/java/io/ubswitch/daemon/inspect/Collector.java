@@ -1,6 +1,7 @@
 package io.ubswitch.daemon.inspect;
 
 import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.PollingThread;
 import io.ubswitch.daemon.recorder.Event;
 import io.ubswitch.forwarding.observe.Observatory;
 import io.ubswitch.forwarding.observe.Sighting;
@@ -9,7 +10,6 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** Takes sampled drops and link events from the forwarding threads. It sleeps until one comes. */
@@ -18,10 +18,7 @@ final class Collector implements AutoCloseable {
     private final RecentDrops drops;
     private final Consumer<Event> recorder;
     private final Poller poller = new Poller();
-    private final Thread thread =
-            Thread.ofPlatform().name("collector").daemon().unstarted(this::run);
-    private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
-    private volatile boolean isStopping;
+    private final PollingThread thread = new PollingThread("collector", poller, this::turn);
 
     Collector(Observatory observatory, RecentDrops drops, Consumer<Event> recorder)
             throws IOException {
@@ -51,24 +48,14 @@ final class Collector implements AutoCloseable {
 
     @Override
     public void close() {
-        isStopping = true;
-        poller.wake();
-        if (thread.isAlive()) {
-            stopped.join();
-        }
+        thread.stop();
         collect();
         poller.close();
     }
 
-    private void run() {
-        try {
-            while (!isStopping) {
-                collect();
-                poller.poll(Long.MAX_VALUE);
-            }
-        } finally {
-            stopped.complete(true);
-        }
+    private void turn() {
+        collect();
+        poller.poll(Long.MAX_VALUE);
     }
 
     private void take(Instant time, Sighting sighting) {

@@ -1,7 +1,6 @@
 package io.ubswitch.daemon.journal;
 
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -11,13 +10,6 @@ import java.util.stream.Stream;
 /** What the journal and the recorder need of a file system. */
 public final class Disk {
     private Disk() {}
-
-    /** Works for directories too, and covers pages written through a mapping. */
-    static void sync(Path path) throws IOException {
-        try (FileChannel channel = FileChannel.open(path)) {
-            channel.force(true);
-        }
-    }
 
     public static List<Path> list(Path directory) throws IOException {
         try (Stream<Path> entries = Files.list(directory)) {

@@ -2,6 +2,7 @@ package io.ubswitch.daemon.journal;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ubswitch.config.DurableFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -128,11 +129,11 @@ final class Generation implements AutoCloseable {
             throw failure(e);
         }
         for (Path file : Disk.list(directory)) {
-            Disk.sync(file);
+            DurableFiles.sync(file);
         }
         if (records == 0) {
-            Disk.sync(directory);
-            Disk.sync(directory.resolve(".."));
+            DurableFiles.sync(directory);
+            DurableFiles.sync(directory.resolve(".."));
         }
         records += batch.size();
         bytes += sizeOf(batch);

@@ -1,12 +1,11 @@
 package io.ubswitch.daemon.journal;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-
+import io.ubswitch.config.DurableFiles;
 import io.ubswitch.daemon.Json;
 import io.ubswitch.daemon.JsonObject;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -52,22 +51,18 @@ record Head(long generation, long records, long crc32c) {
 
     /** Durable on return. */
     void write(Path directory) throws IOException {
-        Path next = directory.resolve(FILE + ".new");
-        try (OutputStream out = Files.newOutputStream(next)) {
-            Json.writeLine(
-                    Json.object(
-                            "format",
-                            FORMAT,
-                            "generation",
-                            generation,
-                            "records",
-                            records,
-                            "crc32c",
-                            crc32c),
-                    out);
-        }
-        Disk.sync(next);
-        Files.move(next, directory.resolve(FILE), ATOMIC_MOVE);
-        Disk.sync(directory);
+        var line = new ByteArrayOutputStream();
+        Json.writeLine(
+                Json.object(
+                        "format",
+                        FORMAT,
+                        "generation",
+                        generation,
+                        "records",
+                        records,
+                        "crc32c",
+                        crc32c),
+                line);
+        DurableFiles.replace(directory.resolve(FILE), line.toByteArray());
     }
 }

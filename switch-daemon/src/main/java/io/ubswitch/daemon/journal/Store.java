@@ -1,5 +1,6 @@
 package io.ubswitch.daemon.journal;
 
+import io.ubswitch.config.DurableFiles;
 import io.ubswitch.config.FileErrors;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.status.Syndrome;
@@ -107,8 +108,8 @@ final class Store {
             Files.createDirectories(directory);
             Generation.requireSpace(directory, 0);
             Head.EMPTY.write(directory);
-            Disk.sync(directory.resolve(".."));
-            Disk.sync(directory.resolve("../.."));
+            DurableFiles.sync(directory.resolve(".."));
+            DurableFiles.sync(directory.resolve("../.."));
         }
         // A write that failed may yet have replaced the head, so the disk says which queue counts.
         long number = Head.read(directory).generation() + 1;

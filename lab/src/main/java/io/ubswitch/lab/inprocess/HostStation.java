@@ -1,4 +1,4 @@
-package io.ubswitch.lab.virtual;
+package io.ubswitch.lab.inprocess;
 
 import static java.util.Objects.requireNonNull;
 
@@ -32,7 +32,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** An endpoint's engine, which posts the pieces that it is given. */
-final class VirtualHost extends Station {
+final class HostStation extends Station {
     private static final int TOKEN = 1;
 
     /** Takes the end of a piece, with the reason if it failed. */
@@ -53,7 +53,7 @@ final class VirtualHost extends Station {
     private Listener listener = (_, _) -> {};
     private boolean isCollecting;
 
-    VirtualHost(
+    HostStation(
             Simulation simulation,
             EngineSettings engineSettings,
             List<Jack> jacks,
@@ -81,7 +81,7 @@ final class VirtualHost extends Station {
         return engine.tally().retransmits;
     }
 
-    void post(Piece piece, VirtualHost peer) {
+    void post(Piece piece, HostStation peer) {
         engine.advanceTo(simulation.nowNs());
         try {
             engine.post(requestFor(piece, peer));
@@ -127,7 +127,7 @@ final class VirtualHost extends Station {
         isCollecting = false;
     }
 
-    private Work requestFor(Piece piece, VirtualHost peer) {
+    private Work requestFor(Piece piece, HostStation peer) {
         WorkQueues jetty = jettyFor(piece);
         Work work;
         if (piece.isRead()) {

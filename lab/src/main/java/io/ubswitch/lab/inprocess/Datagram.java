@@ -1,4 +1,4 @@
-package io.ubswitch.lab.virtual;
+package io.ubswitch.lab.inprocess;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;

@@ -1,4 +1,4 @@
-package io.ubswitch.lab.virtual;
+package io.ubswitch.lab.inprocess;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,7 +17,7 @@ final class Labs {
     }
 
     static Result run(Plan plan) throws IOException {
-        return new VirtualRunner().run(plan, _ -> {});
+        return new InProcessRunner(Medium.SIMULATED).run(plan, _ -> {});
     }
 
     static Result succeed(String yaml) throws IOException {

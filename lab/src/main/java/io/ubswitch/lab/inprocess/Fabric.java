@@ -1,4 +1,4 @@
-package io.ubswitch.lab.virtual;
+package io.ubswitch.lab.inprocess;
 
 import static java.util.Objects.requireNonNull;
 
@@ -41,8 +41,8 @@ final class Fabric {
     private final BitSet switchedHosts;
     private final Map<Port, Jack> jacks = new LinkedHashMap<>();
     private final Map<Port, Cable> cables = new HashMap<>();
-    private final Map<Integer, VirtualHost> hosts = new LinkedHashMap<>();
-    private final List<VirtualSwitch> switches = new ArrayList<>();
+    private final Map<Integer, HostStation> hosts = new LinkedHashMap<>();
+    private final List<SwitchStation> switches = new ArrayList<>();
 
     /** The ends, on a cable or within a host, whose frames go to an endpoint. */
     private final List<Jack> lastHops = new ArrayList<>();
@@ -75,11 +75,11 @@ final class Fabric {
         install(tables);
     }
 
-    VirtualHost host(int node) {
+    HostStation host(int node) {
         return requireNonNull(hosts.get(node));
     }
 
-    Collection<VirtualHost> hosts() {
+    Collection<HostStation> hosts() {
         return hosts.values();
     }
 
@@ -169,7 +169,7 @@ final class Fabric {
             lastHops.add(ownJacks.getLast());
         }
         if (!isEndpoint(node) && !ownJacks.isEmpty()) {
-            switches.add(new VirtualSwitch(simulation, plan, node, ownJacks, tuning.queues()));
+            switches.add(new SwitchStation(simulation, plan, node, ownJacks, tuning.queues()));
         }
         if (plan.nodes().get(node).isHost()) {
             var network =
@@ -185,7 +185,7 @@ final class Fabric {
                             network, transport, HeaderFormat.CNA24, transport.timeouts().peerNs());
             hosts.put(
                     node,
-                    new VirtualHost(simulation, settings, endpointJacks, plan.settings(), faults));
+                    new HostStation(simulation, settings, endpointJacks, plan.settings(), faults));
         }
     }
 

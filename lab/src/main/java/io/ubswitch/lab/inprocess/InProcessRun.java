@@ -1,4 +1,4 @@
-package io.ubswitch.lab.virtual;
+package io.ubswitch.lab.inprocess;
 
 import io.ubswitch.fabric.routing.Tables;
 import io.ubswitch.lab.plan.Plan;
@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One run: brings the links up and sets up the channels, and then times the workload. */
-final class VirtualRun {
+final class InProcessRun {
     private static final int EVENTS_BETWEEN_REPORTS = 1 << 14;
 
     /** The clock must not wrap, whatever timer is added to it. */
@@ -43,7 +43,7 @@ final class VirtualRun {
     private @Nullable Meter meter;
     private int events;
 
-    VirtualRun(Plan plan, Tables tables, Medium medium, Consumer<Runner.Progress> listener) {
+    InProcessRun(Plan plan, Tables tables, Medium medium, Consumer<Runner.Progress> listener) {
         this.plan = plan;
         this.medium = medium;
         this.listener = listener;

@@ -1,7 +1,7 @@
-package io.ubswitch.lab.virtual;
+package io.ubswitch.lab.inprocess;
 
-import static io.ubswitch.lab.virtual.Labs.bytesSent;
-import static io.ubswitch.lab.virtual.Labs.finishNs;
+import static io.ubswitch.lab.inprocess.Labs.bytesSent;
+import static io.ubswitch.lab.inprocess.Labs.finishNs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;

@@ -1,4 +1,4 @@
-package io.ubswitch.lab.virtual;
+package io.ubswitch.lab.inprocess;
 
 import io.ubswitch.lab.sim.Alarm;
 import io.ubswitch.lab.sim.Simulation;
@@ -6,7 +6,7 @@ import io.ubswitch.lab.sim.Simulation;
 /**
  * A switch or an endpoint. It runs only when a datagram arrives or at the deadline that it gave.
  */
-abstract sealed class Station extends Alarm permits VirtualSwitch, VirtualHost {
+abstract sealed class Station extends Alarm permits SwitchStation, HostStation {
     final Simulation simulation;
 
     Station(Simulation simulation) {

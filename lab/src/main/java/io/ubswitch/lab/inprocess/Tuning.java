@@ -1,10 +1,11 @@
-package io.ubswitch.lab.virtual;
+package io.ubswitch.lab.inprocess;
 
 import static io.ubswitch.link.Link.NO_DEADLINE;
 
 import io.ubswitch.config.QueueConfig;
 import io.ubswitch.endpoint.transport.TransportSettings;
 import io.ubswitch.fabric.routing.Tables;
+import io.ubswitch.fabric.topology.Distances;
 import io.ubswitch.fabric.topology.Topology;
 import io.ubswitch.forwarding.queue.MarkSettings;
 import io.ubswitch.forwarding.queue.QueueSettings;
@@ -23,8 +24,8 @@ import io.ubswitch.link.LinkSettings;
 import io.ubswitch.link.Neighbour;
 import io.ubswitch.ports.Carrier;
 import io.ubswitch.wire.link.Plength;
-import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
@@ -320,23 +321,17 @@ final class Tuning {
      * diameter.
      */
     private static int hopsAcross(Topology topology) {
-        int[] distances = new int[topology.nodeCount()];
-        var reached = new ArrayDeque<Integer>();
-        for (int first = 0; first < distances.length; first++) {
-            if (distances[first] == 0) {
-                distances[first] = 1;
-                reached.add(first);
-            }
-            while (!reached.isEmpty()) {
-                int node = reached.remove();
-                for (int next : topology.neighbours(node).toArray()) {
-                    if (distances[next] == 0) {
-                        distances[next] = distances[node] + 1;
-                        reached.add(next);
-                    }
-                }
+        Distances distances = Distances.overAllLinks(topology);
+        var reached = new BitSet();
+        int most = 1;
+        for (int first = 0; first < topology.nodeCount(); first = reached.nextClearBit(first)) {
+            distances.from(first);
+            for (int index = 0; index < distances.reachedCount(); index++) {
+                int node = distances.reachedNode(index);
+                reached.set(node);
+                most = Math.max(most, distances.hops(node));
             }
         }
-        return Math.max(1, Arrays.stream(distances).max().orElse(0) - 1);
+        return most;
     }
 }

@@ -1,4 +1,4 @@
-package io.ubswitch.lab.virtual;
+package io.ubswitch.lab.inprocess;
 
 import static io.ubswitch.link.Link.NO_DEADLINE;
 

@@ -1,8 +1,8 @@
-package io.ubswitch.lab.virtual;
+package io.ubswitch.lab.inprocess;
 
-import static io.ubswitch.lab.virtual.Labs.bytesSent;
-import static io.ubswitch.lab.virtual.Labs.run;
-import static io.ubswitch.lab.virtual.Labs.succeed;
+import static io.ubswitch.lab.inprocess.Labs.bytesSent;
+import static io.ubswitch.lab.inprocess.Labs.run;
+import static io.ubswitch.lab.inprocess.Labs.succeed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 

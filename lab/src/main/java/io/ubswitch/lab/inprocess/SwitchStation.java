@@ -1,4 +1,4 @@
-package io.ubswitch.lab.virtual;
+package io.ubswitch.lab.inprocess;
 
 import static java.util.Objects.requireNonNull;
 
@@ -28,14 +28,14 @@ import java.util.stream.IntStream;
  * A switch of one shard, or the one inside a host. It has no queue timeout, which would hide a
  * deadlock.
  */
-final class VirtualSwitch extends Station {
+final class SwitchStation extends Station {
     private final int node;
     private final List<Jack> jacks;
     private final Switch core;
     private final Shard shard;
     private final SwitchPort[] ports;
 
-    VirtualSwitch(
+    SwitchStation(
             Simulation simulation, Plan plan, int node, List<Jack> jacks, QueueSettings queues) {
         super(simulation);
         this.node = node;

@@ -1,4 +1,4 @@
-package io.ubswitch.lab.virtual;
+package io.ubswitch.lab.inprocess;
 
 import static io.ubswitch.link.Link.NO_DEADLINE;
 import static java.util.Objects.requireNonNull;
@@ -119,7 +119,7 @@ final class Meter extends Alarm {
     }
 
     private long retransmits() {
-        return fabric.hosts().stream().mapToLong(VirtualHost::retransmits).sum();
+        return fabric.hosts().stream().mapToLong(HostStation::retransmits).sum();
     }
 
     private Result.Flow flowOf(Port port) {

@@ -1,4 +1,4 @@
-package io.ubswitch.lab.virtual;
+package io.ubswitch.lab.inprocess;
 
 import io.ubswitch.link.Counters;
 import io.ubswitch.link.Link;

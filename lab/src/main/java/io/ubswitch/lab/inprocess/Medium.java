@@ -1,4 +1,4 @@
-package io.ubswitch.lab.virtual;
+package io.ubswitch.lab.inprocess;
 
 import io.ubswitch.lab.plan.Port;
 import io.ubswitch.lab.sim.Simulation;

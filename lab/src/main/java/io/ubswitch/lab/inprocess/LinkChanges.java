@@ -1,4 +1,4 @@
-package io.ubswitch.lab.virtual;
+package io.ubswitch.lab.inprocess;
 
 import io.ubswitch.lab.plan.Cable;
 import io.ubswitch.lab.plan.LinkEvent;

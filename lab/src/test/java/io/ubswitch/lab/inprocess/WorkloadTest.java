@@ -1,7 +1,7 @@
-package io.ubswitch.lab.virtual;
+package io.ubswitch.lab.inprocess;
 
-import static io.ubswitch.lab.virtual.Labs.bytesSent;
-import static io.ubswitch.lab.virtual.Labs.succeed;
+import static io.ubswitch.lab.inprocess.Labs.bytesSent;
+import static io.ubswitch.lab.inprocess.Labs.succeed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ubswitch.lab.plan.Task;

@@ -1,4 +1,4 @@
-package io.ubswitch.lab.virtual;
+package io.ubswitch.lab.inprocess;
 
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.fabric.routing.FabricCheck;
@@ -13,25 +13,20 @@ import io.ubswitch.status.Syndrome;
 import java.util.function.Consumer;
 
 /**
- * Runs a plan in one thread, on a clock that jumps. Equal plans have equal results, but for their
+ * Runs a plan in one thread. In a simulated medium, equal plans have equal results, but for their
  * effort.
  */
-public final class VirtualRunner implements Runner {
+public final class InProcessRunner implements Runner {
     private final Medium medium;
 
-    public VirtualRunner() {
-        this(Medium.SIMULATED);
-    }
-
-    /** The same nodes on another clock, and with something else between them. */
-    public VirtualRunner(Medium medium) {
+    public InProcessRunner(Medium medium) {
         this.medium = medium;
     }
 
     @Override
     public Result run(Plan plan, Consumer<Progress> listener) throws CommandException {
         try {
-            return new VirtualRun(plan, tablesOf(plan), medium, listener).run();
+            return new InProcessRun(plan, tablesOf(plan), medium, listener).run();
         } catch (OutOfMemoryError e) {
             throw new CommandException(
                     Syndrome.COMMAND_FAILED,

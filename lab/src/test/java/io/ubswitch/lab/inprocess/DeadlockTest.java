@@ -1,4 +1,4 @@
-package io.ubswitch.lab.virtual;
+package io.ubswitch.lab.inprocess;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package io.ubswitch.lab.virtual;
+package io.ubswitch.lab.inprocess;
 
 import io.ubswitch.forwarding.PortCounter;
 import io.ubswitch.lab.plan.Port;

@@ -1,4 +1,4 @@
-package io.ubswitch.lab.virtual;
+package io.ubswitch.lab.inprocess;
 
 import static java.util.Objects.requireNonNull;
 
@@ -83,7 +83,7 @@ final class Jack {
 
     /** The port that it has become, if it is a switch's. */
     Optional<SwitchPort> switchPort() {
-        return station instanceof VirtualSwitch owner
+        return station instanceof SwitchStation owner
                 ? Optional.of(owner.ports().get(index))
                 : Optional.empty();
     }

@@ -1,4 +1,4 @@
-package io.ubswitch.lab.virtual;
+package io.ubswitch.lab.inprocess;
 
 import io.ubswitch.lab.plan.PacketFault;
 import io.ubswitch.lab.plan.PacketFault.Direction;

@@ -1,5 +1,0 @@
-/** Internal. Runs a lab's plan in virtual time, on the production links, switches and endpoints. */
-@NullMarked
-package io.ubswitch.lab.virtual;
-
-import org.jspecify.annotations.NullMarked;
