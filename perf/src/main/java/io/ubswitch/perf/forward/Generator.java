@@ -70,11 +70,14 @@ public final class Generator implements AutoCloseable {
             closers.push(source::close);
             sink = new Attachment(wiring, wiring.sink(), this::clockNs);
             closers.push(sink::close);
-            sink.socket().watchWith(poller, 0);
-            if (hasLinks) {
-                source.socket().watchWith(poller, 1);
-                awaitLinks();
+            // A watched socket costs its sender a little, and a pinned generator never sleeps.
+            if (cpu.isEmpty()) {
+                sink.socket().watchWith(poller, 0);
+                if (hasLinks) {
+                    source.socket().watchWith(poller, 1);
+                }
             }
+            awaitLinks();
         } catch (IOException failure) {
             close();
             throw failure;

@@ -25,7 +25,7 @@ final class Sender {
     private final @Nullable Timetable timetable;
     private final long endNs;
     private final long giveUpNs;
-    private int untimedLeft;
+
     private boolean isHeldBack;
     private long longestLagNs;
 
@@ -75,12 +75,8 @@ final class Sender {
         } else if (room < batchFrames) {
             room = 0; // Part of a batch costs as much as a whole one.
         }
-        long allowed = Math.min(wanted, room);
-        frames.beginBatch();
-        int count = 0;
-        while (count < allowed && trySend(link, nowNs)) {
-            count++;
-        }
+        int allowed = (int) Math.min(wanted, room);
+        int count = allowed > 0 && frames.nextFits(link) ? sendBatch(link, allowed, nowNs) : 0;
         isHeldBack = count < wanted;
         return count;
     }
@@ -118,16 +114,14 @@ final class Sender {
         }
     }
 
-    private boolean trySend(Link link, long nowNs) {
-        long timeNs = TestFrames.UNTIMED;
-        if (untimedLeft == 0) {
-            timeNs = timetable == null ? nowNs : timetable.dueNs(tally.sent());
+    private int sendBatch(Link link, int most, long nowNs) {
+        frames.prepare(most, tally.nextSerial());
+        long first = tally.sent();
+        for (int place = Math.floorMod(-first, timedEvery); place < most; place += timedEvery) {
+            frames.setTime(place, timetable == null ? nowNs : timetable.dueNs(first + place));
         }
-        if (!frames.trySend(link, tally.nextSerial(), timeNs)) {
-            return false;
-        }
-        tally.onSent();
-        untimedLeft = (untimedLeft == 0 ? timedEvery : untimedLeft) - 1;
-        return true;
+        int count = frames.send(link, most);
+        tally.onSent(count);
+        return count;
     }
 }

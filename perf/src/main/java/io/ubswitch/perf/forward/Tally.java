@@ -23,8 +23,8 @@ final class Tally {
         return firstSerial + sent;
     }
 
-    void onSent() {
-        sent++;
+    void onSent(int frames) {
+        sent += frames;
     }
 
     /** Returns whether the frame is one of this run. */

@@ -26,10 +26,12 @@ final class TestFrames {
 
     private static final int FIRST_SCNA = 0x000101;
     private static final int LBF_VALUES = 256;
-    private static final int SERIAL_OFFSET = 16;
-    private static final int TIME_OFFSET = 24;
+    private static final long TAIL_OFFSET = 8;
+    private static final long SERIAL_OFFSET = 16;
+    private static final long TIME_OFFSET = 24;
 
     private final MemorySegment batch;
+    private final int[] starts = new int[MAX_BATCH + 1];
     private final int[] lengths;
 
     // The first 8 bytes of a frame are its flow's head and its length's together.
@@ -40,7 +42,6 @@ final class TestFrames {
 
     private int nextLength;
     private int nextFlow;
-    private long batchBytes;
 
     TestFrames(Load load, int firstDcna) {
         batch = new LazyMemory().allocate((long) MAX_BATCH * load.sizes().maxBytes());
@@ -61,31 +62,51 @@ final class TestFrames {
             Lph.write(batch, 0, flowLanes[flow], Cfg.CNA24, 0, 0);
             Nth24.write(batch, Lph.LENGTH, scna, dcna, 0, rank % LBF_VALUES, 0, Nth24.NLP_CTPH);
             flowHeads[flow] = batch.get(JAVA_LONG_UNALIGNED, 0);
-            flowTails[flow] = batch.get(JAVA_LONG_UNALIGNED, Long.BYTES);
+            flowTails[flow] = batch.get(JAVA_LONG_UNALIGNED, TAIL_OFFSET);
         }
     }
 
-    /** The link must have been flushed since the last batch. */
-    void beginBatch() {
-        batchBytes = 0;
+    /** Whether the link has the credit and the room for the next frame. */
+    boolean nextFits(Link link) {
+        return link.canSend(flowLanes[nextFlow], lengths[nextLength]);
     }
 
-    /** Sends the next frame, unless the link lacks the credit or the room. */
-    boolean trySend(Link link, long serial, long timeNs) {
-        int length = lengths[nextLength];
-        if (!link.canSend(flowLanes[nextFlow], length)) {
-            return false;
+    /** Lays out the next frames, untimed. The link must have been flushed since the last batch. */
+    void prepare(int count, long firstSerial) {
+        int flow = nextFlow;
+        int length = nextLength;
+        int at = 0;
+        for (int place = 0; place < count; place++) {
+            batch.set(JAVA_LONG_UNALIGNED, at, flowHeads[flow] | lengthHeads[length]);
+            batch.set(JAVA_LONG_UNALIGNED, at + TAIL_OFFSET, flowTails[flow]);
+            batch.set(JAVA_LONG_UNALIGNED, at + SERIAL_OFFSET, firstSerial + place);
+            batch.set(JAVA_LONG_UNALIGNED, at + TIME_OFFSET, UNTIMED);
+            at += lengths[length];
+            starts[place + 1] = at;
+            length = length + 1 == lengths.length ? 0 : length + 1;
+            flow = flow + 1 == flowHeads.length ? 0 : flow + 1;
         }
-        long at = batchBytes;
-        batch.set(JAVA_LONG_UNALIGNED, at, flowHeads[nextFlow] | lengthHeads[nextLength]);
-        batch.set(JAVA_LONG_UNALIGNED, at + Long.BYTES, flowTails[nextFlow]);
-        batch.set(JAVA_LONG_UNALIGNED, at + SERIAL_OFFSET, serial);
-        batch.set(JAVA_LONG_UNALIGNED, at + TIME_OFFSET, timeNs);
-        batchBytes = at + length;
-        nextLength = nextLength + 1 == lengths.length ? 0 : nextLength + 1;
-        nextFlow = nextFlow + 1 == flowHeads.length ? 0 : nextFlow + 1;
-        link.send(batch, at, length);
-        return true;
+    }
+
+    void setTime(int place, long timeNs) {
+        batch.set(JAVA_LONG_UNALIGNED, starts[place] + TIME_OFFSET, timeNs);
+    }
+
+    /** Sends prepared frames while the link has credit and room, and returns how many. */
+    int send(Link link, int count) {
+        int flow = nextFlow;
+        int place = 0;
+        for (; place < count; place++) {
+            int length = starts[place + 1] - starts[place];
+            if (!link.canSend(flowLanes[flow], length)) {
+                break;
+            }
+            link.send(batch, starts[place], length);
+            flow = flow + 1 == flowLanes.length ? 0 : flow + 1;
+        }
+        nextFlow = flow;
+        nextLength = (nextLength + place) % lengths.length;
+        return place;
     }
 
     static long serial(MemorySegment buffer, long offset) {
