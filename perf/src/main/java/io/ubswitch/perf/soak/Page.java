@@ -165,7 +165,9 @@ final class Page {
                     drawn.stream().mapToLong(Series.Sample::atNs).toArray(),
                     drawn.stream().mapToDouble(sample -> (double) sample.value() / top).toArray(),
                     colour);
-            legend.add("%s%s", Report.swatch(colour), lines.get(i).process());
+            legend.add(
+                    "<span style='white-space:nowrap'>%s%s</span>",
+                    Report.swatch(colour), lines.get(i).process());
         }
         addChart(gauge.title, legend, chart);
     }

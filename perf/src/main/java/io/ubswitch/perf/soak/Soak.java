@@ -81,11 +81,9 @@ final class Soak {
     private void round(Chaos.Strike strike) throws IOException, InterruptedException, Vigil.Ended {
         int round = tally.beginRound();
         testbed.load(round, settings.isRtpOnly() || strike.mangles());
-        long calmNs =
-                settings.isChaos()
-                        ? 4 * SECOND_NS
-                        : Math.clamp(settings.durationNs() / 40, 4 * SECOND_NS, 60 * SECOND_NS);
-        vigil.until(Math.min(tally.nowNs() + calmNs, settings.durationNs()), this::forbidFailures);
+        vigil.until(
+                Math.min(tally.nowNs() + settings.calmNs(), settings.durationNs()),
+                this::forbidFailures);
         vigil.await(
                 () -> {
                     forbidFailures();
