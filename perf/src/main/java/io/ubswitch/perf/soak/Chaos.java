@@ -181,14 +181,11 @@ final class Chaos {
         int index = random.nextInt(Testbed.SWITCHES);
         Switch at = switchAt(index);
         String port = switchAt(index + 1).name();
-        String address = testbed.spareAddress();
+
         Fault.Action changes =
                 () -> {
                     at.commit(
-                            new Edit.AddPort(
-                                    "spare",
-                                    Map.of("type", "raw", "listen", address, "peer", address),
-                                    false),
+                            new Edit.AddPort("spare", testbed.sparePort(), false),
                             new Edit.AddRoute("0x700000/8", List.of("spare")),
                             new Edit.SetPort(
                                     port,

@@ -40,7 +40,7 @@ final class Testbed {
     private final List<Switch> switches = new ArrayList<>();
     private final List<Member> members = new ArrayList<>();
     private @Nullable Member manager;
-    private String spareAddress = "";
+    private Map<String, String> sparePort = Map.of();
 
     private Testbed(Settings settings, Lab lab, Tally tally) {
         this.settings = settings;
@@ -110,7 +110,14 @@ final class Testbed {
                     i == 0 ? List.of(Map.of("to", cna(1), "via", "s1, s1-raw")) : List.of();
             testbed.switches.add(new Switch(lab, name, ports, routes, tally));
         }
-        testbed.spareAddress = free.address("spare").toString();
+        testbed.sparePort =
+                Map.of(
+                        "type",
+                        "raw",
+                        "listen",
+                        free.address("spare").toString(),
+                        "peer",
+                        free.address("nobody").toString());
         List<String> manage =
                 List.of(
                         "io.ubswitch.cli.Main",
@@ -192,9 +199,9 @@ final class Testbed {
         return requireNonNull(manager);
     }
 
-    /** A free address, for a port that comes and goes. */
-    String spareAddress() {
-        return spareAddress;
+    /** The keys of a port that comes and goes. */
+    Map<String, String> sparePort() {
+        return sparePort;
     }
 
     /** What keeps the fabric from being whole, if anything. */
