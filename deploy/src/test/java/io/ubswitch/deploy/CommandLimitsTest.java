@@ -40,6 +40,10 @@ class CommandLimitsTest {
     /** Enough for every limit to have its full value. */
     private static final String LARGE_HEAP = "8g";
 
+    /** So that idle connections for metrics stay open, however slowly a test makes them. */
+    private static final String KEEP_IDLE =
+            "-Dsun.net.httpserver.maxIdleConnections=1000 -Dsun.net.httpserver.idleInterval=600";
+
     private final Lab lab = Lab.open();
 
     CommandLimitsTest() throws IOException {}
@@ -169,7 +173,9 @@ class CommandLimitsTest {
 
     private LabSwitch startSwitch(String settings) throws IOException {
         return lab.startSwitch(
-                "sw", settings, List.of("env", "JDK_JAVA_OPTIONS=-Xmx" + SMALL_HEAP));
+                "sw",
+                settings,
+                List.of("env", "JDK_JAVA_OPTIONS=" + KEEP_IDLE + " -Xmx" + SMALL_HEAP));
     }
 
     /** The port is disabled, so it opens no socket. */
