@@ -1,13 +1,16 @@
 package io.ubswitch.config;
 
 /**
- * A limit on what is read, lowered to what this JVM's heap can hold. Without that, a daemon that
- * reloads too large a file would end for want of memory.
+ * A limit, lowered to what this JVM's heap can hold. Without that, a daemon that is given too much
+ * would end for want of memory.
  *
  * @param note ends a message about the limit; empty unless the heap has lowered it
  */
-record HeapRoom(long limit, String note) {
-    static HeapRoom forAtMost(long most, int heapBytesEach) {
+public record HeapRoom(long limit, String note) {
+    /** A route needs room for itself, and for a change that replaces it. */
+    public static final HeapRoom ROUTES = forAtMost(SwitchConfig.MAX_ROUTES, 1280);
+
+    public static HeapRoom forAtMost(long most, int heapBytesEach) {
         long heap = Runtime.getRuntime().maxMemory();
         if (heap / heapBytesEach >= most) {
             return new HeapRoom(most, "");

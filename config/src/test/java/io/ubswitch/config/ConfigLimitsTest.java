@@ -77,10 +77,11 @@ class ConfigLimitsTest {
     void aCommandCannotPassTheLimitOnRoutes() throws Exception {
         SwitchConfig settings = ConfigReader.parse(PORT, "f");
         List<Edit> oneMore = List.of(new Edit.AddRoute("1", List.of("a")));
+        int limit = (int) HeapRoom.ROUTES.limit();
 
-        assertThat(Editor.apply(settings, Map.of(), 1_999_999, oneMore).routeChanges()).hasSize(1);
-        assertThatThrownBy(() -> Editor.apply(settings, Map.of(), 2_000_000, oneMore))
-                .hasMessageContaining("its limit of 2000000 routes");
+        assertThat(Editor.apply(settings, Map.of(), limit - 1, oneMore).routeChanges()).hasSize(1);
+        assertThatThrownBy(() -> Editor.apply(settings, Map.of(), limit, oneMore))
+                .hasMessageContaining("its limit of " + limit + " routes");
     }
 
     /** In allocated bytes, which a busy machine does not change. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ubswitch.config.HostPort;
+import io.ubswitch.config.edit.Edit;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
 import io.ubswitch.lab.Child;
@@ -79,9 +80,17 @@ class CommandLimitsTest {
         LabSwitch daemon = startSwitch(routes(1, 100_000));
 
         try (var client = ControlClient.connect(daemon.runDir(), PATIENCE)) {
-            daemon.writeConfig(routes(200_000, 100_000));
-            assertThat(client.call(Request.CONFIG_RELOAD, Map.of()).number("changes"))
-                    .isEqualTo(200_000);
+            for (int round = 1; round <= 5; round++) {
+                daemon.writeConfig(routes(round * 200_000, 100_000));
+                assertThat(client.call(Request.CONFIG_RELOAD, Map.of()).number("changes"))
+                        .isEqualTo(200_000);
+            }
+
+            var more =
+                    IntStream.rangeClosed(1, 10_000)
+                            .mapToObj(cna -> new Edit.AddRoute("" + cna, List.of("a")));
+            assertThatThrownBy(() -> client.commit(more.toList()))
+                    .hasMessageContainingAll("routes", "-Xmx");
 
             daemon.writeConfig(routes(1, 110_000));
             assertThatThrownBy(() -> client.call(Request.CONFIG_RELOAD, Map.of()))
@@ -110,6 +119,13 @@ class CommandLimitsTest {
                 client.close();
             }
         }
+    }
+
+    @Test
+    void anEndlessFileOfResultsIsRefused() throws IOException {
+        var ubperf = new Program("ubperf", "io.ubswitch.perf.Main");
+
+        assertThat(refusal(ubperf, "512m", "compare --from /dev/zero")).contains("64 MiB");
     }
 
     @Test
@@ -187,7 +203,11 @@ class CommandLimitsTest {
     }
 
     private String refusal(String heap, String arguments) throws IOException {
-        var command = new ArrayList<>(CLI.command(List.of(arguments.split(" "))));
+        return refusal(CLI, heap, arguments);
+    }
+
+    private String refusal(Program program, String heap, String arguments) throws IOException {
+        var command = new ArrayList<>(program.command(List.of(arguments.split(" "))));
         command.add(1, "-Xmx" + heap);
         Child child = lab.start("ubswitch", command);
         assertThat(child.awaitExit(PATIENCE.multipliedBy(3))).isBetween(1, 2);

@@ -1,10 +1,10 @@
 package io.ubswitch.config.edit;
 
 import io.ubswitch.config.Destination;
+import io.ubswitch.config.HeapRoom;
 import io.ubswitch.config.InvalidValueException;
 import io.ubswitch.config.Route;
 import io.ubswitch.config.RouteEdits;
-import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.config.Values;
 import io.ubswitch.status.Syndrome;
 import java.util.ArrayList;
@@ -244,12 +244,12 @@ final class RoutesDraft {
                     change.getValue().size()
                             - running.getOrDefault(change.getKey(), List.of()).size();
         }
-        if (count > SwitchConfig.MAX_ROUTES) {
+        if (count > runningCount && count > HeapRoom.ROUTES.limit()) {
             refusals.add(
                     0,
                     Syndrome.ROUTE_LIMIT_REACHED,
-                    "the switch would pass its limit of %d routes; delete some, or use prefixes"
-                            .formatted(SwitchConfig.MAX_ROUTES));
+                    "the switch would pass its limit of %d routes; delete some, or use prefixes%s"
+                            .formatted(HeapRoom.ROUTES.limit(), HeapRoom.ROUTES.note()));
         }
         return count;
     }

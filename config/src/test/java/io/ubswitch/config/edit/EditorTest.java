@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import io.ubswitch.config.ConfigReader;
 import io.ubswitch.config.Destination;
 import io.ubswitch.config.Fault;
+import io.ubswitch.config.HeapRoom;
 import io.ubswitch.config.InvalidValueException;
 import io.ubswitch.config.Route;
 import io.ubswitch.config.RouteEdits;
@@ -255,7 +256,7 @@ class EditorTest {
                 .containsOnlyKeys(Destination.cna(9));
         assertThatThrownBy(
                         () -> Editor.apply(running(), unwalkable, SwitchConfig.MAX_ROUTES, edits))
-                .hasMessageContaining("limit of 2000000 routes");
+                .hasMessageContaining("limit of " + HeapRoom.ROUTES.limit() + " routes");
     }
 
     @Test

@@ -4,6 +4,7 @@ import io.ubswitch.config.ConfigException;
 import io.ubswitch.config.ConfigItems;
 import io.ubswitch.config.ConfigTree;
 import io.ubswitch.config.Destination;
+import io.ubswitch.config.HeapRoom;
 import io.ubswitch.config.InvalidValueException;
 import io.ubswitch.config.Route;
 import io.ubswitch.config.Sections;
@@ -120,10 +121,11 @@ public final class ConfigCommands {
                 new LinkedHashMap<>(Route.byDestination(settings.routes()));
         arguments.objects("routes").forEach(group -> table.putAll(RouteGroups.read(group)));
         List<Route> routes = Route.flatten(table);
-        if (routes.size() > SwitchConfig.MAX_ROUTES) {
+        if (routes.size() > HeapRoom.ROUTES.limit()) {
             throw new CommandException(
                     Syndrome.ROUTE_LIMIT_REACHED,
-                    "a switch holds %d routes at most".formatted(SwitchConfig.MAX_ROUTES));
+                    "a switch holds %d routes at most%s"
+                            .formatted(HeapRoom.ROUTES.limit(), HeapRoom.ROUTES.note()));
         }
         Set<String> ports = new LinkedHashSet<>(settings.portNames());
         routes.forEach(route -> route.via().forEach(port -> Values.portName(port, ports)));

@@ -1,6 +1,7 @@
 package io.ubswitch.daemon.journal;
 
 import io.ubswitch.config.ConfigItems;
+import io.ubswitch.config.HeapRoom;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.status.Syndrome;
 import java.util.ArrayList;
@@ -12,7 +13,7 @@ public final class History {
     public static final int MAX_COMMITS = 100;
 
     /** Older commits go once those after them have changed this many items in all. */
-    static final int MAX_UNDO_ITEMS = 1_000_000;
+    static final long MAX_UNDO_ITEMS = HeapRoom.forAtMost(1_000_000, 2048).limit();
 
     /**
      * A commit in history.
