@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -14,12 +15,14 @@ import java.util.stream.Stream;
  * A kind of YAML file that people write. Reading one reports every fault at once, by line.
  *
  * @param noun what messages call it, such as "config"
- * @param keys those of the top level
+ * @param keys those of the top level, besides the {@code version} that any such file may state
  * @param least the shortest file that is valid
  * @param reader its result means something only if it reported no fault
  */
 public record YamlFile<T>(
         String noun, List<String> keys, String least, Function<Fields, T> reader) {
+    private static final String VERSION = "1";
+
     /** Decoding and parsing make copies of the text, at up to four bytes a character. */
     private static final HeapRoom FILE_BYTES = HeapRoom.forAtMost(256 << 20, 20);
 
@@ -109,6 +112,25 @@ public record YamlFile<T>(
                     "found %s; a %s is 'key: value' lines, at least '%s'"
                             .formatted(root.describe(), noun, least));
         }
-        return reader.apply(new Fields(mapping, keys, faults));
+        return reader.apply(new Fields(withoutVersion(mapping), keys, faults));
+    }
+
+    /** Comes before all else, since the other keys of a newer file would only seem to be wrong. */
+    private static YamlNode.Mapping withoutVersion(YamlNode.Mapping file)
+            throws YamlTree.SyntaxException {
+        List<YamlNode.Entry> others = new ArrayList<>();
+        for (YamlNode.Entry entry : file.entries()) {
+            if (!Key.normalise(entry.key()).equals("version")) {
+                others.add(entry);
+            } else if (entry.value() instanceof YamlNode.Scalar version
+                    ? !version.text().strip().equals(VERSION)
+                    : !(entry.value() instanceof YamlNode.Blank)) {
+                throw new YamlTree.SyntaxException(
+                        entry.line(),
+                        "version: %s is not known here; this ubswitch reads only version %s, so use a newer one"
+                                .formatted(entry.value().describe(), VERSION));
+            }
+        }
+        return new YamlNode.Mapping(file.line(), others);
     }
 }

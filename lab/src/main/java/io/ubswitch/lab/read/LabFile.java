@@ -20,11 +20,9 @@ import java.util.stream.Stream;
 
 /** Reads a lab from YAML; docs/labs.md describes the keys. */
 final class LabFile {
-    private static final int VERSION = 1;
     private static final int MAX_ENTRIES = 1_000_000;
     private static final List<String> KEYS =
             List.of(
-                    "version",
                     "topology",
                     "hosts",
                     "switches",
@@ -66,11 +64,6 @@ final class LabFile {
     }
 
     private Draft read(Fields fields) {
-        if (fields.value("version", Amounts::count).orElse(VERSION) != VERSION) {
-            fields.fault(
-                    "version", "this ubswitch reads only version " + VERSION + "; use a newer one");
-            return draft;
-        }
         fields.within("settings", Settings.KEYS.stream().map(Settings.Key::name).toList())
                 .ifPresent(this::readSettings);
         if (!readNodesAndLinks(fields)) {
