@@ -31,8 +31,4 @@ public record PortConfig(
     public PortConfig withFaults(FaultConfig newFaults) {
         return new PortConfig(name, type, medium, link, policy, queues, newFaults, admin);
     }
-
-    public PortConfig withAdmin(AdminState newAdmin) {
-        return new PortConfig(name, type, medium, link, policy, queues, faults, newAdmin);
-    }
 }

@@ -133,7 +133,7 @@ class PromisesTest {
 
     private static String shape(ArgSpec argument) {
         return (argument.arity().max() == 0 ? "" : " takes " + argument.arity())
-                + (argument.required() ? ", required" : "");
+                + (argument.originallyRequired() ? ", required" : "");
     }
 
     /** Asks the reader itself: its answer to an unknown key names those that it knows there. */
