@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.ubswitch.config.DurableFiles;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,6 +20,7 @@ import net.openhft.chronicle.queue.RollCycles;
 import net.openhft.chronicle.queue.impl.single.SingleChronicleQueueBuilder;
 import net.openhft.chronicle.wire.DocumentContext;
 import net.openhft.chronicle.wire.WireType;
+import net.openhft.chronicle.wire.Wires;
 
 /**
  * One Chronicle Queue: a snapshot and the commits after it. Only the process that created a queue
@@ -152,10 +156,27 @@ final class Generation implements AutoCloseable {
             if (!Files.isDirectory(directory)) {
                 throw new IOException("its directory " + head.generation() + " is missing");
             }
+            requireHeaders(directory);
             read(directory, head.records(), reader.andThen(crc::update));
         }
         if (crc.getValue() != head.crc32c()) {
             throw new IOException("its records do not match their checksum");
+        }
+    }
+
+    /** Chronicle takes a missing header for one that is being written, and waits up to 10 s. */
+    private static void requireHeaders(Path directory) throws IOException {
+        for (Path file : Disk.list(directory)) {
+            if (file.getFileName().toString().matches(".*\\.cq4t?")) {
+                byte[] start = new byte[Integer.BYTES];
+                try (InputStream in = Files.newInputStream(file)) {
+                    in.readNBytes(start, 0, start.length);
+                }
+                int header = ByteBuffer.wrap(start).order(ByteOrder.LITTLE_ENDIAN).getInt();
+                if (!Wires.isReadyMetaData(header)) {
+                    throw new IOException(file.getFileName() + " has lost its header");
+                }
+            }
         }
     }
 

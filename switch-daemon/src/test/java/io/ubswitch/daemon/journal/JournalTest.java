@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,6 +32,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JournalTest {
     private static final String QUEUE = "journal/1/19700101F.cq4";
@@ -260,6 +262,15 @@ class JournalTest {
         QUEUE_HEADER_OVERWRITTEN,
         RECORD_CHANGED,
         LAST_RECORD_ZEROED
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "00000000", "940000c0"})
+    void aLostHeaderIsNotWaitedFor(String start) throws Exception {
+        writeSample();
+        Files.write(stateDir.resolve("journal/1/metadata.cq4t"), HexFormat.of().parseHex(start));
+
+        assertRefusedUntouched("metadata.cq4t has lost its header");
     }
 
     @ParameterizedTest
