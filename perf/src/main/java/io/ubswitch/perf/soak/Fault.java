@@ -40,9 +40,10 @@ record Fault(
 
         /** An outage lasts until all links and routes are back. */
         boolean explains(News.Failure failure, long outageNs, Duration peerTimeout) {
-            if (!failure.isRtp()) {
-                return this != NONE;
-            }
+            return failure.isRtp() ? endsChannels(outageNs, peerTimeout) : this != NONE;
+        }
+
+        boolean endsChannels(long outageNs, Duration peerTimeout) {
             // The other half is for timers that have backed off.
             return this == RESTART || (this == OUTAGE && outageNs > peerTimeout.toNanos() / 2);
         }

@@ -5,6 +5,7 @@ import io.ubswitch.perf.soak.load.Check;
 import io.ubswitch.perf.soak.load.News;
 import io.ubswitch.perf.soak.load.Order;
 import io.ubswitch.perf.soak.load.Violation;
+import io.ubswitch.status.Syndrome;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
@@ -22,6 +24,10 @@ import java.util.function.Function;
 final class Soak {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final long SECOND_NS = 1_000_000_000;
+    private static final String NOT_BEGUN = "has not begun the round";
+    private static final int MOST_RECONNECTS = 10;
+    private static final Set<String> ENDED_CHANNEL =
+            Set.of(Syndrome.CHANNEL_RESET.name(), Syndrome.MESSAGE_ABANDONED.name());
 
     private final Settings settings;
     private final Testbed testbed;
@@ -87,14 +93,7 @@ final class Soak {
         vigil.await(
                 () -> {
                     forbidFailures();
-                    return workersWhere(
-                            standing ->
-                                    standing.round() != round
-                                            ? "has not begun the round"
-                                            : standing.untried().isEmpty()
-                                                    ? ""
-                                                    : "has had no success with "
-                                                            + standing.untried());
+                    return untried(round);
                 });
         vitals.add("hosts", Gauge.P99, tally.nowNs(), 0, tally.roundP99Ns());
         boolean strikes = !strike.faults().isEmpty() && tally.nowNs() < settings.durationNs();
@@ -103,6 +102,40 @@ final class Soak {
         Fault.Harm harm = strikes ? strike.harm() : Fault.Harm.NONE;
         tally.judgeFailures(failure -> harm.explains(failure, outageNs, settings.peerTimeout()));
         vigil.check();
+        if (harm.endsChannels(outageNs, settings.peerTimeout())) {
+            reconnect();
+        }
+    }
+
+    /**
+     * A host that gave up on a channel could not say so while it was cut off, so its peer finds out
+     * by using the channel. That happens here, and no longer counts as an excuse afterwards.
+     */
+    private void reconnect() throws IOException, InterruptedException, Vigil.Ended {
+        boolean isDone = false;
+        for (int attempt = 1; attempt <= MOST_RECONNECTS && !isDone; attempt++) {
+            int round = tally.beginRound();
+            testbed.load(round, true);
+            vigil.await(() -> workersWhere(standing -> standing.round() == round ? "" : NOT_BEGUN));
+            long endNs = tally.nowNs() + attempt * SECOND_NS;
+            vigil.await(() -> tally.nowNs() < endNs ? untried(round) : List.of());
+            rest(round);
+            isDone = untried(round).isEmpty();
+            tally.judgeFailures(failure -> ENDED_CHANNEL.contains(failure.syndrome()));
+            vigil.check();
+        }
+    }
+
+    private List<Violation> untried(int round) {
+        return workersWhere(
+                standing -> {
+                    if (standing.round() != round) {
+                        return NOT_BEGUN;
+                    }
+                    return standing.untried().isEmpty()
+                            ? ""
+                            : "has had no success with " + standing.untried();
+                });
     }
 
     private void forbidFailures() {
@@ -138,15 +171,7 @@ final class Soak {
         for (Member worker : testbed.workers()) {
             worker.tell(new Order.Halt());
         }
-        vigil.await(
-                () ->
-                        workersWhere(
-                                standing ->
-                                        standing.books() != null
-                                                ? ""
-                                                : standing.oldest().isEmpty()
-                                                        ? "has not ended round " + round
-                                                        : "still waits for " + standing.oldest()));
+        vigil.await(() -> workersWhere(standing -> unrest(standing, round)));
         vigil.await(this::imbalance);
         for (Member member : testbed.members()) {
             member.askForHeap();
@@ -161,6 +186,16 @@ final class Soak {
                                                         "%s does not answer", member.name()))
                                 .toList());
         vitals.sample(testbed, tally.nowNs());
+    }
+
+    /** A worker that was restarted in this round has had none. */
+    private static String unrest(News.Standing standing, int round) {
+        if (standing.books() != null && (standing.round() == round || standing.round() == 0)) {
+            return "";
+        }
+        return standing.oldest().isEmpty()
+                ? "has not ended round " + round
+                : "still waits for " + standing.oldest();
     }
 
     private List<Violation> imbalance() throws IOException {
