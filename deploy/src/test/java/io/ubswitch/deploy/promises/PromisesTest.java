@@ -132,8 +132,10 @@ class PromisesTest {
     }
 
     private static String shape(ArgSpec argument) {
+// One whose default is a variable would be required or not by the environment.
+boolean isRequired = argument.required() && !String.valueOf(argument.originalDefaultValue()).contains("${");
         return (argument.arity().max() == 0 ? "" : " takes " + argument.arity())
-                + (argument.originallyRequired() ? ", required" : "");
+                + (isRequired ? ", required" : "");
     }
 
     /** Asks the reader itself: its answer to an unknown key names those that it knows there. */
