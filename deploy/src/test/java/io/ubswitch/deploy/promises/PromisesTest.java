@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.ubswitch.config.ConfigReader;
 import io.ubswitch.lab.read.Plans;
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
 
 /** Holds the product to the listings in deploy/promises; see docs/compatibility.md. */
 class PromisesTest {
@@ -132,8 +134,12 @@ class PromisesTest {
     }
 
     private static String shape(ArgSpec argument) {
-// One whose default is a variable would be required or not by the environment.
-boolean isRequired = argument.required() && !String.valueOf(argument.originalDefaultValue()).contains("${");
+        // As declared, since a variable in the environment may stand in for a required option.
+        boolean isRequired =
+                argument.userObject() instanceof Field field
+                                && field.isAnnotationPresent(Option.class)
+                        ? field.getAnnotation(Option.class).required()
+                        : argument.required();
         return (argument.arity().max() == 0 ? "" : " takes " + argument.arity())
                 + (isRequired ? ", required" : "");
     }
