@@ -5,20 +5,18 @@ import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.List;
 
-/** Prints a line now and then while a soak runs. */
+/** Prints a line now and then while a soak runs: soon at first, and then less often. */
 final class Progress implements AutoCloseable {
     private final Thread thread;
 
     Progress(Settings settings, Tally tally, PrintWriter err) {
-        Duration interval =
-                Duration.ofSeconds(
-                        Math.clamp(
-                                Duration.ofNanos(settings.durationNs()).toSeconds() / 60, 2, 60));
+        long longestSeconds =
+                Math.clamp(Duration.ofNanos(settings.durationNs()).toSeconds() / 60, 2, 60);
         thread =
                 Thread.ofPlatform()
                         .name("soak-progress")
                         .daemon()
-                        .start(() -> repeat(settings, tally, err, interval));
+                        .start(() -> repeat(settings, tally, err, longestSeconds));
     }
 
     @Override
@@ -26,10 +24,11 @@ final class Progress implements AutoCloseable {
         thread.interrupt();
     }
 
-    private static void repeat(Settings settings, Tally tally, PrintWriter err, Duration interval) {
+    private static void repeat(
+            Settings settings, Tally tally, PrintWriter err, long longestSeconds) {
         try {
-            while (true) {
-                Thread.sleep(interval);
+            for (long seconds = 2; ; seconds = Math.min(2 * seconds, longestSeconds)) {
+                Thread.sleep(Duration.ofSeconds(seconds));
                 List<Tally.Injection> faults = tally.injections();
                 err.printf(
                         "%s of %s  operations %-8s verified %-9s failed %d  faults %d%s%n",
