@@ -173,7 +173,7 @@ final class Generation implements AutoCloseable {
                     in.readNBytes(start, 0, start.length);
                 }
                 int header = ByteBuffer.wrap(start).order(ByteOrder.LITTLE_ENDIAN).getInt();
-                if (!Wires.isReadyMetaData(header)) {
+                if (!Wires.isReadyMetaData(header) || Wires.lengthOf(header) == 0) {
                     throw new IOException(file.getFileName() + " has lost its header");
                 }
             }

@@ -265,7 +265,7 @@ class JournalTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "00000000", "940000c0"})
+    @ValueSource(strings = {"", "00000000", "00000040", "940000c0"})
     void aLostHeaderIsNotWaitedFor(String start) throws Exception {
         writeSample();
         Files.write(stateDir.resolve("journal/1/metadata.cq4t"), HexFormat.of().parseHex(start));
