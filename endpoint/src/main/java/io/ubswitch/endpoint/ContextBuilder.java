@@ -60,6 +60,7 @@ public final class ContextBuilder {
     private @Nullable Path aeronDirectory;
     private boolean isDriverExternal;
     private boolean isCallerDriven;
+    private boolean gathersAnswers;
     private Inspection inspection = Inspection.AS_THE_ENVIRONMENT_SAYS;
     private long peerTimeoutNs = TimeUnit.SECONDS.toNanos(15);
     private long receiverTimeoutNs = TimeUnit.SECONDS.toNanos(60);
@@ -233,6 +234,17 @@ public final class ContextBuilder {
     }
 
     /**
+     * If true, a caller-driven context that hands out a completion keeps the acknowledgements that
+     * it owes until a poll finds the queue empty, or until {@link Context#flush}. They then share a
+     * datagram with the reply, which halves the time of a round trip. A program that stops polling
+     * must flush, or its peer's request waits.
+     */
+    public ContextBuilder gathersAnswers(boolean value) {
+        gathersAnswers = value;
+        return this;
+    }
+
+    /**
      * How long a peer may stay silent, or the link down, before the work for that peer fails. The
      * default is 15 seconds.
      */
@@ -305,7 +317,8 @@ public final class ContextBuilder {
                         isCallerDriven
                                 ? null
                                 : "ubswitch-endpoint-"
-                                        + (cna == 0 ? nameplate().name() : Checks.cnaText(cna)));
+                                        + (cna == 0 ? nameplate().name() : Checks.cnaText(cna)),
+                        gathersAnswers);
         driver.start();
         var context =
                 new Context(

@@ -1,8 +1,8 @@
 package io.ubswitch.endpoint;
 
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * The lock around an engine. It never queues, because a queue node would be allocated, and a thread
@@ -12,13 +12,18 @@ final class CycleLock {
     private static final int YIELDS = 200;
     private static final long NAP_NS = 50_000;
 
-    private final ReentrantLock lock = new ReentrantLock();
+    private static final long NOBODY = -1;
+
+    /** The holder's id. With no queue to wake, letting go needs no fence. */
+    private final AtomicLong holder = new AtomicLong(NOBODY);
+
     private final AtomicInteger contenders = new AtomicInteger();
+    private int depth;
 
     void lock() {
-        if (!lock.tryLock()) {
+        if (!tryLock()) {
             contenders.incrementAndGet();
-            for (int attempt = 0; !lock.tryLock(); attempt++) {
+            for (int attempt = 0; !tryLock(); attempt++) {
                 pause(attempt);
             }
             contenders.decrementAndGet();
@@ -30,7 +35,7 @@ final class CycleLock {
         long startNs = System.nanoTime();
         contenders.incrementAndGet();
         try {
-            for (int attempt = 0; !lock.tryLock(); attempt++) {
+            for (int attempt = 0; !tryLock(); attempt++) {
                 if (System.nanoTime() - startNs > timeoutNs) {
                     return false;
                 }
@@ -43,7 +48,9 @@ final class CycleLock {
     }
 
     void unlock() {
-        lock.unlock();
+        if (--depth == 0) {
+            holder.setRelease(NOBODY);
+        }
     }
 
     /** Waits, but not for long, until those who wanted the lock have had it. */
@@ -51,6 +58,17 @@ final class CycleLock {
         for (int attempt = 0; attempt <= YIELDS && contenders.get() > 0; attempt++) {
             pause(attempt);
         }
+    }
+
+    private boolean tryLock() {
+        long self = Thread.currentThread().threadId();
+        long current = holder.getOpaque();
+        boolean isHeld =
+                current == self || (current == NOBODY && holder.compareAndSet(NOBODY, self));
+        if (isHeld) {
+            depth++;
+        }
+        return isHeld;
     }
 
     @SuppressWarnings("ThreadPriorityCheck")

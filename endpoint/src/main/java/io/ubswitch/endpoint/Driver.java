@@ -25,6 +25,9 @@ final class Driver {
     /** How long a caller may go on taking completions before the socket gets a turn. */
     private static final long LONGEST_NEGLECT_NS = 1_000_000;
 
+    /** So many posts leave together, and the peer works on them while the caller makes more. */
+    private static final int MOST_GATHERED_POSTS = 64;
+
     private static final long CLOSE_NAP_NS = 100_000;
 
     /** The lock, for a try-with-resources statement. */
@@ -37,6 +40,7 @@ final class Driver {
     }
 
     private final Station station;
+    private final boolean gathersAnswers;
     private final Idler idler;
     private final CycleLock lock = new CycleLock();
     private final Hold hold = new Hold();
@@ -49,13 +53,18 @@ final class Driver {
     private long framesSeen;
     private final BooleanSupplier hasNewFrame = this::hasNewFrame;
     private boolean isReleased;
+
+    /** Written under the lock. A stale value only moves a cycle. */
+    private int gatheredPosts;
+
     private volatile boolean hasWorked;
     private volatile boolean isOpen = true;
     private volatile @Nullable Throwable failure;
 
     /** With no name for an agent, callers drive. */
-    Driver(Station station, @Nullable String agentName) {
+    Driver(Station station, @Nullable String agentName, boolean gathersAnswers) {
         this.station = station;
+        this.gathersAnswers = gathersAnswers;
         idler = new Idler(false, station.poller().hasPolledSources());
         agent =
                 agentName == null
@@ -127,9 +136,14 @@ final class Driver {
 
     /** Tells the runner that there is something to send. The caller holds the lock. */
     void wake() {
-        if (runner != null) {
-            station.poller().wake();
-        }
+        station.noteOutput();
+        wakeRunner();
+    }
+
+    /** As {@link #wake}, for a request that was posted. */
+    void onPosted() {
+        gatheredPosts++;
+        wake();
     }
 
     /** Runs one cycle in the calling thread, and returns how much it did. */
@@ -138,7 +152,7 @@ final class Driver {
             requireOpen();
             int work = cycle(receives);
             if (work > 0) {
-                wake(); // The deadline that the runner sleeps for may have moved.
+                wakeRunner(); // The deadline that the runner sleeps for may have moved.
             }
             return work;
         }
@@ -151,10 +165,10 @@ final class Driver {
         if (!wasOpen && isEmpty) {
             requireOpen();
         }
-        if (agent == null && (isEmpty || nowNs() - station.lastCycleNs() > LONGEST_NEGLECT_NS)) {
+        if (agent == null && (isEmpty || isCycleOverdue())) {
             try (var _ = hold()) {
-                if (isOpen && cycle(true) > 0) {
-                    wake();
+                if (isOpen && cycle(true, gathersAnswers ? entries : null) > 0) {
+                    wakeRunner();
                 }
             }
         }
@@ -280,10 +294,27 @@ final class Driver {
         }
     }
 
+    private boolean isCycleOverdue() {
+        return gatheredPosts >= MOST_GATHERED_POSTS
+                || nowNs() - station.lastCycleNs() > LONGEST_NEGLECT_NS;
+    }
+
+    private void wakeRunner() {
+        if (runner != null) {
+            station.poller().wake();
+        }
+    }
+
     private int cycle(boolean receives) {
+        return cycle(receives, null);
+    }
+
+    /** Answers are held back if the cycle leaves a completion in the given queue. */
+    private int cycle(boolean receives, @Nullable Completions polled) {
         try {
-            int work = station.cycle(receives);
-            if (work > 0) {
+            gatheredPosts = 0;
+            int work = polled == null ? station.cycle(receives) : station.sendThenReceive(polled);
+            if (work > 0 && !hasWorked) {
                 hasWorked = true;
             }
             return work;
@@ -317,7 +348,7 @@ final class Driver {
         if (runner != null
                 && !runner.equals(Thread.currentThread())
                 && (!isOpen || runnerUntil.getAsBoolean())) {
-            wake();
+            wakeRunner();
         }
     }
 

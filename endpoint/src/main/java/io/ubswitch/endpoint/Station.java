@@ -3,6 +3,7 @@ package io.ubswitch.endpoint;
 import io.ubswitch.endpoint.engine.Engine;
 import io.ubswitch.endpoint.engine.EngineSettings;
 import io.ubswitch.endpoint.engine.Nameplate;
+import io.ubswitch.endpoint.jetty.Completions;
 import io.ubswitch.link.Link;
 import io.ubswitch.link.LinkKey;
 import io.ubswitch.link.LinkListener;
@@ -18,6 +19,7 @@ import java.io.IOException;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -34,8 +36,9 @@ final class Station {
     private final Engine engine;
     private final ReceiveBatch batch = new ReceiveBatch();
     private final long originNs = System.nanoTime();
-    private volatile long lastCycleNs;
+    private final AtomicLong lastCycleNs = new AtomicLong();
     private long lastReceiveNs;
+    private boolean hasOutput;
 
     private Station(List<Carrier> carriers, Poller poller, Engine engine) {
         this.carriers = carriers;
@@ -105,7 +108,7 @@ final class Station {
 
     /** Any thread may ask. */
     long lastCycleNs() {
-        return lastCycleNs;
+        return lastCycleNs.getAcquire();
     }
 
     /** When a cycle last looked for input. */
@@ -113,25 +116,35 @@ final class Station {
         return lastReceiveNs;
     }
 
+    /** Says that the engine has something new to send. */
+    void noteOutput() {
+        hasOutput = true;
+    }
+
     /** Runs one duty cycle, and returns how much it did. */
     int cycle(boolean receives) {
-        long nowNs = nowNs();
-        lastCycleNs = nowNs;
-        lastReceiveNs = receives ? nowNs : lastReceiveNs;
-        engine.advanceTo(nowNs);
-        int work = 0;
-        for (int port = 0; receives && port < carriers.size(); port++) {
-            work += carriers.get(port).receive(batch, engine.link(port));
-        }
-        return work + engine.poll(nowNs);
+        long nowNs = beginCycle();
+        return (receives ? receive(nowNs) : 0) + send(nowNs);
+    }
+
+    /**
+     * A cycle that sends first. If what then arrives completes work, its answers are left for the
+     * next cycle, where they share a datagram with the caller's reply.
+     */
+    int sendThenReceive(Completions entries) {
+        long nowNs = beginCycle();
+        int sent = hasOutput || nowNs >= engine.nextDeadlineNs() ? send(nowNs) : 0;
+        int received = receive(nowNs);
+        hasOutput = received > 0;
+        return sent + received + (hasOutput && !entries.hasEntry() ? send(nowNs) : 0);
     }
 
     /** Lets the last responses reach the peers, and then tells them that this is the end. */
     void sayGoodbye() {
         long endNs = nowNs() + LINGER_NS;
         cycle(true);
-        while (!engine.isIdle() && engine.isUp() && lastCycleNs < endNs) {
-            poller.poll(Math.min(endNs, engine.nextDeadlineNs()) - lastCycleNs);
+        while (!engine.isIdle() && engine.isUp() && lastCycleNs() < endNs) {
+            poller.poll(Math.min(endNs, engine.nextDeadlineNs()) - lastCycleNs());
             cycle(true);
         }
         engine.close();
@@ -140,5 +153,26 @@ final class Station {
     void close() {
         carriers.forEach(Carrier::close);
         poller.close();
+    }
+
+    private long beginCycle() {
+        long nowNs = nowNs();
+        lastCycleNs.setRelease(nowNs);
+        engine.advanceTo(nowNs);
+        return nowNs;
+    }
+
+    private int receive(long nowNs) {
+        lastReceiveNs = nowNs;
+        int work = 0;
+        for (int port = 0; port < carriers.size(); port++) {
+            work += carriers.get(port).receive(batch, engine.link(port));
+        }
+        return work;
+    }
+
+    private int send(long nowNs) {
+        hasOutput = false;
+        return engine.poll(nowNs);
     }
 }

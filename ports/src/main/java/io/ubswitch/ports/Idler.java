@@ -2,9 +2,8 @@ package io.ubswitch.ports;
 
 /**
  * Decides how long a duty cycle may sleep in its {@link Poller}. After work it spins briefly, since
- * more usually follows and waking takes longer than a frame does; it yields as it spins, so threads
- * that share a core do not starve each other. A thread with input that cannot wake it then takes
- * naps, which grow with the time that it has been idle.
+ * more usually follows and waking takes longer than a frame does. A thread with input that cannot
+ * wake it then takes naps, which grow with the time that it has been idle.
  */
 public final class Idler {
     private static final long SPIN_NS = 50_000;
@@ -12,6 +11,7 @@ public final class Idler {
     /** A nap adds at most this fraction to the silence before it. */
     private static final int NAPS_PER_SILENCE = 8;
 
+    private final Spinner spinner = new Spinner();
     private final boolean neverSleeps;
     private final boolean naps;
     private long lastWorkNs;
@@ -30,14 +30,13 @@ public final class Idler {
     }
 
     /** The timeout for the next poll, after a cycle that began at {@code nowNs}. */
-    @SuppressWarnings("ThreadPriorityCheck")
     public long timeoutNs(int workCount, long nowNs, long deadlineNs) {
         if (workCount > 0) {
             lastWorkNs = nowNs;
             return 0;
         }
         if (neverSleeps || nowNs - lastWorkNs < SPIN_NS || deadlineNs <= nowNs) {
-            Thread.yield();
+            spinner.pause();
             return 0;
         }
         long sleepNs = deadlineNs - nowNs;

@@ -12,6 +12,7 @@ import io.ubswitch.endpoint.Opcode;
 import io.ubswitch.endpoint.RemoteJetty;
 import io.ubswitch.endpoint.RemoteSegment;
 import io.ubswitch.endpoint.Segment;
+import io.ubswitch.ports.Spinner;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.lang.foreign.Arena;
@@ -49,6 +50,7 @@ final class Session {
 
     private final Context context;
     private final boolean sleeps;
+    private final Spinner spinner = new Spinner();
     private final Jfc completions;
     private final Completion completion = new Completion();
     private final Jetty control;
@@ -83,7 +85,7 @@ final class Session {
     }
 
     static Context openContext(ContextBuilder place) throws IOException {
-        return place.callerDriven(true).peerTimeout(PEER_TIMEOUT).open();
+        return place.callerDriven(true).gathersAnswers(true).peerTimeout(PEER_TIMEOUT).open();
     }
 
     Context context() {
@@ -246,10 +248,9 @@ final class Session {
         return true;
     }
 
-    @SuppressWarnings("ThreadPriorityCheck") // The peer or the switch may need this core.
     private void rest(boolean maySleep, long longestSleepNs) throws IOException {
         if (!maySleep) {
-            Thread.yield();
+            spinner.pause();
             return;
         }
         try {

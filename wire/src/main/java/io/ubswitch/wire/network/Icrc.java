@@ -6,6 +6,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
@@ -25,11 +26,14 @@ public final class Icrc {
     private static final ValueLayout.OfInt ON_WIRE =
             ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
 
-    /** Reaches past every masked field, and is a whole number of the CRC intrinsic's strides. */
-    private static final int HEAD_BYTES = 128;
+    /** Up to here {@link ShortCrc} is the faster. */
+    private static final int SHORT_BYTES = 160;
 
     /** Up to here a copy of the rest is cheaper than a second pass of the CRC. */
     private static final int COPY_WHOLE_BYTES = 512;
+
+    /** The JDK's CRC goes byte by byte until its input is aligned to this. */
+    private static final int STRIDE_BYTES = 16;
 
     private static final int MAX_VIEWS = 16;
 
@@ -39,6 +43,10 @@ public final class Icrc {
     private static final byte[] IPV4_MASK = mask("00ff0000 00000000 ff00ffff"); // ToS, TTL, sum
     private static final byte[] IPV6_MASK = mask("0fffffff 000000ff"); // class, label, hop limit
     private static final byte[] UDP_MASK = mask("00000000 0000ffff"); // checksum
+
+    private static final long NTH16_ONES = littleEndian(NTH16_MASK, 0);
+    private static final long NTH24_ONES = littleEndian(NTH24_MASK, 0);
+    private static final long NTH24_NEXT_ONES = littleEndian(NTH24_MASK, Long.BYTES);
 
     private final CRC32 crc = new CRC32();
     private final byte[] scratch = new byte[Lph.MAX_FRAME_LENGTH];
@@ -81,12 +89,26 @@ public final class Icrc {
 
     private int compute(MemorySegment buffer, long frameOffset, int frameLength) {
         int cfg = Lph.cfg(buffer, frameOffset);
-        int skipped = cfg == Cfg.IPV4 || cfg == Cfg.IPV6 ? Lph.LENGTH + NthIp.LENGTH : Lph.LENGTH;
-        long start = frameOffset + skipped;
-        int covered = frameLength - skipped - LENGTH;
-        ByteBuffer view = covered > COPY_WHOLE_BYTES ? view(buffer) : null;
-        int copied = view == null ? covered : HEAD_BYTES;
+        long start = frameOffset + Lph.LENGTH;
+        int covered = frameLength - Lph.LENGTH - LENGTH;
+        if (cfg == Cfg.IPV4 || cfg == Cfg.IPV6) {
+            return computeLong(buffer, cfg, start + NthIp.LENGTH, covered - NthIp.LENGTH);
+        }
+        if (covered > SHORT_BYTES) {
+            return computeLong(buffer, cfg, start, covered);
+        }
+        boolean isCna24 = cfg == Cfg.CNA24;
+        return ShortCrc.of(
+                buffer,
+                start,
+                covered,
+                isCna24 ? NTH24_ONES : NTH16_ONES,
+                isCna24 ? NTH24_NEXT_ONES : 0);
+    }
 
+    private int computeLong(MemorySegment buffer, int cfg, long start, int covered) {
+        ByteBuffer view = covered > COPY_WHOLE_BYTES ? view(buffer) : null;
+        int copied = view == null ? covered : headBytes(buffer, cfg, start);
         MemorySegment.copy(buffer, ValueLayout.JAVA_BYTE, start, scratch, 0, copied);
         switch (cfg) {
             case Cfg.CNA24 -> setBits(NTH24_MASK, 0);
@@ -106,6 +128,18 @@ public final class Icrc {
             crc.update(view.limit((int) start + covered).position((int) start + copied));
         }
         return (int) crc.getValue();
+    }
+
+    /** Reaches past every masked field, to where the rest is aligned. */
+    private static int headBytes(MemorySegment buffer, int cfg, long start) {
+        int masked =
+                switch (cfg) {
+                    case Cfg.IPV4 ->
+                            Math.max(Ipv4.headerLength(buffer, start), Ipv4.LENGTH) + Udp.LENGTH;
+                    case Cfg.IPV6 -> Ipv6.LENGTH + Udp.LENGTH;
+                    default -> NTH24_MASK.length;
+                };
+        return masked + (int) (-(buffer.address() + start + masked) & (STRIDE_BYTES - 1));
     }
 
     private void setBits(byte[] mask, int headerStart) {
@@ -132,6 +166,12 @@ public final class Icrc {
         viewed[viewCount] = buffer;
         views[viewCount] = buffer.asByteBuffer();
         return views[viewCount++];
+    }
+
+    private static long littleEndian(byte[] mask, int from) {
+        return ByteBuffer.wrap(Arrays.copyOfRange(mask, from, from + Long.BYTES))
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .getLong();
     }
 
     private static byte[] mask(String hex) {
