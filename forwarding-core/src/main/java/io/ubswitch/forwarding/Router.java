@@ -23,12 +23,15 @@ import org.jspecify.annotations.Nullable;
  * thread.
  */
 final class Router {
+    private static final int NO_CNA = -1;
     private static final int IP_OFFSET = Lph.LENGTH + NthIp.LENGTH;
 
     private final SharedState shared;
     private final PortPolicy[] policies;
     private final PathSelector selector;
     private int ownCna;
+    private int latestCna = NO_CNA;
+    private @Nullable Paths latestPaths;
     private RouteTable routes = RouteTable.EMPTY;
     private BitSet upPorts = new BitSet();
 
@@ -54,6 +57,7 @@ final class Router {
     /** A batch sees one version of the routes. */
     void beginBatch() {
         routes = shared.routes;
+        latestCna = NO_CNA;
         ownCna = shared.cna();
         upPorts = shared.upPorts;
         selector.beginBatch();
@@ -177,14 +181,23 @@ final class Router {
         int cna = Nth24.dcna(frame, offset + Lph.LENGTH);
         return cna == ownCna
                 ? Verdict.LOCAL
-                : choose(routes.lookupCna(cna), cna, frame, offset, length, ingress);
+                : choose(pathsTo(cna), cna, frame, offset, length, ingress);
     }
 
     private int toCna16(MemorySegment frame, long offset, int length, int ingress) {
         int cna = Nth16.dcna(frame, offset + Lph.LENGTH);
         return cna == ownCna
                 ? Verdict.LOCAL
-                : choose(routes.lookupCna(cna), cna, frame, offset, length, ingress);
+                : choose(pathsTo(cna), cna, frame, offset, length, ingress);
+    }
+
+    /** Frames come in runs to one destination. */
+    private @Nullable Paths pathsTo(int cna) {
+        if (cna != latestCna) {
+            latestCna = cna;
+            latestPaths = routes.lookupCna(cna);
+        }
+        return latestPaths;
     }
 
     private int toIpv4(MemorySegment frame, long offset, int length, int ingress) {

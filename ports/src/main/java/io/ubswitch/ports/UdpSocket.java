@@ -225,6 +225,8 @@ public final class UdpSocket implements Carrier {
             }
         }
         if (count <= 0) {
+            // What comes to an idle socket comes alone, and a look for more would delay it.
+            messagesPerReceive = 1;
             // Other errors are ICMP reports too, of trouble that may pass; the link's timers judge.
             return count == -Libc.EAGAIN ? 0 : 1;
         }

@@ -20,6 +20,7 @@ final class DutyCycle implements Cycle {
     private final Shard shard;
     private final Poller poller;
     private final ReceiveBatch batch = new ReceiveBatch();
+    private final RecentSockets recent = new RecentSockets();
     private final CycleMeter load = new CycleMeter();
     private final long startNs = System.nanoTime();
 
@@ -28,6 +29,7 @@ final class DutyCycle implements Cycle {
 
     private Idler idler = new Idler();
     private long timeoutNs;
+    private long endNs;
 
     DutyCycle(Shard shard, Poller poller) {
         this.shard = shard;
@@ -48,20 +50,23 @@ final class DutyCycle implements Cycle {
             replace(number, number < sources.length ? sources[number] : null, next[number]);
         }
         sources = next;
+        recent.clear();
         idler = new Idler(neverSleeps, poller.hasPolledSources());
     }
 
     @Override
     public void runOnce() {
-        int readyCount = poller.poll(timeoutNs);
+        int recentCount = timeoutNs > 0 || poller.hasPolledSources() ? 0 : recent.toTry(endNs);
+        int readyCount = recentCount > 0 ? recentCount : poller.poll(timeoutNs);
         long nowNs = System.nanoTime() - startNs;
         shard.advanceTo(nowNs);
         int workCount = 0;
         for (int ready = 0; ready < readyCount && shard.canReceive(); ready++) {
-            workCount += receive(poller.token(ready));
+            workCount +=
+                    receive(recentCount > 0 ? recent.token(ready) : poller.token(ready), nowNs);
         }
         workCount += shard.doWork();
-        long endNs = System.nanoTime() - startNs;
+        endNs = System.nanoTime() - startNs;
         boolean hasSent = shard.transit().endCycle(endNs - nowNs);
         load.onCycle(nowNs, endNs, hasSent || workCount > 0, timeoutNs > 0);
         timeoutNs = idler.timeoutNs(workCount, nowNs, shard.nextDeadlineNs());
@@ -102,7 +107,7 @@ final class DutyCycle implements Cycle {
     }
 
     /** A descriptor that a port has let go of is still reported until it is closed. */
-    private int receive(int token) {
+    private int receive(int token, long nowNs) {
         Source source = sources[token >> 1];
         if (source == null) {
             return 0;
@@ -114,6 +119,7 @@ final class DutyCycle implements Cycle {
         int count = source.open().carrier().receive(batch, source.port().link());
         if (count > 0) {
             shard.forwardFrom(source.port());
+            recent.onInput(token, nowNs);
         }
         return count;
     }
