@@ -1,8 +1,16 @@
 package io.ubswitch.wire;
 
+import io.ubswitch.wire.transaction.BtahWord;
+import io.ubswitch.wire.transport.RtphWords;
+
 /** The unread part of a frame, and where the headers read so far lie. */
 final class Cursor {
     private static final int KINDS = Header.values().length;
+
+    /** Valid once the header has been taken. */
+    final RtphWords rtph = new RtphWords();
+
+    final BtahWord btah = new BtahWord();
 
     private final long[] offsets = new long[KINDS];
     private final int[] lengths = new int[KINDS];

@@ -9,6 +9,8 @@ import io.ubswitch.wire.network.Nth16;
 import io.ubswitch.wire.network.Nth24;
 import io.ubswitch.wire.network.ScanHeader;
 import io.ubswitch.wire.network.Udp;
+import io.ubswitch.wire.transaction.BtahWord;
+import io.ubswitch.wire.transport.RtphWords;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -59,6 +61,16 @@ public final class FrameParser {
     /** The header's bytes, or 0 if it is absent. */
     public int length(Header header) {
         return cursor.length(header);
+    }
+
+    /** The fields of the RTPH, if there is one. */
+    public RtphWords rtph() {
+        return cursor.rtph;
+    }
+
+    /** The fields of the BTAH of either form, if there is one. */
+    public BtahWord btah() {
+        return cursor.btah;
     }
 
     /** The first byte after the headers. */

@@ -25,21 +25,21 @@ final class TransactionParser {
         if (cursor.remaining() < (compact ? Btah.COMPACT_LENGTH : Btah.LENGTH)) {
             return ParseResult.TRUNCATED_TRANSACTION;
         }
-        long at = cursor.position();
-        int opcode = Btah.taOpcode(buffer, at);
+        cursor.btah.read(buffer, cursor.position(), compact); // An ATAH begins alike.
+        int opcode = cursor.btah.taOpcode();
         boolean isResponse = TaOpcode.isResponse(opcode);
         if (isResponse) {
             cursor.take(compact ? Header.ATAH_COMPACT : Header.ATAH);
         } else {
             cursor.take(compact ? Header.BTAH_COMPACT : Header.BTAH);
         }
-        if (Btah.taVer(buffer, at) != 0) {
+        if (cursor.btah.taVer() != 0) {
             return ParseResult.BAD_TA_VERSION;
         }
         ParseResult result =
                 isResponse
                         ? parseResponse(cursor, opcode, compact)
-                        : parseRequest(buffer, cursor, at, opcode, compact);
+                        : parseRequest(buffer, cursor, opcode, compact);
         return result == ParseResult.OK && cursor.remaining() > 0 && !hasPayload(opcode)
                 ? ParseResult.UNEXPECTED_PAYLOAD
                 : result;
@@ -55,8 +55,8 @@ final class TransactionParser {
     }
 
     private static ParseResult parseRequest(
-            MemorySegment buffer, Cursor cursor, long at, int opcode, boolean compact) {
-        if (Btah.udFlag(buffer, at) && !cursor.take(Header.UDETAH)) {
+            MemorySegment buffer, Cursor cursor, int opcode, boolean compact) {
+        if (cursor.btah.udFlag() && !cursor.take(Header.UDETAH)) {
             return ParseResult.TRUNCATED_TRANSACTION;
         }
         ParseResult result =
@@ -64,7 +64,7 @@ final class TransactionParser {
         if (result != ParseResult.OK) {
             return result;
         }
-        if (Btah.tvEn(buffer, at)) {
+        if (cursor.btah.tvEn()) {
             if (opcode == TaOpcode.PREFETCH_TGT || opcode == TaOpcode.MANAGEMENT) {
                 return ParseResult.BAD_TA_FLAGS;
             }
@@ -75,7 +75,7 @@ final class TransactionParser {
         if (opcode == TaOpcode.WRITE_WITH_BE || opcode == TaOpcode.WRITEBACK_WITH_BE) {
             result = takeByteEnables(buffer, cursor, compact);
         }
-        return result == ParseResult.OK ? checkFields(buffer, cursor, at, compact) : result;
+        return result == ParseResult.OK ? checkFields(buffer, cursor, compact) : result;
     }
 
     /** The headers between UDETAH and TVETAH. */
@@ -149,21 +149,20 @@ final class TransactionParser {
                 : whole(cursor.take(Header.BEETAH, length));
     }
 
-    private static ParseResult checkFields(
-            MemorySegment buffer, Cursor cursor, long at, boolean compact) {
-        if (Btah.eeBits(buffer, at) == RESERVED_EE_BITS) {
+    private static ParseResult checkFields(MemorySegment buffer, Cursor cursor, boolean compact) {
+        if (cursor.btah.eeBits() == RESERVED_EE_BITS) {
             return ParseResult.RESERVED_TA_FIELD;
         }
         if (compact) {
             return ParseResult.OK;
         }
         boolean hasTarget = cursor.has(Header.MTETAH);
-        if (Btah.mtEn(buffer, at) != hasTarget) {
+        if (cursor.btah.mtEn() != hasTarget) {
             return ParseResult.BAD_TA_FLAGS;
         }
         boolean reserved =
-                (Btah.odr(buffer, at) & ~Btah.ODR_COMPLETION_ORDER) == RESERVED_ORDER
-                        || Btah.iniRcType(buffer, at) == RESERVED_ID_TYPE
+                (cursor.btah.odr() & ~Btah.ODR_COMPLETION_ORDER) == RESERVED_ORDER
+                        || cursor.btah.iniRcType() == RESERVED_ID_TYPE
                         || (hasTarget
                                 && Mtetah.tgtTcType(buffer, cursor.offset(Header.MTETAH))
                                         == RESERVED_ID_TYPE);

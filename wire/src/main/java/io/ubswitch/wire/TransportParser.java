@@ -4,6 +4,7 @@ import io.ubswitch.wire.transport.CetphCaqm;
 import io.ubswitch.wire.transport.Ctph;
 import io.ubswitch.wire.transport.Nlp;
 import io.ubswitch.wire.transport.Rtph;
+import io.ubswitch.wire.transport.RtphWords;
 import io.ubswitch.wire.transport.Saetph;
 import io.ubswitch.wire.transport.TpOpcode;
 import java.lang.foreign.MemorySegment;
@@ -18,23 +19,24 @@ final class TransportParser {
         if (cursor.remaining() < Rtph.LENGTH) {
             return ParseResult.TRUNCATED;
         }
-        long at = cursor.position();
-        int opcode = Rtph.tpOpcode(buffer, at);
+        RtphWords rtph = cursor.rtph;
+        rtph.read(buffer, cursor.position());
+        int opcode = rtph.tpOpcode();
         cursor.take(opcode == TpOpcode.UTP_DATA ? Header.UTPH : Header.RTPH);
-        if (Rtph.tpVer(buffer, at) != 0) {
+        if (rtph.tpVer() != 0) {
             return ParseResult.BAD_TP_VERSION;
         }
-        if (!cursor.trim(Rtph.padding(buffer, at))) {
+        if (!cursor.trim(rtph.padding())) {
             return ParseResult.BAD_PADDING;
         }
         boolean isRtpData = (opcode & ~TpOpcode.LAST) == TpOpcode.RTP_DATA;
         if (!isRtpData && opcode != TpOpcode.UTP_DATA) {
-            return parseResponse(buffer, cursor, at, opcode);
+            return parseResponse(buffer, cursor, opcode);
         }
-        if (isRtpData && Rtph.f(buffer, at)) {
+        if (isRtpData && rtph.f()) {
             return ParseResult.OK; // A fake packet is not delivered, so its body means nothing.
         }
-        int nlp = Rtph.nlp(buffer, at);
+        int nlp = rtph.nlp();
         return nlp == Nlp.UPIH16_EIDH40
                 ? ParseResult.RESERVED_TP_NLP
                 : parseData(buffer, cursor, nlp);
@@ -72,11 +74,10 @@ final class TransportParser {
                 : ParseResult.TRUNCATED;
     }
 
-    private static ParseResult parseResponse(
-            MemorySegment buffer, Cursor cursor, long at, int opcode) {
+    private static ParseResult parseResponse(MemorySegment buffer, Cursor cursor, int opcode) {
         return switch (opcode) {
             case TpOpcode.TPACK, TpOpcode.TPACK_CC ->
-                    hasDefinedStatus(buffer, at)
+                    hasDefinedStatus(cursor.rtph)
                             ? endResponse(cursor, opcode == TpOpcode.TPACK || takeCetph(cursor))
                             : ParseResult.RESERVED_TP_STATUS;
             case TpOpcode.TPSACK -> parseSaetph(buffer, cursor);
@@ -87,9 +88,9 @@ final class TransportParser {
         };
     }
 
-    private static boolean hasDefinedStatus(MemorySegment buffer, long at) {
-        int info = Rtph.rspinfo(buffer, at);
-        return switch (Rtph.rspst(buffer, at)) {
+    private static boolean hasDefinedStatus(RtphWords rtph) {
+        int info = rtph.rspinfo();
+        return switch (rtph.rspst()) {
             case Rtph.RSPST_ACK -> true;
             case Rtph.RSPST_RNR, Rtph.RSPST_PAGE_FAULT -> info <= MAX_RETRY_TIMER;
             case Rtph.RSPST_ERROR -> info <= Rtph.RSPINFO_REMOTE_ABORT;

@@ -15,7 +15,8 @@ import io.ubswitch.wire.network.Nth16;
 import io.ubswitch.wire.network.Nth24;
 import io.ubswitch.wire.network.NthIp;
 import io.ubswitch.wire.network.Udp;
-import io.ubswitch.wire.transport.Rtph;
+import io.ubswitch.wire.transaction.BtahWord;
+import io.ubswitch.wire.transport.RtphWords;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Supplier;
 
@@ -76,6 +77,14 @@ public final class Packet {
         return parser.length(header);
     }
 
+    public RtphWords rtph() {
+        return parser.rtph();
+    }
+
+    public BtahWord btah() {
+        return parser.btah();
+    }
+
     public long payloadOffset() {
         return parser.payloadOffset();
     }
@@ -86,7 +95,7 @@ public final class Packet {
 
     /** Whether this packet ends its operation, as every one outside RTP does. */
     public boolean isLast() {
-        return !has(Header.RTPH) || Rtph.last(buffer, at(Header.RTPH));
+        return !has(Header.RTPH) || rtph().last();
     }
 
     /** What congestion control counts of an RTP packet: from its transport header to its ICRC. */

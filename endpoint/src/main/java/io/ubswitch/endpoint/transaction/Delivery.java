@@ -13,7 +13,6 @@ import io.ubswitch.endpoint.network.Packet;
 import io.ubswitch.endpoint.transport.Conduit;
 import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.Header;
-import io.ubswitch.wire.transaction.Btah;
 import io.ubswitch.wire.transaction.Immetah;
 import io.ubswitch.wire.transaction.Mgmtetah;
 import io.ubswitch.wire.transaction.Mtetah;
@@ -173,7 +172,7 @@ final class Delivery {
     private void readAnnotations(Packet packet) {
         Work taken = requireNonNull(receive);
         MemorySegment buffer = packet.buffer();
-        taken.isSolicited = Btah.fce(buffer, packet.at(Header.BTAH));
+        taken.isSolicited = packet.btah().fce();
         taken.hasUserHeader = packet.has(Header.UDETAH);
         taken.userHeader = taken.hasUserHeader ? Udetah.ud(buffer, packet.at(Header.UDETAH)) : 0;
         if (packet.has(Header.IMMETAH)) {

@@ -3,10 +3,10 @@ package io.ubswitch.endpoint.transaction;
 import io.ubswitch.endpoint.memory.Credentials;
 import io.ubswitch.endpoint.network.Packet;
 import io.ubswitch.status.Syndrome;
-import io.ubswitch.wire.FrameParser;
 import io.ubswitch.wire.Header;
 import io.ubswitch.wire.ParseResult;
 import io.ubswitch.wire.transaction.Btah;
+import io.ubswitch.wire.transaction.BtahWord;
 import io.ubswitch.wire.transaction.CompactMaetah;
 import io.ubswitch.wire.transaction.Maetah;
 import io.ubswitch.wire.transaction.TaOpcode;
@@ -47,16 +47,16 @@ final class Incoming {
     void begin(Packet packet) {
         MemorySegment buffer = packet.buffer();
         isCompact = packet.has(Header.BTAH_COMPACT);
-        long at = baseHeader(packet);
-        opcode = Btah.taOpcode(buffer, at);
-        tassn = Btah.iniTassn(buffer, at);
-        rcType = isCompact ? Btah.RC_TYPE_RCID : Btah.iniRcType(buffer, at);
-        statedId = isCompact ? 0 : Btah.iniRcId(buffer, at);
+        BtahWord btah = packet.btah();
+        opcode = btah.taOpcode();
+        tassn = btah.iniTassn();
+        rcType = isCompact ? Btah.RC_TYPE_RCID : btah.iniRcType();
+        statedId = btah.iniRcId();
         rcId = statedId;
-        order = isCompact ? Btah.ODR_NO : Btah.odr(buffer, at);
-        isRetry = !isCompact && Btah.retry(buffer, at);
-        asksForContext = !isCompact && Btah.alloc(buffer, at) && rcType != Btah.RC_TYPE_SCID;
-        wantsNoTaack = packet.has(Header.CTPH) && Btah.noTaack(buffer, at);
+        order = btah.odr();
+        isRetry = btah.retry();
+        asksForContext = btah.alloc() && rcType != Btah.RC_TYPE_SCID;
+        wantsNoTaack = packet.has(Header.CTPH) && btah.noTaack();
         taid = packet.has(Header.TAIDETAH) ? Taidetah.taid(buffer, packet.at(Header.TAIDETAH)) : 0;
         offsetKib = packet.has(Header.OFSTETAH) ? Offsets.of(packet) : 0;
         receivedBytes = 0;
@@ -66,7 +66,7 @@ final class Incoming {
                 Credentials.of(
                         hasToken,
                         hasToken ? Tvetah.tokenValue(buffer, packet.at(Header.TVETAH)) : 0,
-                        !isCompact && Btah.eBit(buffer, at));
+                        btah.eBit());
         if (!packet.has(Header.RTPH)) {
             source = packet.source();
             port = packet.port();
@@ -87,23 +87,22 @@ final class Incoming {
 
     /** Checks what is common to all requests, in any packet of this one. */
     Syndrome check(Packet packet, int mtu) {
-        MemorySegment buffer = packet.buffer();
-        long at = baseHeader(packet);
-        if (at == FrameParser.ABSENT
-                || !continuesWith(Btah.taOpcode(buffer, at), packet.isLast())
-                || Btah.iniTassn(buffer, at) != tassn
-                || (!isCompact && Btah.iniRcId(buffer, at) != statedId)
+        BtahWord btah = packet.btah();
+        if (!packet.has(isCompact ? Header.BTAH_COMPACT : Header.BTAH)
+                || !continuesWith(btah.taOpcode(), packet.isLast())
+                || btah.iniTassn() != tassn
+                || btah.iniRcId() != statedId
                 || packet.result() == ParseResult.TRUNCATED_TRANSACTION
                 || packet.result() == ParseResult.UNEXPECTED_PAYLOAD) {
             return Syndrome.REQUEST_MALFORMED;
         }
-        if (packet.result() != ParseResult.OK || Btah.eeBits(buffer, at) == Btah.EE_TRUSTED) {
+        if (packet.result() != ParseResult.OK || btah.eeBits() == Btah.EE_TRUSTED) {
             return Syndrome.REQUEST_UNSUPPORTED;
         }
-        if (Btah.poison(buffer, at)) {
+        if (btah.poison()) {
             return Syndrome.REQUEST_POISONED;
         }
-        opcode = Btah.taOpcode(buffer, at);
+        opcode = btah.taOpcode();
         boolean mayGoOn = opcode == TaOpcode.WRITE || opcode == TaOpcode.SEND;
         return packet.isLast() || (mayGoOn && packet.payloadLength() == mtu)
                 ? Syndrome.NONE
@@ -118,10 +117,6 @@ final class Incoming {
                         && opcode == TaOpcode.WRITE
                         && (next == TaOpcode.WRITE_WITH_IMMEDIATE
                                 || next == TaOpcode.WRITE_WITH_NOTIFY));
-    }
-
-    private long baseHeader(Packet packet) {
-        return packet.at(isCompact ? Header.BTAH_COMPACT : Header.BTAH);
     }
 
     private void readRange(Packet packet) {

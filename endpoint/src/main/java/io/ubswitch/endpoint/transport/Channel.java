@@ -4,9 +4,7 @@ import static io.ubswitch.link.Link.NO_DEADLINE;
 
 import io.ubswitch.endpoint.network.Packet;
 import io.ubswitch.status.Syndrome;
-import io.ubswitch.wire.Header;
 import io.ubswitch.wire.ParseResult;
-import io.ubswitch.wire.transport.Rtph;
 import io.ubswitch.wire.transport.TpOpcode;
 
 /** One RTP channel: its two halves, their path, and the retransmission timer. */
@@ -68,7 +66,7 @@ final class Channel {
         if (isDormant) {
             resume();
         }
-        int opcode = Rtph.opcode(packet.buffer(), packet.at(Header.RTPH));
+        int opcode = packet.rtph().opcode();
         if (opcode == TpOpcode.RTP_DATA) {
             receiver.onData(packet);
         } else if (opcode == TpOpcode.CNP) {

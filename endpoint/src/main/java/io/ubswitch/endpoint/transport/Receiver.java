@@ -10,7 +10,7 @@ import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.Header;
 import io.ubswitch.wire.ParseResult;
 import io.ubswitch.wire.transport.Rtph;
-import java.lang.foreign.MemorySegment;
+import io.ubswitch.wire.transport.RtphWords;
 
 /**
  * The receiving half of an RTP channel (section 6.4.2). It keeps early packets, unless its mode is
@@ -64,13 +64,13 @@ final class Receiver {
     }
 
     void onData(Packet packet) {
-        int psn = Rtph.psn(packet.buffer(), packet.at(Header.RTPH));
+        int psn = packet.rtph().psn();
         int distance = (psn - expectedPsn) & ChannelEnd.MASK;
         if (distance > WINDOW && distance <= ChannelEnd.MASK / 2) {
             environment.tally.count(Syndrome.PSN_INVALID);
             return;
         }
-        echoedTpmsn = Rtph.tpmsn(packet.buffer(), packet.at(Header.RTPH));
+        echoedTpmsn = packet.rtph().tpmsn();
         if (distance > WINDOW) {
             oweAck(true);
         } else if (distance > 0) {
@@ -179,14 +179,13 @@ final class Receiver {
 
     /** Takes the expected packet, and returns false if it was dropped. */
     private boolean deliver(Packet packet) {
-        MemorySegment buffer = packet.buffer();
-        long at = packet.at(Header.RTPH);
-        boolean isFake = Rtph.f(buffer, at);
+        RtphWords rtph = packet.rtph();
+        boolean isFake = rtph.f();
         if (refusal != ConduitUser.ACCEPTED && !isFake) {
             oweAck(true);
             return false;
         }
-        if (Rtph.tpmsn(buffer, at) != expectedTpmsn) {
+        if (rtph.tpmsn() != expectedTpmsn) {
             environment.events.raise(Syndrome.TPMSN_MISMATCH, terms.peerCna());
             return false;
         }
@@ -199,10 +198,10 @@ final class Receiver {
         }
         refusal = isFake ? ConduitUser.ACCEPTED : user.onPacket(packet, index);
         if (refusal == ConduitUser.ACCEPTED) {
-            advance(Rtph.last(buffer, at));
-            hasJustEndedOperation = Rtph.last(buffer, at) && packet.has(Header.BTAH);
+            advance(rtph.last());
+            hasJustEndedOperation = rtph.last() && packet.has(Header.BTAH);
         }
-        oweAck(Rtph.a(buffer, at) || refusal != ConduitUser.ACCEPTED);
+        oweAck(rtph.a() || refusal != ConduitUser.ACCEPTED);
         return true;
     }
 

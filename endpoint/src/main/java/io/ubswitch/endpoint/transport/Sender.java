@@ -11,6 +11,7 @@ import io.ubswitch.wire.network.Icrc;
 import io.ubswitch.wire.transaction.Atah;
 import io.ubswitch.wire.transport.Nlp;
 import io.ubswitch.wire.transport.Rtph;
+import io.ubswitch.wire.transport.RtphWords;
 import io.ubswitch.wire.transport.Saetph;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -111,15 +112,14 @@ final class Sender {
 
     /** Takes a TPACK, a TPNAK or a TPSACK, and returns whether it acknowledged anything new. */
     boolean onResponse(Packet packet) {
-        MemorySegment buffer = packet.buffer();
-        long at = packet.at(Header.RTPH);
+        RtphWords rtph = packet.rtph();
         boolean isSack = packet.has(Header.SAETPH);
-        int rspst = isSack ? Rtph.RSPST_ACK : Rtph.rspst(buffer, at);
-        int rspinfo = Rtph.rspinfo(buffer, at);
+        int rspst = isSack ? Rtph.RSPST_ACK : rtph.rspst();
+        int rspinfo = rtph.rspinfo();
         boolean isSuccess = rspst == Rtph.RSPST_TAACK && rspinfo == Rtph.RSPINFO_SUCCESS;
         boolean isAck = rspst == Rtph.RSPST_ACK || isSuccess;
         long first = log.first();
-        int count = (Rtph.psn(buffer, at) + (isAck ? 1 : 0) - psnOf(first)) & ChannelEnd.MASK;
+        int count = (rtph.psn() + (isAck ? 1 : 0) - psnOf(first)) & ChannelEnd.MASK;
         if (count > log.size() || (isSack && !terms.profile().retransmission().isSelective())) {
             if (count <= ChannelEnd.MASK / 2) { // One that was overtaken is no fault.
                 environment.tally.count(Syndrome.PSN_INVALID);
@@ -132,7 +132,7 @@ final class Sender {
         acknowledgeBefore(first + count);
         throttle.onAcknowledgement(packet);
         if (isSack) {
-            onSack(buffer, packet.at(Header.SAETPH));
+            onSack(packet.buffer(), packet.at(Header.SAETPH));
         } else if (rspst == Rtph.RSPST_ERROR && rspinfo == Rtph.RSPINFO_PSN_ERROR) {
             recovery.onNak();
         } else if (!isAck) {

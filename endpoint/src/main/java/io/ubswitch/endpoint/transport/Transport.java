@@ -11,7 +11,6 @@ import io.ubswitch.endpoint.transport.SetupMessage.Hello;
 import io.ubswitch.endpoint.transport.SetupMessage.Reset;
 import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.Header;
-import io.ubswitch.wire.transport.Rtph;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -221,8 +220,8 @@ public final class Transport<U extends ConduitUser> {
     }
 
     private Syndrome onRtpPacket() {
-        int localTpn = Rtph.dstTpn(packet.buffer(), packet.at(Header.RTPH));
-        int remoteTpn = Rtph.srcTpn(packet.buffer(), packet.at(Header.RTPH));
+        int localTpn = packet.rtph().dstTpn();
+        int remoteTpn = packet.rtph().srcTpn();
         Connection<U> connection = byTpn.get(localTpn);
         if (connection != null && connection.onPacket(packet, localTpn, remoteTpn)) {
             return Syndrome.NONE;

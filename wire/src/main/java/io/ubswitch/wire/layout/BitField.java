@@ -102,6 +102,11 @@ public record BitField(
         return (bits >>> bitsBelow(Short.SIZE)) & (int) mask();
     }
 
+    /** The field's value, given the header's 64-bit word that holds it. */
+    public int fromLong(long bits) {
+        return (int) (bits >>> bitsBelow(Long.SIZE) & mask());
+    }
+
     private long place(long value, int wordBits) {
         return (value & mask()) << bitsBelow(wordBits);
     }

@@ -37,22 +37,22 @@ public final class Btah {
                     ODR_SO | ODR_COMPLETION_ORDER,
                     "SO, ordered completion");
 
-    private static final BitField TA_OPCODE = BitField.coded("ta_opcode", 0, 8, TaOpcode.NAMES);
-    private static final BitField TA_VER = BitField.of("ta_ver", 8, 2);
-    private static final BitField EE_BITS = BitField.of("ee_bits", 10, 2);
-    private static final BitField TV_EN = BitField.of("tv_en", 12, 1);
-    private static final BitField POISON = BitField.of("poison", 13, 1);
-    private static final BitField UD_FLAG = BitField.of("ud_flag", 15, 1);
-    private static final BitField INI_TASSN = BitField.of("ini_tassn", 16, 16);
-    private static final BitField NO_TAACK = BitField.of("no_taack", 32, 1);
-    private static final BitField ODR = BitField.coded("odr", 33, 3, ODR_NAMES);
-    private static final BitField MT_EN = BitField.of("mt_en", 36, 1);
-    private static final BitField FCE = BitField.of("fce", 37, 1);
-    private static final BitField RETRY = BitField.of("retry", 38, 1);
-    private static final BitField ALLOC = BitField.of("alloc", 39, 1);
-    private static final BitField E_BIT = BitField.of("e_bit", 41, 1);
-    private static final BitField INI_RC_TYPE = BitField.of("ini_rc_type", 42, 2);
-    private static final BitField INI_RC_ID = BitField.hex("ini_rc_id", 44, 20);
+    static final BitField TA_OPCODE = BitField.coded("ta_opcode", 0, 8, TaOpcode.NAMES);
+    static final BitField TA_VER = BitField.of("ta_ver", 8, 2);
+    static final BitField EE_BITS = BitField.of("ee_bits", 10, 2);
+    static final BitField TV_EN = BitField.of("tv_en", 12, 1);
+    static final BitField POISON = BitField.of("poison", 13, 1);
+    static final BitField UD_FLAG = BitField.of("ud_flag", 15, 1);
+    static final BitField INI_TASSN = BitField.of("ini_tassn", 16, 16);
+    static final BitField NO_TAACK = BitField.of("no_taack", 32, 1);
+    static final BitField ODR = BitField.coded("odr", 33, 3, ODR_NAMES);
+    static final BitField MT_EN = BitField.of("mt_en", 36, 1);
+    static final BitField FCE = BitField.of("fce", 37, 1);
+    static final BitField RETRY = BitField.of("retry", 38, 1);
+    static final BitField ALLOC = BitField.of("alloc", 39, 1);
+    static final BitField E_BIT = BitField.of("e_bit", 41, 1);
+    static final BitField INI_RC_TYPE = BitField.of("ini_rc_type", 42, 2);
+    static final BitField INI_RC_ID = BitField.hex("ini_rc_id", 44, 20);
 
     public static final long FLAG_TV_EN = TV_EN.inLong(1);
     public static final long FLAG_POISON = POISON.inLong(1);

@@ -39,20 +39,20 @@ public final class Rtph {
                     RSPST_TAACK,
                     "carries a TAACK");
 
-    private static final BitField TP_OPCODE = BitField.coded("tp_opcode", 0, 8, TpOpcode.NAMES);
-    private static final BitField LAST = BitField.of("last", 0, 1);
-    private static final BitField OPCODE = BitField.of("opcode", 1, 7);
-    private static final BitField TP_VER = BitField.of("tp_ver", 8, 2);
-    private static final BitField PADDING = BitField.of("padding", 10, 2);
-    private static final BitField NLP = BitField.coded("nlp", 12, 4, Nlp.NAMES);
-    private static final BitField SRC_TPN = BitField.hex("src_tpn", 16, 24);
-    private static final BitField DST_TPN = BitField.hex("dst_tpn", 40, 24);
-    private static final BitField A = BitField.of("a", 64, 1);
-    private static final BitField F = BitField.of("f", 65, 1);
-    private static final BitField PSN = BitField.of("psn", 72, 24);
-    private static final BitField RSPST = BitField.coded("rspst", 96, 3, RSPST_NAMES);
-    private static final BitField RSPINFO = BitField.of("rspinfo", 99, 5);
-    private static final BitField TPMSN = BitField.of("tpmsn", 104, 24);
+    static final BitField TP_OPCODE = BitField.coded("tp_opcode", 0, 8, TpOpcode.NAMES);
+    static final BitField LAST = BitField.of("last", 0, 1);
+    static final BitField OPCODE = BitField.of("opcode", 1, 7);
+    static final BitField TP_VER = BitField.of("tp_ver", 8, 2);
+    static final BitField PADDING = BitField.of("padding", 10, 2);
+    static final BitField NLP = BitField.coded("nlp", 12, 4, Nlp.NAMES);
+    static final BitField SRC_TPN = BitField.hex("src_tpn", 16, 24);
+    static final BitField DST_TPN = BitField.hex("dst_tpn", 40, 24);
+    static final BitField A = BitField.of("a", 64, 1);
+    static final BitField F = BitField.of("f", 65, 1);
+    static final BitField PSN = BitField.of("psn", 72, 24);
+    static final BitField RSPST = BitField.coded("rspst", 96, 3, RSPST_NAMES);
+    static final BitField RSPINFO = BitField.of("rspinfo", 99, 5);
+    static final BitField TPMSN = BitField.of("tpmsn", 104, 24);
 
     public static final Layout LAYOUT =
             Layout.of(
