@@ -25,8 +25,9 @@ final class Driver {
     /** How long a caller may go on taking completions before the socket gets a turn. */
     private static final long LONGEST_NEGLECT_NS = 1_000_000;
 
-    /** So many posts leave together, and the peer works on them while the caller makes more. */
-    private static final int MOST_GATHERED_POSTS = 64;
+    // The bounds of a batch of posts, which leaves even while completions remain to be polled.
+    private static final int SMALLEST_BATCH = 32;
+    private static final int LARGEST_BATCH = 256;
 
     private static final long CLOSE_NAP_NS = 100_000;
 
@@ -54,8 +55,10 @@ final class Driver {
     private final BooleanSupplier hasNewFrame = this::hasNewFrame;
     private boolean isReleased;
 
-    /** Written under the lock. A stale value only moves a cycle. */
     private int gatheredPosts;
+
+    /** Read without the lock, since a stale value only moves a cycle. */
+    private boolean isBatchFull;
 
     private volatile boolean hasWorked;
     private volatile boolean isOpen = true;
@@ -140,9 +143,12 @@ final class Driver {
         wakeRunner();
     }
 
-    /** As {@link #wake}, for a request that was posted. */
-    void onPosted() {
-        gatheredPosts++;
+    /**
+     * As {@link #wake}. The peer works on one half of a send queue while the caller fills the
+     * other.
+     */
+    void onPosted(int sendDepth) {
+        isBatchFull |= ++gatheredPosts >= Math.clamp(sendDepth / 2, SMALLEST_BATCH, LARGEST_BATCH);
         wake();
     }
 
@@ -295,8 +301,7 @@ final class Driver {
     }
 
     private boolean isCycleOverdue() {
-        return gatheredPosts >= MOST_GATHERED_POSTS
-                || nowNs() - station.lastCycleNs() > LONGEST_NEGLECT_NS;
+        return isBatchFull || nowNs() - station.lastCycleNs() > LONGEST_NEGLECT_NS;
     }
 
     private void wakeRunner() {
@@ -313,6 +318,7 @@ final class Driver {
     private int cycle(boolean receives, @Nullable Completions polled) {
         try {
             gatheredPosts = 0;
+            isBatchFull = false;
             int work = polled == null ? station.cycle(receives) : station.sendThenReceive(polled);
             if (work > 0 && !hasWorked) {
                 hasWorked = true;

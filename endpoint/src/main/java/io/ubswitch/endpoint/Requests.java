@@ -139,7 +139,7 @@ final class Requests {
 
     void post(Work work) {
         driver.engine().post(work);
-        driver.onPosted();
+        driver.onPosted(queues.settings().sendDepth());
     }
 
     /** Throws what posting would, and then frees the work's place. */

@@ -54,6 +54,7 @@ final class Libc {
     private static final MemorySegment GETSOCKOPT = find("getsockopt");
     private static final MemorySegment RECVMMSG = find("recvmmsg");
     private static final MemorySegment SENDMMSG = find("sendmmsg");
+    private static final MemorySegment SEND = find("send");
     private static final MemorySegment OPEN = find("open");
     private static final MemorySegment IOCTL = find("ioctl");
     private static final MemorySegment READ = find("read");
@@ -111,6 +112,10 @@ final class Libc {
 
     int sendMessages(int fd, long headers, int count) {
         return callForInt(SENDMMSG, fd, headers, count, 0, 0);
+    }
+
+    int send(int fd, long address, long length) {
+        return callForInt(SEND, fd, address, length, 0, 0);
     }
 
     int open(String path, int flags) {

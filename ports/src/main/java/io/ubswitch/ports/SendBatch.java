@@ -67,6 +67,11 @@ final class SendBatch {
     }
 
     void flush() {
+        if (isOneDatagram() && libc.send(fd, blockStart, runBytes) >= 0) {
+            runBytes = 0;
+            runRoomBytes = 0;
+            return;
+        }
         endRun();
         boolean isSecondTry = false;
         for (int message = 0; message < messageCount; ) {
@@ -84,6 +89,11 @@ final class SendBatch {
         }
         messageCount = 0;
         blockCount = 0;
+    }
+
+    /** The kernel takes that sooner without a message header. */
+    private boolean isOneDatagram() {
+        return messageCount == 0 && runBytes > 0 && runBytes == runSegmentBytes;
     }
 
     private void beginRun(long address, int length) {

@@ -76,7 +76,7 @@ final class Rows {
                     Row.of(
                                     "messages",
                                     "8-byte messages, no switch, beside TCP",
-                                    Endpoints.pinned("send_bw -s 8 --direct"))
+                                    Endpoints.pinned("send_bw -s 8 -T 512 -Q 64 --direct"))
                             .beside(UCX, Ucx.overTcp("tag_bw", 8))
                             .aiming(UCX, RATE, AT_LEAST, 10),
                     Row.of(
@@ -96,7 +96,8 @@ final class Rows {
                     Row.of(
                                     "ipc-messages",
                                     "8-byte messages on Aeron IPC, no switch, beside shared memory",
-                                    Endpoints.pinned("send_bw -s 8 --direct --port-type aeron"))
+                                    Endpoints.pinned(
+                                            "send_bw -s 8 -T 512 -Q 64 --direct --port-type aeron"))
                             .beside(UCX, Ucx.inSharedMemory("tag_bw", 8))
                             .aiming(UCX, RATE, AT_LEAST, 0.5),
                     Row.of(
