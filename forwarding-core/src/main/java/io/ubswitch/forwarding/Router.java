@@ -56,8 +56,8 @@ final class Router {
 
     /** A batch sees one version of the routes. */
     void beginBatch() {
-        routes = shared.routes;
-        latestCna = NO_CNA;
+        RouteTable newest = shared.routes;
+if (!newest.equals(routes)) { routes = newest; latestCna = NO_CNA; }
         ownCna = shared.cna();
         upPorts = shared.upPorts;
         selector.beginBatch();
