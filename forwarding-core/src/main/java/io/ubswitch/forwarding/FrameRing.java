@@ -38,11 +38,6 @@ final class FrameRing {
         return ring.getBufferSize();
     }
 
-    /** The ring must not be full. */
-    void publish(MemorySegment buffer, long offset, int length, int origin, int egressPort) {
-        ring.publish(fill(buffer, offset, length, origin, egressPort));
-    }
-
     /** Lets the stages see every frame up to one that {@link #fill} returned. */
     void publishUpTo(long sequence) {
         ring.publish(sequence);

@@ -134,7 +134,7 @@ final class PortOutput {
     }
 
     private void readyToLeave(int lane, MemorySegment frame, long offset) {
-        Lph.setHopFields(frame, offset, lane, carriesDetourCount ? Lph.crdVl(frame, offset) : 0);
+        Lph.setHopFields(frame, offset, lane, carriesDetourCount);
         policy.partitions().onLeaving(frame, offset);
     }
 

@@ -57,7 +57,10 @@ final class Router {
     /** A batch sees one version of the routes. */
     void beginBatch() {
         RouteTable newest = shared.routes;
-if (!newest.equals(routes)) { routes = newest; latestCna = NO_CNA; }
+        if (!newest.equals(routes)) {
+            routes = newest;
+            latestCna = NO_CNA;
+        }
         ownCna = shared.cna();
         upPorts = shared.upPorts;
         selector.beginBatch();

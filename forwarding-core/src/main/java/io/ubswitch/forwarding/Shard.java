@@ -1,6 +1,7 @@
 package io.ubswitch.forwarding;
 
 import com.lmax.disruptor.EventPoller;
+import com.lmax.disruptor.Sequencer;
 import io.ubswitch.forwarding.meter.TransitMeter;
 import io.ubswitch.forwarding.observe.Tap;
 import io.ubswitch.forwarding.queue.FrameQueue;
@@ -63,6 +64,8 @@ public final class Shard {
     private SwitchPort[] ports = {};
     private RouteStage routeStage;
     private EgressStage egressStage;
+    private int framesInRing;
+    private long lastSequence = Sequencer.INITIAL_CURSOR_VALUE;
     private int copiedBytes;
     private int evacuatedPort;
     private boolean hasCrossingBacklog;
@@ -247,11 +250,11 @@ public final class Shard {
             lookups.out().add(buffer, offset, length, origin, 0);
             return;
         }
-        if (ring.isFull()) {
+        if (framesInRing == RING_SLOTS) {
             drainRing();
         }
         lookahead.add(buffer, offset, length);
-        ring.publish(buffer, offset, length, origin, FrameSlot.NOWHERE);
+        enterRing(buffer, offset, length, origin, FrameSlot.NOWHERE);
     }
 
     /** Admits a frame whose memory will be overwritten before the batch ends. */
@@ -260,16 +263,23 @@ public final class Shard {
             admit(buffer, offset, length, origin);
             return;
         }
-        if (ring.isFull() || copiedBytes + length > COPY_AREA_BYTES) {
+        if (framesInRing == RING_SLOTS || copiedBytes + length > COPY_AREA_BYTES) {
             drainRing();
         }
         MemorySegment.copy(buffer, offset, copyArea, copiedBytes, length);
         lookahead.add(buffer, offset, length);
-        ring.publish(copyArea, copiedBytes, length, origin, failedPort);
+        enterRing(copyArea, copiedBytes, length, origin, failedPort);
         copiedBytes += length;
     }
 
+    private void enterRing(MemorySegment buffer, long offset, int length, int origin, int port) {
+        lastSequence = ring.fill(buffer, offset, length, origin, port);
+        framesInRing++;
+    }
+
     private void drainRing() {
+        ring.publishUpTo(lastSequence);
+        framesInRing = 0;
         lookahead.run(shared.routes);
         routeStage.beginBatch();
         FrameRing.poll(routePoller, routeStage);

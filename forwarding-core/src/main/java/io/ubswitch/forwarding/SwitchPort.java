@@ -230,8 +230,8 @@ public final class SwitchPort {
     }
 
     /** Only a link with credits carries a count of detours. */
-    static void forgetDetours(MemorySegment frame, long offset) {
-        Lph.setHopFields(frame, offset, Lph.vl(frame, offset), 0);
+    static void forgetDetours(MemorySegment frame, long offset, int lane) {
+        Lph.setHopFields(frame, offset, lane, /* keepsCrdVl= */ false);
     }
 
     PortQueues queues() {
@@ -371,7 +371,7 @@ public final class SwitchPort {
             lanes().onReceived(Origin.lane(origin), length);
             origin = tap.received(buffer, offset, length, origin);
             if (credit == 0) {
-                forgetDetours(buffer, offset);
+                forgetDetours(buffer, offset, Origin.lane(origin));
             }
             return origin;
         }

@@ -46,7 +46,7 @@ public final class Tracer {
         int input = numberOf(ingress);
         boolean isWhole = length >= Lph.LENGTH && Lph.frameLength(frame, 0) == length;
         if (isWhole && input < ports.length && !ports[input].settings().hasCredits()) {
-            SwitchPort.forgetDetours(frame, 0);
+            SwitchPort.forgetDetours(frame, 0, Lph.vl(frame, 0));
         }
         journey.add(Kind.RECEIVED, ingress, null, 0);
         if (!isWhole) {

@@ -16,9 +16,10 @@ final class SendWindow {
     /** A frame that will span segments is built here first; the segments follow. */
     private static final long SCRATCH = 0;
 
-    
-/** The first frame begins a cache line, since an aligned copy is the faster. */
-private static final long FIRST_SEGMENT = Math.ceilDiv(Lph.MAX_FRAME_LENGTH + LinkHeader.DATA_LENGTH, 64) * 64L - LinkHeader.DATA_LENGTH;
+    /** The first frame begins a cache line, since an aligned copy is the faster. */
+    private static final long FIRST_SEGMENT =
+            Math.ceilDiv(Lph.MAX_FRAME_LENGTH + LinkHeader.DATA_LENGTH, 64) * 64L
+                    - LinkHeader.DATA_LENGTH;
 
     /** Even on a path that loses half, one segment in sixteen million needs this many. */
     private static final int HOPELESS_REPEATS = 24;

@@ -10,8 +10,10 @@ final class SendBatch {
     private static final int MAX_MESSAGES = 64;
     private static final int MAX_BLOCKS = 1024;
 
-    /** UDP_MAX_SEGMENTS of the oldest kernels that have GSO. */
-    private static final int MAX_SEGMENTS = 64;
+    /** UDP_MAX_SEGMENTS since Linux 6.9. */
+    private static final int MAX_SEGMENTS = 128;
+
+    private static final int OLD_MAX_SEGMENTS = 64;
 
     private final Libc libc = new Libc();
     private final int fd;
@@ -20,6 +22,7 @@ final class SendBatch {
     private final int[] segmentBytes = new int[MAX_MESSAGES];
     private final int[] firstBlock = new int[MAX_MESSAGES + 1];
     private volatile boolean usesGso;
+    private int mostSegments;
     private int messageCount;
     private int blockCount;
     private long failedDatagrams;
@@ -33,6 +36,11 @@ final class SendBatch {
     private long blockEnd;
 
     SendBatch(int fd, int maxSegmentBytes, boolean usesGso) {
+        this(fd, maxSegmentBytes, usesGso, MAX_SEGMENTS);
+    }
+
+    SendBatch(int fd, int maxSegmentBytes, boolean usesGso, int mostSegments) {
+        this.mostSegments = mostSegments;
         this.fd = fd;
         this.maxSegmentBytes = maxSegmentBytes;
         this.usesGso = usesGso;
@@ -98,13 +106,13 @@ final class SendBatch {
 
     private void beginRun(long address, int length) {
         endRun();
-        if (messageCount == MAX_MESSAGES || blockCount > MAX_BLOCKS - MAX_SEGMENTS) {
+        if (messageCount == MAX_MESSAGES || blockCount > MAX_BLOCKS - mostSegments) {
             flush();
         }
         runSegmentBytes = length;
         runRoomBytes =
                 usesGso && length <= maxSegmentBytes
-                        ? Math.min(MAX_MESSAGE_BYTES, MAX_SEGMENTS * length)
+                        ? Math.min(MAX_MESSAGE_BYTES, mostSegments * length)
                         : length;
         blockStart = address;
     }
@@ -127,7 +135,9 @@ final class SendBatch {
         messages.setBlock(blockCount++, blockStart, blockEnd - blockStart);
     }
 
-    /** Tries each datagram of a refused message alone, and gives up GSO if that was the trouble. */
+    /**
+     * Tries each datagram of a refused message alone, and asks less of GSO if that was the trouble.
+     */
     private void sendSingly(int message, int error) {
         boolean mayBeGso = error == -Libc.EIO || error == -Libc.EINVAL || error == -Libc.EMSGSIZE;
         int sent = 0;
@@ -143,7 +153,9 @@ final class SendBatch {
                 }
             }
         }
-        if (sent > 1) {
+        if (sent > OLD_MAX_SEGMENTS) {
+            mostSegments = OLD_MAX_SEGMENTS;
+        } else if (sent > 1) {
             usesGso = false;
         }
     }

@@ -127,6 +127,24 @@ class UdpSocketTest implements LinkListener {
     }
 
     @Test
+    void aKernelThatTakesShorterRunsKeepsGso() throws IOException {
+        chooseAddresses("127.0.0.1");
+        UdpSocket a = keep(UdpSocket.open(addressA, addressB));
+        UdpSocket b = keep(UdpSocket.open(addressB, addressA));
+        int tooMany = 192;
+        var sender = new SendBatch(a.fd(), 1400, true, tooMany);
+        for (int messages : new int[] {tooMany, 3}) {
+            for (int i = 0; i < tooMany; i++) {
+                sender.add(memory.address() + 8L * i, 8);
+            }
+            sender.flush();
+            malformedLengths.clear();
+            assertThat(receiveUntil(b, () -> malformedLengths.size() == tooMany))
+                    .isEqualTo(messages);
+        }
+    }
+
+    @Test
     void emptyAndHugeDatagramsAreSeenAndStrangersAreCountedApart() throws IOException {
         chooseAddresses("127.0.0.1");
         UdpSocket a = keep(UdpSocket.open(addressA, addressB));

@@ -88,8 +88,7 @@ public final class Daemon implements AutoCloseable {
         ServiceNotifier.of(System.getenv(), commits.settings(), dataplane::answersWithin)
                 .ifPresent(notifier -> listeners.add(own(notifier)));
         if (destinations > LARGE_TABLE) {
-            // Loading leaves several times the table in garbage. Collecting it later would stop
-            // forwarding for a second.
+            // Loading leaves several times the table in garbage, whose memory can then go back.
             System.gc();
         }
         var configFile = new ConfigFile(startup.path(), commits, listeners);

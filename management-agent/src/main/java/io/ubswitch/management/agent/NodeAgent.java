@@ -240,7 +240,7 @@ public final class NodeAgent {
     private void send(int number, MemorySegment frame) {
         ManagedNode.Port port = node.port(number);
         if (port.info().isUp()) {
-            Lph.setHopFields(frame, 0, port.lanes() - 1, 0);
+            Lph.setHopFields(frame, 0, port.lanes() - 1, /* keepsCrdVl= */ false);
             node.send(number, frame);
         }
     }

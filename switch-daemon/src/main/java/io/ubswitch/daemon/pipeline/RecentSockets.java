@@ -6,9 +6,9 @@ package io.ubswitch.daemon.pipeline;
  */
 final class RecentSockets {
     /** The most that this adds to the wait of input at another socket, besides one cycle. */
-    static final long ASK_INTERVAL_NS = 10_000;
+    private static final long ASK_INTERVAL_NS = 10_000;
 
-    static final long MEMORY_NS = 1_000_000;
+    private static final long MEMORY_NS = 1_000_000;
 
     private final int[] tokens = new int[2];
     private final long[] lastInputNs = new long[2];

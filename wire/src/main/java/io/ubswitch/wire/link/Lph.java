@@ -102,10 +102,14 @@ public final class Lph {
         return payloadBytes < 0 ? -1 : LENGTH + payloadBytes;
     }
 
-    /** Writes what concerns one hop only: VL and CRD_VL, with CRD, ACK and reserved bits zero. */
-    public static void setHopFields(MemorySegment buffer, long offset, int vl, int crdVl) {
-        int cfg = buffer.get(BigEndian.SHORT, offset) & CFG.inShort(-1);
-        buffer.set(BigEndian.SHORT, offset, (short) (CRD_VL.inShort(crdVl) | VL.inShort(vl) | cfg));
+    /** Sets the VL, and clears CRD, ACK, the reserved bits and, unless it is kept, CRD_VL. */
+    public static void setHopFields(MemorySegment buffer, long offset, int vl, boolean keepsCrdVl) {
+        short before = buffer.get(BigEndian.SHORT, offset);
+        int kept = CFG.inShort(-1) | (keepsCrdVl ? CRD_VL.inShort(-1) : 0);
+        short after = (short) ((before & kept) | VL.inShort(vl));
+        if (after != before) {
+            buffer.set(BigEndian.SHORT, offset, after);
+        }
     }
 
     public static void write(

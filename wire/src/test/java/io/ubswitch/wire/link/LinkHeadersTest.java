@@ -17,7 +17,8 @@ class LinkHeadersTest {
     void lph() {
         assertThat(written(4, b -> Lph.write(b, 0, 3, Cfg.CNA24, Lph.RT_SHORTEST, 0x2D)))
                 .isEqualTo("0067802d");
-        assertThat(written(4, b -> Lph.setHopFields(b, 0, 15, 0))).isEqualTo("01efffff");
+        assertThat(written(4, b -> Lph.setHopFields(b, 0, 15, false))).isEqualTo("01efffff");
+        assertThat(written(4, b -> Lph.setHopFields(b, 0, 1, true))).isEqualTo("3c2fffff");
         assertThat(Lph.frameLength(bytes("0067802d"), 0)).isEqualTo(34);
         assertThat(Lph.frameLength(bytes("00678034"), 0)).isEqualTo(-1);
     }

@@ -100,6 +100,19 @@ class IcrcTest {
         }
     }
 
+    /** On the heap a frame is copied whole; in native memory, only as far as its alignment asks. */
+    @ParameterizedTest(name = "{index}")
+    @MethodSource("frames")
+    void aLongFrameHasOneIcrcWhereverItLies(String hex) {
+        byte[] frame = Arrays.copyOf(Hex.bytes(hex).toArray(ValueLayout.JAVA_BYTE), 1000);
+        icrc.seal(MemorySegment.ofArray(frame), 0, frame.length);
+        MemorySegment buffer = Arena.ofAuto().allocate(2000);
+        for (int offset = 0; offset < 16; offset++) {
+            MemorySegment.copy(frame, 0, buffer, ValueLayout.JAVA_BYTE, offset, frame.length);
+            assertThat(icrc.isValid(buffer, offset, frame.length)).as("at %d", offset).isTrue();
+        }
+    }
+
     @Test
     void aFrameWithNoPlaceForAnIcrcIsRefused() {
         for (String hex :
