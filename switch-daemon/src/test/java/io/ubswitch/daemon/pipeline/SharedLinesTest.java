@@ -40,8 +40,11 @@ class SharedLinesTest {
                                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                                 "@" + FLAGS.resolve("common.args"),
                                 "@" + FLAGS.resolve("ubswitchd.args"),
-                                // Objects are laid out alike, but ZGC's references are no addresses.
-"-XX:-UseZGC", "-XX:+UseSerialGC", "-XX:-UseCompressedOops",
+                                // Objects are laid out alike, but ZGC's references are no
+                                // addresses.
+                                "-XX:-UseZGC",
+                                "-XX:+UseSerialGC",
+                                "-XX:-UseCompressedOops",
                                 "-XX:TieredStopAtLevel=1",
                                 "-Xms256m",
                                 "-Xmn128m"));
