@@ -53,6 +53,7 @@ final class Libc {
     private static final MemorySegment SETSOCKOPT = find("setsockopt");
     private static final MemorySegment GETSOCKOPT = find("getsockopt");
     private static final MemorySegment RECVMMSG = find("recvmmsg");
+    private static final MemorySegment RECVMSG = find("recvmsg");
     private static final MemorySegment SENDMMSG = find("sendmmsg");
     private static final MemorySegment SEND = find("send");
     private static final MemorySegment OPEN = find("open");
@@ -108,6 +109,11 @@ final class Libc {
 
     int receiveMessages(int fd, long headers, int count) {
         return callForInt(RECVMMSG, fd, headers, count, 0, 0);
+    }
+
+    /** Returns its length. */
+    int receiveMessage(int fd, long header) {
+        return callForInt(RECVMSG, fd, header, 0, 0, 0);
     }
 
     int sendMessages(int fd, long headers, int count) {

@@ -82,6 +82,10 @@ final class MessageVector {
         setControlLength(message, CONTROL_BYTES);
     }
 
+    void setReceivedBytes(int message, int bytes) {
+        headers.set(JAVA_INT, message * HEADER_BYTES + MSG_LEN, bytes);
+    }
+
     int receivedBytes(int message) {
         return headers.get(JAVA_INT, message * HEADER_BYTES + MSG_LEN);
     }

@@ -29,8 +29,14 @@ public final class ReceiveBatch {
         return slots;
     }
 
-    long address() {
-        return messages.address(0);
+    /** Returns the number of messages, or minus the error. */
+    int receive(Libc libc, int fd, int most) {
+        if (most > 1) {
+            return libc.receiveMessages(fd, messages.address(0), most);
+        }
+        int bytes = libc.receiveMessage(fd, messages.address(0));
+        messages.setReceivedBytes(0, bytes);
+        return bytes < 0 ? bytes : 1;
     }
 
     int bytesIn(int message) {

@@ -215,10 +215,10 @@ public final class UdpSocket implements Carrier {
 
     @Override
     public int receive(ReceiveBatch batch, Link link) {
-        int count = libc.receiveMessages(fd, batch.address(), messagesPerReceive);
+        int count = batch.receive(libc, fd, messagesPerReceive);
         if (count == -Libc.ECONNREFUSED) {
             // The report overtakes the peer's last datagrams. The next send brings another.
-            count = libc.receiveMessages(fd, batch.address(), messagesPerReceive);
+            count = batch.receive(libc, fd, messagesPerReceive);
             if (count <= 0) {
                 link.onPeerUnreachable();
                 return 1;
