@@ -23,9 +23,6 @@ final class Receiver {
     /** Under spraying a few early packets mean nothing, and wait for the usual delay. */
     private static final int SACK_THRESHOLD = 4;
 
-    /** In a quick exchange, a TPACK with every message would be a third of the work. */
-    private static final int JOINS_PER_DELAY = 16;
-
     private final ChannelTerms terms;
     private final int index;
     private final Environment environment;
@@ -48,7 +45,6 @@ final class Receiver {
     private boolean owesAck;
     private boolean isAckUrgent;
     private long ackDeadlineNs = NO_DEADLINE;
-    private long nextJoinNs;
     private boolean owesNak;
     private boolean isNakSuppressed;
 
@@ -116,10 +112,7 @@ final class Receiver {
             if (ackDeadlineNs == NO_DEADLINE) {
                 ackDeadlineNs = environment.nowNs + environment.settings.ackDelayNs();
             }
-            boolean joinsData = dataFollows && environment.nowNs >= nextJoinNs;
-            if (isAckUrgent || owesNak || joinsData || environment.nowNs >= ackDeadlineNs) {
-                nextJoinNs =
-                        environment.nowNs + environment.settings.ackDelayNs() / JOINS_PER_DELAY;
+            if (isAckUrgent || owesNak || dataFollows || environment.nowNs >= ackDeadlineNs) {
                 ackDeadlineNs = NO_DEADLINE;
                 owesAck = !acknowledge();
                 isAckUrgent = owesAck;

@@ -270,7 +270,7 @@ final class Sender {
                 isFake ? Nlp.TAH : nlp,
                 path.localTpn(),
                 path.remoteTpn(),
-                isResend || wantsAck(packet, bytes, isLast),
+                isResend || wantsAck(packet, isLast),
                 psnOf(packet),
                 operation.tpmsn);
         if (isFake) {
@@ -284,9 +284,9 @@ final class Sender {
         return bytes;
     }
 
-    private boolean wantsAck(long packet, int bytes, boolean isLast) {
+    private boolean wantsAck(long packet, boolean isLast) {
         return ((packet + 1) & ackRequestMask) == 0
-                || throttle.needsFeedback(log.flyingBytes() + bytes)
+                || throttle.hasWindow()
                 || (isLast && terms.profile().answers() != Profile.Answers.BY_TAACK);
     }
 

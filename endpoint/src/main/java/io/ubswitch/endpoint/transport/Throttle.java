@@ -19,10 +19,6 @@ final class Throttle implements Feedback {
     private static final int HINT_BYTES = 32;
 
     private static final int LARGEST_HINT = 0xFF;
-
-    /** Half of the least MTU, so no window is anywhere near full. */
-    private static final int TRICKLE_BYTES = 512;
-
     private static final int TIMESTAMP_MASK = 0x3FF;
     private static final long SLOWEST_BYTES_PER_SECOND = 64_000;
 
@@ -68,10 +64,9 @@ final class Throttle implements Feedback {
         return control.windowBytes();
     }
 
-    /** Whether the sender depends on a prompt acknowledgement, with so many bytes in flight. */
-    boolean needsFeedback(long bytes) {
-        return control.windowBytes() != CongestionControl.UNLIMITED
-                && (bytes > TRICKLE_BYTES || roundTrip.shortestNs() == 0);
+    /** Whether the sender depends on prompt acknowledgements. */
+    boolean hasWindow() {
+        return control.windowBytes() != CongestionControl.UNLIMITED;
     }
 
     /** Whether a packet of this size may leave, with so many bytes unacknowledged. */
