@@ -12,6 +12,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -100,6 +101,23 @@ class LauncherTest {
                 .contains("apt install", "JAVA_HOME");
         assertThat(result.out()).isEmpty();
         assertThat(result.status()).isOne();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "true, The Z Garbage Collector",
+        "ulimit -f 100000, Serial",
+        "UBSWITCH_JAVA_OPTS+=' -XX:+UseG1GC', G1"
+    })
+    void givesTheDaemonACollectorThatCanStart(String setUp, String collector) throws Exception {
+        shell.environment().put("UBSWITCH_JAVA_OPTS", "-Xlog:gc");
+        shell.environment()
+                .put("BASH_ENV", Files.writeString(temporary.resolve("set-up"), setUp).toString());
+
+        Result result = run("ubswitchd", "--version");
+
+        assertThat(result.out()).contains("Using " + collector);
+        assertThat(result.status()).isZero();
     }
 
     private Result run(String... words) throws IOException, InterruptedException {
