@@ -12,11 +12,14 @@ public record HeapRoom(long limit, String note) {
 
     public static HeapRoom forAtMost(long most, int heapBytesEach) {
         long heap = Runtime.getRuntime().maxMemory();
-        if (heap / heapBytesEach >= most) {
+        // ZGC's references are twice as long, and it needs free room to move objects into.
+        boolean hasShortReferences = System.getProperty("java.vm.compressedOopsMode") != null;
+        long affordable = heap / heapBytesEach / (hasShortReferences ? 1 : 2);
+        if (affordable >= most) {
             return new HeapRoom(most, "");
         }
         return new HeapRoom(
-                heap / heapBytesEach,
+                affordable,
                 "; a heap of %d MiB has room for no more, so raise it with UBSWITCH_JAVA_OPTS=-Xmx..."
                         .formatted(heap >> 20));
     }

@@ -77,7 +77,7 @@ class CommandLimitsTest {
 
     @Test
     void aDaemonReloadsWhatItsHeapHoldsAndOutlivesMore() throws IOException {
-        LabSwitch daemon = startSwitch(routes(1, 100_000));
+        LabSwitch daemon = startSwitch(routes(1, 100_000), "256m");
 
         try (var client = ControlClient.connect(daemon.runDir(), PATIENCE)) {
             for (int round = 1; round <= 5; round++) {
@@ -188,10 +188,12 @@ class CommandLimitsTest {
     }
 
     private LabSwitch startSwitch(String settings) throws IOException {
+        return startSwitch(settings, SMALL_HEAP);
+    }
+
+    private LabSwitch startSwitch(String settings, String heap) throws IOException {
         return lab.startSwitch(
-                "sw",
-                settings,
-                List.of("env", "JDK_JAVA_OPTIONS=" + KEEP_IDLE + " -Xmx" + SMALL_HEAP));
+                "sw", settings, List.of("env", "JDK_JAVA_OPTIONS=" + KEEP_IDLE + " -Xmx" + heap));
     }
 
     /** The port is disabled, so it opens no socket. */
