@@ -1,5 +1,6 @@
 package io.ubswitch.perf.compare;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +69,15 @@ record Comparison(RowResult result, Goal goal, @Nullable Entrant peer, boolean i
     }
 
     private String verdict() {
-        String doubt = result.isDisturbed() ? " (disturbed)" : "";
+        List<String> doubts = new ArrayList<>();
+        if (result.isDisturbed()) {
+            doubts.add("disturbed");
+        }
+        if (result.isGeneratorBound(Entrant.UBSWITCH)
+                || (peer != null && result.isGeneratorBound(peer))) {
+            doubts.add("generator-bound");
+        }
+        String doubt = doubts.isEmpty() ? "" : " (" + String.join(", ", doubts) + ")";
         return isMet().map(isMet -> (isMet ? "yes" : "no") + doubt)
                 .orElse(isJudged ? "not measured" : NONE);
     }

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /**
  * All that was measured for one row.
@@ -22,6 +23,9 @@ record RowResult(
         boolean hasFailed,
         List<Round> rounds) {
 
+    /** A generator that waits for less of its time than this sets the rate itself. */
+    private static final double MIN_HELD_BACK = 0.05;
+
     List<Round> keptRounds() {
         return rounds.stream().filter(Round::isKept).toList();
     }
@@ -29,6 +33,16 @@ record RowResult(
     /** Whether the machine gave too few calm rounds, so that others had to count. */
     boolean isDisturbed() {
         return keptRounds().stream().anyMatch(Round::isDisturbed);
+    }
+
+    /**
+     * Whether the entrant's rate is only a lower bound, since the generator could offer no more.
+     */
+    boolean isGeneratorBound(Entrant entrant) {
+        return row.goals().stream().anyMatch(goal -> goal.metric().isBetterHigh())
+                && figure(entrant, Metric.HELD_BACK)
+                        .filter(share -> share.median() < MIN_HELD_BACK)
+                        .isPresent();
     }
 
     /** One for each goal. The own relay follows {@code udprelay}, or takes its place. */
@@ -82,6 +96,17 @@ record RowResult(
             if (lostFrames(entrant) > 0) {
                 remarks.add("frames lost by " + entrant.label() + ": " + lostFrames(entrant));
             }
+        }
+        List<String> bound =
+                Stream.of(Entrant.values())
+                        .filter(this::isGeneratorBound)
+                        .map(Entrant::label)
+                        .toList();
+        if (!bound.isEmpty()) {
+            remarks.add(
+                    "the generator was the limit for "
+                            + String.join(" and ", bound)
+                            + ", so the ratio says little; compare CPU time");
         }
         int discarded = rounds.size() - keptRounds().size();
         if (discarded > 0) {

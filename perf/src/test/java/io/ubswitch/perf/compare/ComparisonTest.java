@@ -86,6 +86,33 @@ class ComparisonTest {
                 .containsExactly(Optional.of(true), Optional.empty());
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "single, 0.05, 0.05, yes,",
+        "single, 0.049, 0.5, yes (generator-bound), ubswitch",
+        "single, 0.5, 0, yes (generator-bound), udprelay",
+        "single, 0, 0, yes (generator-bound), ubswitch and udprelay",
+        "ping, 0, 0, yes,"
+    })
+    void aRateThatTheGeneratorLimitedIsMarked(
+            String row, double ours, double theirs, String verdict, String named) {
+        var samples = Map.of(Entrant.UBSWITCH, heldBack(ours), Entrant.UDPRELAY, heldBack(theirs));
+        RowResult result = Results.of(row, new Round(samples, 0, true));
+
+        assertThat(result.comparisons().getFirst().cells("x")).contains(verdict);
+        assertThat(String.join("", result.remarks()))
+                .isEqualTo(
+                        named == null
+                                ? ""
+                                : "the generator was the limit for "
+                                        + named
+                                        + ", so the ratio says little; compare CPU time");
+    }
+
+    private static Sample heldBack(double share) {
+        return new Sample(Map.of(Metric.RATE, 1.0, Metric.MEDIAN, 1.0, Metric.HELD_BACK, share));
+    }
+
     private static Round rate(double ours, double theirs) {
         return Results.round(Metric.RATE, ours, Entrant.UCX, theirs);
     }
