@@ -184,7 +184,13 @@ public final class CompareCommand implements Callable<Integer> {
     private List<RowResult> measure(List<Row> rows) throws IOException {
         Arguments.inRange(command, "--rounds", rounds, 1, MAX_ROUNDS);
         if (turnNs < MIN_TURN_NS || turnNs > MAX_TURN_NS) {
-            throw Arguments.refusal(command, "-D is out of range; use 0.05 to 600 seconds");
+            throw Arguments.refusal(
+                    command,
+                    "-D %s is out of range; use 0.05 to 600 seconds"
+                            .formatted(
+                                    BigDecimal.valueOf(turnNs, 9)
+                                            .stripTrailingZeros()
+                                            .toPlainString()));
         }
         Cpus cpus = cpus();
         Programs.require("taskset");

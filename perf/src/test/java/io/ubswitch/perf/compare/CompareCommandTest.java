@@ -143,7 +143,7 @@ class CompareCommandTest {
                     --only gso          | is not a row; use gso-64, gso-1400
                     --only ,            | is not a row
                     --rounds 0          | --rounds 0 is out of range
-                    -D 0.01             | -D is out of range
+                    -D 0.01             | -D 0.01 is out of range
                     --cpus 0,0          | --cpus 0,0 will not do
                     --cpus 0,99999      | --cpus 0,99999 will not do
                     --from x --rounds 3 | --rounds is not for --from
