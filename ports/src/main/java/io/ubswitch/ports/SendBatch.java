@@ -140,11 +140,13 @@ final class SendBatch {
      */
     private void sendSingly(int message, int error) {
         boolean mayBeGso = error == -Libc.EIO || error == -Libc.EINVAL || error == -Libc.EMSGSIZE;
+        int tried = 0;
         int sent = 0;
         for (int block = firstBlock[message]; block < firstBlock[message + 1]; block++) {
             long end = messages.blockAddress(block) + messages.blockLength(block);
             for (long at = messages.blockAddress(block); at < end; at += segmentBytes[message]) {
                 long length = Math.min(segmentBytes[message], end - at);
+                tried++;
                 if (mayBeGso && libc.write(fd, at, length) >= 0) {
                     sent++;
                 } else {
@@ -153,7 +155,7 @@ final class SendBatch {
                 }
             }
         }
-        if (sent > OLD_MAX_SEGMENTS) {
+        if (sent > 1 && tried > OLD_MAX_SEGMENTS) {
             mostSegments = OLD_MAX_SEGMENTS;
         } else if (sent > 1) {
             usesGso = false;
