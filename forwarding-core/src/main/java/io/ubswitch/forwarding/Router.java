@@ -23,14 +23,13 @@ import org.jspecify.annotations.Nullable;
  * thread.
  */
 final class Router {
-    private static final int NO_CNA = -1;
     private static final int IP_OFFSET = Lph.LENGTH + NthIp.LENGTH;
 
     private final SharedState shared;
     private final PortPolicy[] policies;
     private final PathSelector selector;
     private int ownCna;
-    private int latestCna = NO_CNA;
+    private int latestCna = SwitchSettings.NO_CNA;
     private @Nullable Paths latestPaths;
     private RouteTable routes = RouteTable.EMPTY;
     private BitSet upPorts = new BitSet();
@@ -59,7 +58,7 @@ final class Router {
         RouteTable newest = shared.routes;
         if (!newest.equals(routes)) {
             routes = newest;
-            latestCna = NO_CNA;
+            latestCna = SwitchSettings.NO_CNA;
         }
         ownCna = shared.cna();
         upPorts = shared.upPorts;
