@@ -13,13 +13,23 @@ import java.util.concurrent.CompletionException;
  * @param file such as {@code /run/netns/NAME} or {@code /proc/PID/ns/net}
  */
 public record NetworkNamespace(Path file) {
-    /** As {@link UdpSocket#open}. It needs CAP_SYS_ADMIN. */
+    /** Makes a socket. */
+    public interface Opener<T> {
+        T open() throws IOException;
+    }
+
+    /** As {@link UdpSocket#open}. */
     public UdpSocket openSocket(InetSocketAddress listen, InetSocketAddress peer, int mtuLimit)
             throws IOException {
+        return open(() -> UdpSocket.open(listen, peer, mtuLimit));
+    }
+
+    /** Runs the opener in this namespace, which needs CAP_SYS_ADMIN. */
+    public <T> T open(Opener<T> opener) throws IOException {
         // A thread of its own goes there, so that none has to find the way back.
         try {
             return CompletableFuture.supplyAsync(
-                            () -> enterAndOpen(listen, peer, mtuLimit),
+                            () -> enterAndOpen(opener),
                             Thread.ofPlatform().name("namespace")::start)
                     .join();
         } catch (CompletionException wrapped) {
@@ -30,10 +40,10 @@ public record NetworkNamespace(Path file) {
         }
     }
 
-    private UdpSocket enterAndOpen(InetSocketAddress listen, InetSocketAddress peer, int mtuLimit) {
+    private <T> T enterAndOpen(Opener<T> opener) {
         try {
             enter();
-            return UdpSocket.open(listen, peer, mtuLimit);
+            return opener.open();
         } catch (IOException failure) {
             throw new UncheckedIOException(failure.getMessage(), failure);
         }
