@@ -198,7 +198,7 @@ class ManagedFabricTest {
             Jfc completions = context.createJfc();
             Jetty jetty =
                     context.jetty(completions)
-                            .transport(transport)
+                            .transportMode(transport)
                             .routing(Routing.PER_PACKET_SHORTEST)
                             .create();
             Segment source = context.register(Arena.ofAuto().allocate(WRITE_BYTES));

@@ -109,7 +109,7 @@ class RollingRestartTest {
         Jfc completions = context.createJfc();
         Jetty jetty =
                 context.jetty(completions)
-                        .transport(transport)
+                        .transportMode(transport)
                         .routing(Routing.PER_PACKET_SHORTEST)
                         .create();
         Segment source = context.register(Arena.ofAuto().allocate(WRITE_BYTES));

@@ -112,7 +112,7 @@ public final class Context implements AutoCloseable {
      *
      * @param isExclusive whether it admits only requests with {@link Jfs#EXCLUSIVE}
      */
-    public TokenId allocateTokenId(boolean isExclusive) {
+    public TokenId createTokenId(boolean isExclusive) {
         try (var _ = driver.hold()) {
             driver.requireOpen();
             return new TokenId(driver, driver.engine().entity().regions().allocate(isExclusive));
@@ -158,12 +158,12 @@ public final class Context implements AutoCloseable {
     }
 
     /** Makes a Jetty with blocking calls and futures, for up to 65,536 of each kind at a time. */
-    public AsyncJetty asyncJetty() {
-        return asyncJetty(_ -> {});
+    public AsyncJetty createAsyncJetty() {
+        return createAsyncJetty(_ -> {});
     }
 
-    /** The same with other settings, as in {@code asyncJetty(jetty -> jetty.token(1234))}. */
-    public AsyncJetty asyncJetty(Consumer<JettyBuilder> settings) {
+    /** The same with other settings, as in {@code createAsyncJetty(jetty -> jetty.token(1234))}. */
+    public AsyncJetty createAsyncJetty(Consumer<JettyBuilder> settings) {
         Jfc completions = createJfc();
         JettyBuilder builder =
                 jetty(completions)
@@ -245,14 +245,6 @@ public final class Context implements AutoCloseable {
         }
     }
 
-    /** The same for one port. They are numbered from 0, in the order in which they were given. */
-    public boolean isLinkUp(int port) {
-        try (var _ = driver.hold()) {
-            Checks.within("the port", port, 0, driver.engine().portCount() - 1);
-            return driver.isOpen() && driver.engine().link(port).isUp();
-        }
-    }
-
     /** Starts sending what was posted, in the calling thread, as far as the link has room. */
     public void flush() {
         driver.progress(false);
@@ -314,7 +306,7 @@ public final class Context implements AutoCloseable {
                                                         .get(LinkCounter.RETRANSMITS))
                                 .sum();
                 case RNR_RETRIES -> tally.sliceRetries;
-                case NOTIFICATIONS -> tally.notifications;
+                case CONGESTION_NOTIFICATIONS -> tally.notifications;
                 case ICRC_ERRORS -> tally.of(Syndrome.ICRC_MISMATCH);
                 case DROPPED_FRAMES -> tally.of(Behaviour.DROP);
                 case REFUSED_REQUESTS -> tally.of(Behaviour.REFUSE);

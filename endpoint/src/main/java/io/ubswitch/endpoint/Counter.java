@@ -13,7 +13,7 @@ public enum Counter {
     /** Requests sent again because the receiver was not ready. */
     RNR_RETRIES,
     /** Congestion notifications (CNPs) that peers have sent to this side. */
-    NOTIFICATIONS,
+    CONGESTION_NOTIFICATIONS,
     /** Frames dropped for a wrong ICRC. */
     ICRC_ERRORS,
     /** Frames dropped for any fault; {@link Context#count(Syndrome)} tells them apart. */

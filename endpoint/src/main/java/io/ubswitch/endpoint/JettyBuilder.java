@@ -108,7 +108,7 @@ public final class JettyBuilder {
     }
 
     /** By default RTP. */
-    public JettyBuilder transport(TransportMode value) {
+    public JettyBuilder transportMode(TransportMode value) {
         transport = requireNonNull(value);
         return this;
     }
@@ -227,7 +227,7 @@ public final class JettyBuilder {
     private WorkQueues createQueues(int sends, int receives) {
         if (isLent) {
             throw new IllegalStateException(
-                    "asyncJetty(...) creates the Jetty; give it only settings");
+                    "createAsyncJetty(...) creates the Jetty; give it only settings");
         }
         return makeQueues(sends, receives);
     }

@@ -37,7 +37,7 @@ class AsyncJettyTest extends TwoSides {
         reopenA(pair.builderA().callerDriven(isCallerDriven));
         RemoteSegment data = a.dataOf(B);
         try (var confined = Arena.ofConfined();
-                var jetty = a.context().asyncJetty(settings -> settings.token(5))) {
+                var jetty = a.context().createAsyncJetty(settings -> settings.token(5))) {
             MemorySegment buffer = confined.allocate(3);
             jetty.write(TEXT, data, 1);
             jetty.read(buffer, data, 0);
@@ -62,7 +62,7 @@ class AsyncJettyTest extends TwoSides {
     void manyVirtualThreadsShareOne(boolean isCallerDriven) throws Exception {
         reopenA(pair.builderA().callerDriven(isCallerDriven));
         RemoteSegment data = a.dataOf(B);
-        AsyncJetty jetty = a.context().asyncJetty();
+        AsyncJetty jetty = a.context().createAsyncJetty();
         int threads = 2000;
         List<Future<Long>> results;
         try (var executor = Executors.newVirtualThreadPerTaskExecutor()) {
@@ -76,7 +76,7 @@ class AsyncJettyTest extends TwoSides {
     @Test
     void aCallbackMayBlockOnTheSameJetty() throws Exception {
         RemoteSegment data = a.dataOf(B);
-        AsyncJetty jetty = a.context().asyncJetty();
+        AsyncJetty jetty = a.context().createAsyncJetty();
         byte[] read = new byte[3];
         long before =
                 jetty.writeAsync(TEXT, data, 0)
@@ -99,7 +99,7 @@ class AsyncJettyTest extends TwoSides {
     @Test
     void failuresNameTheirCause() throws Exception {
         RemoteSegment forbidden = a.dataOf(B).withToken(0);
-        AsyncJetty jetty = a.context().asyncJetty();
+        AsyncJetty jetty = a.context().createAsyncJetty();
         assertThatThrownBy(() -> jetty.write(TEXT, forbidden, 0))
                 .isInstanceOf(FabricException.class)
                 .hasMessageContaining("0x000202");
@@ -114,7 +114,7 @@ class AsyncJettyTest extends TwoSides {
 
     @Test
     void aReceiveThatIsCancelledOrInterruptedLeavesItsMessageToTheNext() throws Exception {
-        AsyncJetty inbox = b.context().asyncJetty();
+        AsyncJetty inbox = b.context().createAsyncJetty();
         byte[] abandoned = new byte[3];
         inbox.receiveAsync(MemorySegment.ofArray(abandoned)).cancel(false);
         Thread.currentThread().interrupt();
@@ -123,7 +123,7 @@ class AsyncJettyTest extends TwoSides {
 
         byte[] taken = new byte[3];
         var received = inbox.receiveAsync(MemorySegment.ofArray(taken));
-        a.context().asyncJetty().send(TEXT, imported(inbox.descriptor(), 0));
+        a.context().createAsyncJetty().send(TEXT, imported(inbox.descriptor(), 0));
         received.get();
         assertThat(taken).containsExactly(1, 2, 3);
         assertThat(abandoned).containsOnly(0);
@@ -132,7 +132,7 @@ class AsyncJettyTest extends TwoSides {
     @Test
     void aCancelledReadTouchesItsMemoryNoMore() throws Exception {
         RemoteSegment data = a.dataOf(B);
-        AsyncJetty jetty = a.context().asyncJetty();
+        AsyncJetty jetty = a.context().createAsyncJetty();
         b.fill(2);
         b.segment().setResident(false);
         byte[] abandoned = new byte[100];
@@ -151,7 +151,7 @@ class AsyncJettyTest extends TwoSides {
             }
         }
         reopenA(pair.builderA().congestionControl(_ -> new Faulty(Signal.LDCP)));
-        AsyncJetty jetty = a.context().asyncJetty();
+        AsyncJetty jetty = a.context().createAsyncJetty();
         var waiting = jetty.receiveAsync(allocate(8));
         RemoteJetty inbox = a.inboxOf(B);
         assertThatIllegalStateException()

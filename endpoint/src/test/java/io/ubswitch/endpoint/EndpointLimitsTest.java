@@ -49,9 +49,9 @@ class EndpointLimitsTest extends TwoSides {
         var members = Collections.nCopies(257, a.jetty());
         assertRefused(() -> context.createJettyGroup(GroupPolicy.values()[0], 0, members), "256");
         assertRefused(() -> RpcClient.builder(context).window(4097), "4096");
-        assertRefused(() -> RpcClient.builder(context).inlineLimit(65_517), "65516");
+        assertRefused(() -> RpcClient.builder(context).maxInlineBytes(65_517), "65516");
         assertRefused(() -> RpcServer.builder(context).maxCalls(16_385), "16384");
-        assertRefused(() -> RpcServer.builder(context).memoryLimit((1 << 30) + 1), "1073741824");
+        assertRefused(() -> RpcServer.builder(context).maxMemoryBytes((1 << 30) + 1), "1073741824");
         assertRefused(
                 () -> RpcServer.builder(context).maxArgumentBytes((1 << 30) + 1), "1073741824");
         assertRefused(() -> SocketService.open(context, 0, (64 << 20) + 1), "67108864");
@@ -89,7 +89,7 @@ class EndpointLimitsTest extends TwoSides {
             MemorySegment vast =
                     new LazyMemory().allocate((1 << 30) + 1).reinterpret(confined, null);
 
-            assertRefused(() -> a.context().asyncJetty().send(vast, inbox), "up to 1 GiB");
+            assertRefused(() -> a.context().createAsyncJetty().send(vast, inbox), "up to 1 GiB");
         }
     }
 

@@ -27,7 +27,7 @@ class GivingUpTest extends TwoSides {
     @Test
     void theCallbackOfATimeoutHasTheMemoryBack() throws Exception {
         RemoteSegment data = a.dataOf(B);
-        AsyncJetty jetty = a.context().asyncJetty();
+        AsyncJetty jetty = a.context().createAsyncJetty();
         b.fill(2);
         b.segment().setResident(false);
         byte[] buffer = new byte[100];
@@ -45,9 +45,9 @@ class GivingUpTest extends TwoSides {
 
     @Test
     void aReceiveThatHasItsMessageIsPastCancelling() throws Exception {
-        AsyncJetty inbox = b.context().asyncJetty();
+        AsyncJetty inbox = b.context().createAsyncJetty();
         RemoteJetty target = imported(inbox.descriptor(), 0);
-        AsyncJetty sender = a.context().asyncJetty();
+        AsyncJetty sender = a.context().createAsyncJetty();
         for (int round = 0; round < 20; round++) {
             MemorySegment buffer = allocate(3);
             var received = inbox.receiveAsync(buffer);
@@ -62,7 +62,7 @@ class GivingUpTest extends TwoSides {
 
     @Test
     void anInterruptLosesNoMessageThatItsSenderSawDelivered() throws Exception {
-        AsyncJetty inbox = b.context().asyncJetty();
+        AsyncJetty inbox = b.context().createAsyncJetty();
         RemoteJetty target = imported(inbox.descriptor(), 0);
         MemorySegment buffer = allocate(3);
         var receiver =
@@ -73,7 +73,7 @@ class GivingUpTest extends TwoSides {
         try (var _ = b.context().driver().hold()) {
             thread.interrupt();
             driveBUntil(() -> isIn(thread, "hold"));
-            var _ = a.context().asyncJetty().sendAsync(TEXT, target);
+            var _ = a.context().createAsyncJetty().sendAsync(TEXT, target);
             driveBUntil(() -> buffer.get(JAVA_BYTE, 0) != 0);
         }
         assertThat(receiver.get()).as("the message, and the interrupt for later").isTrue();

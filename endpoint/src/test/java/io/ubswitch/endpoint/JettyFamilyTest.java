@@ -136,7 +136,7 @@ class JettyFamilyTest extends TwoSides {
     void aWellKnownIdNeedsNoLookupAndItsSenderCanBeAnswered(TransportMode transport)
             throws Exception {
         a.context().awaitPeer(B, PATIENCE);
-        Jetty client = a.context().jetty(a.completions()).transport(transport).create();
+        Jetty client = a.context().jetty(a.completions()).transportMode(transport).create();
         Jetty server = atB().wellKnownId(32).create();
         assertThatIllegalStateException()
                 .isThrownBy(() -> atB().wellKnownId(32).create())

@@ -122,8 +122,8 @@ class MisuseTest {
     @Test
     void aBuilderMakesNothingThatCouldNotWork() {
         Context context = a.context();
-        assertState(() -> context.asyncJetty(JettyBuilder::create), "only settings");
-        assertState(() -> context.asyncJetty(JettyBuilder::createJfr), "only settings");
+        assertState(() -> context.createAsyncJetty(JettyBuilder::create), "only settings");
+        assertState(() -> context.createAsyncJetty(JettyBuilder::createJfr), "only settings");
         assertRefused(
                 () -> context.jetty(a.completions()).takesManagement(true).createJfs(),
                 "no receives");

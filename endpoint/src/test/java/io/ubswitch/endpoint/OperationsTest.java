@@ -73,7 +73,7 @@ class OperationsTest {
             throws Exception {
         Jetty jetty =
                 jetty().serviceMode(mode)
-                        .transport(transport)
+                        .transportMode(transport)
                         .headerFormat(format)
                         .channels(channels)
                         .create();
@@ -99,7 +99,7 @@ class OperationsTest {
     @ParameterizedTest
     @ValueSource(strings = {"RTP", "CTP", "BYPASS"})
     void masksWritebacksAndWideAtomics(TransportMode transport) throws Exception {
-        Jetty jetty = jetty().transport(transport).create();
+        Jetty jetty = jetty().transportMode(transport).create();
         a.memory().asSlice(0, 256).fill((byte) 1);
         jetty.postMaskedWrite(1, a.segment(), 0, data, 0, 64, BitSet.valueOf(new byte[] {3, 1}), 0);
         assertCompleted(1);
@@ -198,13 +198,14 @@ class OperationsTest {
         manager.postReceive(7, b.segment(), 0, 100);
         b.jetty().postReceive(8, b.segment(), 200, 100);
         a.memory().set(JAVA_INT, 0, Integer.reverseBytes(0x0600_0004));
-        Jetty overCtp = jetty().transport(TransportMode.CTP).serviceMode(ServiceMode.UNO).create();
+        Jetty overCtp =
+                jetty().transportMode(TransportMode.CTP).serviceMode(ServiceMode.UNO).create();
 
         overCtp.postPrefetch(1, data, 0, 4096, 0);
         overCtp.postManagement(2, a.segment(), 0, 8, B, 0);
         assertCompleted(1, 2);
         Completion command = b.next().orThrow();
-        jetty().transport(TransportMode.UTP).create().postSend(3, a.segment(), 200, 100, inbox);
+        jetty().transportMode(TransportMode.UTP).create().postSend(3, a.segment(), 200, 100, inbox);
 
         assertThat(command.opcode()).isEqualTo(Opcode.RECEIVE_OF_MANAGEMENT);
         assertThat(command.peerCna()).isEqualTo(A);
@@ -216,8 +217,8 @@ class OperationsTest {
     @Test
     void whatAServiceLacksIsRefusedAndTakesNoSlot() {
         Jetty rot = jetty().serviceMode(ServiceMode.ROT).create();
-        Jetty bypass = jetty().transport(TransportMode.BYPASS).create();
-        Jetty utp = jetty().transport(TransportMode.UTP).create();
+        Jetty bypass = jetty().transportMode(TransportMode.BYPASS).create();
+        Jetty utp = jetty().transportMode(TransportMode.UTP).create();
         Segment own = a.segment();
 
         assertRefused(
@@ -235,7 +236,10 @@ class OperationsTest {
         assertThat(List.of(rot, bypass, utp)).allMatch(jetty -> jetty.freeSendSlots() == 256);
 
         assertRefused(
-                () -> jetty().transport(TransportMode.UTP).serviceMode(ServiceMode.ROI).create(),
+                () ->
+                        jetty().transportMode(TransportMode.UTP)
+                                .serviceMode(ServiceMode.ROI)
+                                .create(),
                 "only service mode is UNO");
         assertRefused(() -> jetty().headerFormat(HeaderFormat.CNA16).create(), "is not carried");
         assertRefused(
@@ -251,7 +255,8 @@ class OperationsTest {
     @CsvSource({"ROT, RTP, 4", "ROL, RTP, 1", "ROI, CTP, 1"})
     void nothingIsAllocatedOnceWarm(ServiceMode mode, TransportMode transport, int channels)
             throws Exception {
-        Jetty jetty = jetty().serviceMode(mode).transport(transport).channels(channels).create();
+        Jetty jetty =
+                jetty().serviceMode(mode).transportMode(transport).channels(channels).create();
         var bean = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         long[] threads =
                 Thread.getAllStackTraces().keySet().stream()

@@ -153,7 +153,7 @@ class RandomUseTest {
                                                     ServiceMode.ROI,
                                                     ServiceMode.ROT,
                                                     ServiceMode.ROL)))
-                            .transport(index == 2 ? TransportMode.CTP : TransportMode.RTP)
+                            .transportMode(index == 2 ? TransportMode.CTP : TransportMode.RTP)
                             .exceptionMode(anyOf(List.of(ExceptionMode.values())));
             if (index == 0) {
                 builder.sharedJfr(jfr);

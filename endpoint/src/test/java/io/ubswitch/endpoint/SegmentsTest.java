@@ -47,7 +47,7 @@ class SegmentsTest extends TwoSides {
 
     @Test
     void theBuildersGuardsHoldOverTheFabric() throws Exception {
-        TokenId shared = b.context().allocateTokenId(true);
+        TokenId shared = b.context().createTokenId(true);
         RemoteSegment first = imported(writable().tokenId(shared).withoutToken().register(), 123);
         Segment second = writable().tokenId(shared).register();
         RemoteSegment exclusive = imported(writable().exclusive(true).register(), 0);

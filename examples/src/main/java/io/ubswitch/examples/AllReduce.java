@@ -33,7 +33,7 @@ public final class AllReduce {
     private AllReduce(Context context, int rank, List<Integer> cnas) throws Exception {
         this.rank = rank;
         ranks = cnas.size();
-        jetty = context.asyncJetty().publish("ring");
+        jetty = context.createAsyncJetty().publish("ring");
         next = context.importJetty(cnas.get((rank + 1) % ranks), "ring", 0, PATIENCE);
     }
 

@@ -13,9 +13,9 @@ public final class Hello {
         try (var alice = Context.builder().cna(1).listen(left).peer(right).open();
                 var bob = Context.builder().cna(2).listen(right).peer(left).open()) {
             var buffer = Arena.ofAuto().allocate(64);
-            var arrival = bob.asyncJetty().publish("inbox").receiveAsync(buffer);
+            var arrival = bob.createAsyncJetty().publish("inbox").receiveAsync(buffer);
             var inbox = alice.importJetty(bob.cna(), "inbox", 0, Duration.ofSeconds(30));
-            alice.asyncJetty().send(Arena.ofAuto().allocateFrom("Hello, fabric"), inbox);
+            alice.createAsyncJetty().send(Arena.ofAuto().allocateFrom("Hello, fabric"), inbox);
             IO.println("CNA " + arrival.get().peerCna() + " says: " + buffer.getString(0));
         }
     }

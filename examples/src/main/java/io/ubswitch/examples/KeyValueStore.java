@@ -140,7 +140,7 @@ public final class KeyValueStore {
         private final RemoteSegment table;
 
         Reader(Context context, int ownerCna) throws IOException, InterruptedException {
-            jetty = context.asyncJetty();
+            jetty = context.createAsyncJetty();
             table = context.importSegment(ownerCna, "table", TOKEN, PATIENCE);
         }
 

@@ -104,7 +104,7 @@ class ReorderingTest {
 
             assertThat(closed.results(1)).containsExactly(Syndrome.JETTY_CLOSED);
             for (int sum = 0; sum < RUNS; sum++) {
-                assertThat(near.asyncJetty().fetchAdd(data, 0, 1)).isEqualTo(sum);
+                assertThat(near.createAsyncJetty().fetchAdd(data, 0, 1)).isEqualTo(sum);
             }
             assertThatIllegalArgumentException().isThrownBy(() -> fabric.reorder(Duration.ZERO));
         }

@@ -76,10 +76,10 @@ class RpcFaultsTest {
         RpcServer server =
                 server(host, _ -> new byte[100_000])
                         .maxCalls(8)
-                        .memoryLimit(400_000)
+                        .maxMemoryBytes(400_000)
                         .workers(Runnable::run)
                         .start("test");
-        AsyncJetty deaf = fabric.endpoint().asyncJetty();
+        AsyncJetty deaf = fabric.endpoint().createAsyncJetty();
         for (int id = 0; id < 20; id++) {
             String request = "108009008000000014000000%02x00000000000000".formatted(id);
             deaf.send(

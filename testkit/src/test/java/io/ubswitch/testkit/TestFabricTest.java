@@ -40,7 +40,8 @@ class TestFabricTest {
         for (int count = 0; count < 64; count++) {
             Context client = fabric.endpoint();
             assertThat(client.cna()).isEqualTo(count + 2);
-            assertThat(client.asyncJetty().fetchAdd(server.from(client), 0, 1)).isEqualTo(count);
+            assertThat(client.createAsyncJetty().fetchAdd(server.from(client), 0, 1))
+                    .isEqualTo(count);
         }
     }
 
@@ -72,7 +73,7 @@ class TestFabricTest {
         var server = Server.on(fabric.endpoint());
         Context client = fabric.endpoint();
         RemoteSegment data = server.from(client);
-        AsyncJetty jetty = client.asyncJetty();
+        AsyncJetty jetty = client.createAsyncJetty();
         jetty.fetchAdd(data, 0, 1);
         fabric.cable(client).delay(Duration.ofMillis(100));
 
@@ -89,7 +90,7 @@ class TestFabricTest {
         RemoteSegment data = server.from(client);
 
         fabric.cable(client).cut();
-        var sum = client.asyncJetty().fetchAddAsync(data, 0, 1);
+        var sum = client.createAsyncJetty().fetchAddAsync(data, 0, 1);
         assertThatThrownBy(() -> sum.get(100, TimeUnit.MILLISECONDS))
                 .isInstanceOf(TimeoutException.class);
         fabric.cable(client).restore();
@@ -115,7 +116,7 @@ class TestFabricTest {
         RemoteSegment stale = server.from(client);
 
         fabric.kill(server.context());
-        var sum = client.asyncJetty().fetchAddAsync(stale, 0, 1);
+        var sum = client.createAsyncJetty().fetchAddAsync(stale, 0, 1);
         assertThatThrownBy(() -> sum.get(100, TimeUnit.MILLISECONDS))
                 .isInstanceOf(TimeoutException.class);
         var successor = Server.on(fabric.endpoint(b -> b.cna(9)));
@@ -197,7 +198,7 @@ class TestFabricTest {
         byte[] bytes = new byte[(int) server.segment().length()];
         new Random(client.count(Counter.FRAMES_SENT)).nextBytes(bytes);
 
-        client.asyncJetty().write(MemorySegment.ofArray(bytes), server.from(client), 0);
+        client.createAsyncJetty().write(MemorySegment.ofArray(bytes), server.from(client), 0);
 
         assertThat(server.segment().memory().mismatch(MemorySegment.ofArray(bytes))).isEqualTo(-1);
     }

@@ -98,7 +98,11 @@ public final class EndpointMetrics extends Collector {
                 count(all, "refused_requests", "refused_requests", "Peers' requests refused."),
                 count(all, "retransmits", "retransmits", "Packets that the transport sent again."),
                 count(all, "rnr_retries", "rnr_retries", "Retries for a receiver not ready."),
-                count(all, "cnps", "notifications", "Congestion notifications received."),
+                count(
+                        all,
+                        "cnps",
+                        "congestion_notifications",
+                        "Congestion notifications received."),
                 count(all, "socket_drops", "socket_drops", "Datagrams that the kernel dropped."));
     }
 

@@ -54,7 +54,7 @@ final class Client implements AutoCloseable {
                         "Jetty " + Values.quote(Echo.NAME),
                         () -> context.importJetty(hostCna, Echo.NAME, token, attachment.timeout()));
         MemorySegment buffer = MemorySegment.ofArray(new byte[Echo.MAX_BYTES]);
-        try (AsyncJetty jetty = context.asyncJetty(settings -> settings.token(token))) {
+        try (AsyncJetty jetty = context.createAsyncJetty(settings -> settings.token(token))) {
             jetty.bind(echo);
             CompletableFuture<Completion> answer = jetty.receiveAsync(buffer);
             jetty.send(MemorySegment.ofArray(message), echo);

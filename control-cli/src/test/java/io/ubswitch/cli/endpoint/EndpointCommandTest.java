@@ -2,7 +2,6 @@ package io.ubswitch.cli.endpoint;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.ubswitch.cli.Result;
@@ -156,8 +155,7 @@ class EndpointCommandTest {
         open(true);
         assertThat(near.isLinkUp()).isFalse();
         near.awaitPeer(0x202, PATIENCE);
-        assertThat(near.isLinkUp(0)).isTrue();
-        assertThatThrownBy(() -> near.isLinkUp(1)).isInstanceOf(IllegalArgumentException.class);
+        assertThat(near.isLinkUp()).isTrue();
 
         await().atMost(PATIENCE).until(() -> !show("0x101").flag("polling"));
         assertThat(run("show 0x101").out()).contains("NOT POLLING");

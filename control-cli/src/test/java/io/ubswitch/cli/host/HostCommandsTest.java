@@ -293,7 +293,7 @@ class HostCommandsTest {
         serve("--quiet -W 60");
         try (Context deaf = PLACES.get(OTHER_CLIENT).context().open()) {
             RemoteJetty echo = deaf.importJetty(HOST, "echo", 0, PATIENCE);
-            AsyncJetty jetty = deaf.asyncJetty(settings -> settings.notReadyTimer(16));
+            AsyncJetty jetty = deaf.createAsyncJetty(settings -> settings.notReadyTimer(16));
             MemorySegment message = MemorySegment.ofArray(new byte[1]);
             CompletableFuture.allOf(
                             Stream.generate(() -> jetty.sendAsync(message, echo))

@@ -40,7 +40,7 @@ public final class MemoryChannel implements AutoCloseable {
     public static final int PAGE_BYTES = Pages.BYTES;
 
     /** The number of pages in every channel. They take memory only where they are received. */
-    public static final int PAGES = Pages.COUNT;
+    public static final int PAGE_COUNT = Pages.COUNT;
 
     /** The most members at a time. */
     public static final int MAX_MEMBERS = Roster.MAX_MEMBERS;

@@ -40,12 +40,12 @@ public final class ReceiveMapping implements AutoCloseable {
     }
 
     /** How many puts, or parts of long ones, have arrived. */
-    public long writes() {
+    public long writeCount() {
         return window.writes();
     }
 
     /**
-     * Sleeps until {@link #writes} is above a count that was read before looking at the memory.
+     * Sleeps until {@link #writeCount} is above a count that was read before looking at the memory.
      *
      * @return false if the timeout passed first
      * @throws IllegalStateException if the mapping is or becomes closed

@@ -59,7 +59,7 @@ final class AccessUnit {
                 mayBypass && context.cna() <= LAST_SHORT_CNA && remote.cna() <= LAST_SHORT_CNA
                         ? context.jetty(completions)
                                 .sendDepth(1)
-                                .transport(TransportMode.BYPASS)
+                                .transportMode(TransportMode.BYPASS)
                                 .createJfs()
                         : null;
     }

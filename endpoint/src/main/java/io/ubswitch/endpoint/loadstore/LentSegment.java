@@ -55,7 +55,7 @@ public final class LentSegment implements AutoCloseable {
     }
 
     /** Whether a node has it now. */
-    public boolean isBorrowed() {
+    boolean isBorrowed() {
         return home.holders() > 0;
     }
 

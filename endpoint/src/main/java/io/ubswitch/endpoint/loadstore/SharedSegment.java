@@ -66,7 +66,7 @@ public final class SharedSegment extends OwnedMemory {
     }
 
     /** How many other nodes have joined, and have neither left nor lost their leases. */
-    public int holders() {
+    public int holderCount() {
         return home.holders();
     }
 

@@ -30,12 +30,12 @@ import java.util.concurrent.ExecutionException;
 public final class RpcClient implements AutoCloseable {
     private final Caller caller;
     private final Staging staging = new Staging();
-    private final int inlineLimit;
+    private final int maxInlineBytes;
     private final Duration usualTimeout;
 
-    RpcClient(Caller caller, int inlineLimit, Duration usualTimeout) {
+    RpcClient(Caller caller, int maxInlineBytes, Duration usualTimeout) {
         this.caller = caller;
-        this.inlineLimit = inlineLimit;
+        this.maxInlineBytes = maxInlineBytes;
         this.usualTimeout = usualTimeout;
     }
 
@@ -59,7 +59,7 @@ public final class RpcClient implements AutoCloseable {
     /** The same for any memory, and with a timeout of its own. */
     public byte[] call(FunctionId function, MemorySegment arguments, Duration timeout)
             throws IOException, InterruptedException {
-        return await(submit(function, arguments, inlineLimit, false, timeout));
+        return await(submit(function, arguments, maxInlineBytes, false, timeout));
     }
 
     /** Starts a {@link #call}. The future is as {@link RpcCall#result}. */
@@ -70,13 +70,13 @@ public final class RpcClient implements AutoCloseable {
     /** The same for any memory, and with a timeout of its own. */
     public CompletableFuture<byte[]> callAsync(
             FunctionId function, MemorySegment arguments, Duration timeout) {
-        return new RpcCall(caller, submit(function, arguments, inlineLimit, false, timeout))
+        return new RpcCall(caller, submit(function, arguments, maxInlineBytes, false, timeout))
                 .result();
     }
 
     /** Starts a call that asks for an Ack, to learn early when its arguments are free. */
     public RpcCall start(FunctionId function, MemorySegment arguments, Duration timeout) {
-        return new RpcCall(caller, submit(function, arguments, inlineLimit, true, timeout));
+        return new RpcCall(caller, submit(function, arguments, maxInlineBytes, true, timeout));
     }
 
     /** Asks the server for its public methods, of all classes. */

@@ -12,7 +12,7 @@ public final class RpcClientBuilder {
     private static final int MAX_WINDOW = 4096;
 
     private final Context context;
-    private int inlineLimit = 40_960;
+    private int maxInlineBytes = 40_960;
     private int window = 256;
     private Duration timeout = Duration.ofSeconds(30);
 
@@ -21,8 +21,8 @@ public final class RpcClientBuilder {
     }
 
     /** The longest arguments that travel in the Request: 0 to 65,516 bytes, by default 40,960. */
-    public RpcClientBuilder inlineLimit(int bytes) {
-        inlineLimit =
+    public RpcClientBuilder maxInlineBytes(int bytes) {
+        maxInlineBytes =
                 Checks.within(
                         "the inline limit", bytes, 0, Messenger.MAX_BYTES - RequestHead.BYTES);
         return this;
@@ -58,6 +58,6 @@ public final class RpcClientBuilder {
         }
         var caller = new Caller(context, server, window);
         caller.start();
-        return new RpcClient(caller, inlineLimit, timeout);
+        return new RpcClient(caller, maxInlineBytes, timeout);
     }
 }

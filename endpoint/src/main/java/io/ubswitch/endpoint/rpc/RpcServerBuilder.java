@@ -94,7 +94,7 @@ public final class RpcServerBuilder {
      * The most bytes of fetched arguments, and as many again of long results on their way: up to 1
      * GiB, by default 512 MiB. Arguments wait for room, and a result without room is refused.
      */
-    public RpcServerBuilder memoryLimit(int bytes) {
+    public RpcServerBuilder maxMemoryBytes(int bytes) {
         memoryBytes = Checks.within("the memory limit", bytes, 1, Wire.MAX_ARRAY_BYTES);
         return this;
     }
@@ -111,7 +111,7 @@ public final class RpcServerBuilder {
         var messenger = new Messenger(context, RECEIVES, this::configure);
         try {
             messenger.jetty().publish(name);
-            var dispatcher = new Dispatcher(messenger, context.asyncJetty(), table, settings);
+            var dispatcher = new Dispatcher(messenger, context.createAsyncJetty(), table, settings);
             messenger.start("ubswitch-rpc-server", dispatcher);
             return new RpcServer(dispatcher);
         } catch (RuntimeException refusal) {

@@ -18,7 +18,7 @@ public enum RpcStatus {
     BAD_HEADER;
 
     /** Its value on the wire. */
-    public int code() {
+    int code() {
         return ordinal();
     }
 }

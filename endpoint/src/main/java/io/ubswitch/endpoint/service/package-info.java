@@ -1,4 +1,4 @@
-/** Public API: the kinds of service that a Jetty can choose. */
+/** Public API: the kinds of service, states, policies and events of Jetties. */
 @NullMarked
 package io.ubswitch.endpoint.service;
 

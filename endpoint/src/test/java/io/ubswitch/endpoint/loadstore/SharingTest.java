@@ -75,7 +75,7 @@ class SharingTest {
         CachedSegment first = join();
         CachedSegment second = join();
         List<OwnedMemory> all = List.of(home, first, second);
-        assertThat(home.holders()).isEqualTo(2);
+        assertThat(home.holderCount()).isEqualTo(2);
 
         first.putLong(0, 1);
         assertStates(all, INVALID, WRITE, INVALID);
@@ -239,7 +239,7 @@ class SharingTest {
         SharedSegment home = share(4096);
         home.putLong(0, 1);
         RemoteJetty inbox = nodes.user().importJetty(HOME, "shared/data", TOKEN, PATIENCE);
-        AsyncJetty stranger = nodes.user().asyncJetty();
+        AsyncJetty stranger = nodes.user().createAsyncJetty();
         stranger.send(allocate(3), inbox);
         byte[] leave = Message.unnumbered(Message.Verb.LEAVE, Arbiter.HOME, 0).encode();
         stranger.send(MemorySegment.ofArray(leave), inbox);

@@ -20,7 +20,7 @@ public final class RawPeer implements AutoCloseable {
     public Completion arrival;
 
     public RawPeer(Context context, Consumer<JettyBuilder> settings) {
-        jetty = context.asyncJetty(settings);
+        jetty = context.createAsyncJetty(settings);
     }
 
     public void send(RemoteJetty to, String hex) throws Exception {

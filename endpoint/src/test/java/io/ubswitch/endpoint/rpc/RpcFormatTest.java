@@ -69,7 +69,7 @@ class RpcFormatTest {
     void openPeer() throws Exception {
         raw = new RawPeer(contexts.near, _ -> {});
         RemoteJetty asServer = contexts.far.importJetty(raw.jetty.descriptor(), 0, PATIENCE);
-        client = RpcClient.builder(contexts.far).inlineLimit(4).connect(asServer);
+        client = RpcClient.builder(contexts.far).maxInlineBytes(4).connect(asServer);
     }
 
     @AfterEach

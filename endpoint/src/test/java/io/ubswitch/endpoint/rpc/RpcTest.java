@@ -170,7 +170,7 @@ class RpcTest {
                 connect(
                         RpcClient.builder(contexts.near)
                                 .timeout(Duration.ofSeconds(29))
-                                .inlineLimit(0));
+                                .maxInlineBytes(0));
 
         assertThat(client.publicMethods()).containsExactly(new RpcMethod(open, "öffnen"));
         assertThat(client.customMethods()).containsExactly(new RpcMethod(METHOD, "method"));
@@ -253,7 +253,7 @@ class RpcTest {
 
     @Test
     void manyClientsShareAServerWithLittleMemory() throws Exception {
-        serve(server(request -> Arrays.copyOf(request.arguments(), 4)).memoryLimit(120_000));
+        serve(server(request -> Arrays.copyOf(request.arguments(), 4)).maxMemoryBytes(120_000));
         Map<Integer, CompletableFuture<byte[]>> results = new HashMap<>();
         for (int i = 0; i < 10; i++) {
             RpcClient client = connect(RpcClient.builder(contexts.near).window(32));
@@ -277,7 +277,7 @@ class RpcTest {
 
     @Test
     void argumentsWaitForRoomAtTheServer() throws Exception {
-        serve(server(this::echoAfterGate).memoryLimit(60_000));
+        serve(server(this::echoAfterGate).maxMemoryBytes(60_000));
         RpcClient client = connect(RpcClient.builder(contexts.near));
         var first = client.callAsync(METHOD, new byte[50_000]);
         started.acquire();
@@ -347,10 +347,10 @@ class RpcTest {
                                                 ArgumentMode.BY_VALUE,
                                                 _ -> NONE))
                 .hasMessageContaining("reserved");
-        assertThatThrownBy(() -> RpcClient.builder(contexts.near).inlineLimit(65_517))
+        assertThatThrownBy(() -> RpcClient.builder(contexts.near).maxInlineBytes(65_517))
                 .hasMessageContaining("0 to 65516");
         assertThat(
-                        connect(RpcClient.builder(contexts.near).inlineLimit(65_516))
+                        connect(RpcClient.builder(contexts.near).maxInlineBytes(65_516))
                                 .call(METHOD, new byte[65_516]))
                 .isEmpty();
     }

@@ -159,7 +159,7 @@ class SupervisorTest {
         MemorySegment landing = Arena.ofAuto().allocate(sent.byteSize());
         to.register(landing, 1, Access.WRITE).publish("board");
 
-        from.asyncJetty().write(sent, from.importSegment(to.cna(), "board", 1, PATIENCE), 0);
+        from.createAsyncJetty().write(sent, from.importSegment(to.cna(), "board", 1, PATIENCE), 0);
 
         assertThat(landing.mismatch(sent)).isEqualTo(-1);
     }

@@ -21,7 +21,7 @@ record Carriage(TransportMode transport, ServiceMode mode, int channels, boolean
     private static final long MAX_LIBRARY_BYTES = 8 << 20;
 
     JettyBuilder applyTo(JettyBuilder jetty) {
-        return jetty.transport(transport).serviceMode(mode).channels(channels);
+        return jetty.transportMode(transport).serviceMode(mode).channels(channels);
     }
 
     /** Why it cannot carry the test, or null if it can. */

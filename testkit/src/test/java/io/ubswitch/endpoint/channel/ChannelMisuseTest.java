@@ -58,7 +58,7 @@ class ChannelMisuseTest extends Members {
         assertThatIllegalStateException().isThrownBy(() -> channel.await(closes, PATIENCE));
 
         settle(channel);
-        assertThat(in.writes()).isZero();
+        assertThat(in.writeCount()).isZero();
     }
 
     @Test

@@ -46,7 +46,7 @@ class MemoryChannelTest extends Members {
         assertThat(narrow.memory().mismatch(data.asSlice(PAGE / 2, PAGE))).isEqualTo(-1);
         assertThat(wide.getLong(3 * PAGE - 8)).isEqualTo(7);
         assertThat(own.getLong(3 * PAGE - 8)).isEqualTo(7);
-        assertThat(own.writes()).as("only the put with local copy").isEqualTo(1);
+        assertThat(own.writeCount()).as("only the put with local copy").isEqualTo(1);
     }
 
     @ParameterizedTest
@@ -96,23 +96,23 @@ class MemoryChannelTest extends Members {
                     out.putLong(0, ball);
                 }
             }
-            return in.writes();
+            return in.writeCount();
         }
     }
 
     @Test
     void sixteenMembersShareAllPagesAndASeventeenthIsRefused() throws Exception {
         List<MemoryChannel> all = members(MemoryChannel.MAX_MEMBERS, false);
-        long size = (long) MemoryChannel.PAGES * PAGE;
+        long size = (long) MemoryChannel.PAGE_COUNT * PAGE;
         List<ReceiveMapping> mappings = new ArrayList<>();
         List<Future<ReceiveMapping>> asked = new ArrayList<>();
-        all.forEach(member -> asked.add(start(() -> member.receive(0, MemoryChannel.PAGES))));
+        all.forEach(member -> asked.add(start(() -> member.receive(0, MemoryChannel.PAGE_COUNT))));
         for (Future<ReceiveMapping> mapping : asked) {
             mappings.add(mapping.get());
         }
 
         for (int i = 0; i < all.size(); i++) {
-            TransmitMapping out = all.get(i).transmitWithLocalCopy(0, MemoryChannel.PAGES);
+            TransmitMapping out = all.get(i).transmitWithLocalCopy(0, MemoryChannel.PAGE_COUNT);
             out.putLong(size / all.size() * (i + 1) - 8, i + 1);
             settle(all.get(i));
         }
@@ -131,10 +131,10 @@ class MemoryChannelTest extends Members {
     @Test
     void everyOneOfThePagesHoldsItsOwnBytes() throws Exception {
         List<MemoryChannel> all = members(2, false);
-        ReceiveMapping in = all.get(1).receive(0, MemoryChannel.PAGES);
-        TransmitMapping out = all.get(0).transmit(0, MemoryChannel.PAGES);
+        ReceiveMapping in = all.get(1).receive(0, MemoryChannel.PAGE_COUNT);
+        TransmitMapping out = all.get(0).transmit(0, MemoryChannel.PAGE_COUNT);
 
-        for (int page = 0; page < MemoryChannel.PAGES; page++) {
+        for (int page = 0; page < MemoryChannel.PAGE_COUNT; page++) {
             out.putInt((long) page * PAGE, ~page);
         }
 

@@ -57,7 +57,7 @@ record Service(TransportMode transport, ServiceMode mode, HeaderFormat format, i
 
     Jfs create(Context context, Jfc completions) {
         var builder = context.jetty(completions).sendDepth(DEPTH).serviceLevel(level);
-        builder.transport(transport).serviceMode(mode).headerFormat(format);
+        builder.transportMode(transport).serviceMode(mode).headerFormat(format);
         if (isRtp()) {
             Retransmission[] repairs = Retransmission.values();
             Retransmission repair = repairs[level % repairs.length];
