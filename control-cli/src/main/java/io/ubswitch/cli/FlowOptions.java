@@ -56,7 +56,9 @@ public final class FlowOptions {
     @Option(
             names = "--npi",
             paramLabel = "NPI",
-            description = "IP: the partition, as in 7 or 7/low; the default is 1.")
+            description =
+                    "IP: the partition, as in 7 or 7/low; the default is 1, or what the tun or"
+                            + " uboe port that the flow comes in by stamps.")
     private @Nullable String npi;
 
     @Option(names = "--dscp", paramLabel = "N", description = "IP: the DSCP; the default is 0.")

@@ -75,6 +75,9 @@ class IpTrafficTest {
             awaitDenied(right, "b", 2);
             awaitDenied(left, "c", 1);
             assertThat(status(left, "c").txFrames()).isZero();
+            assertThat(traceroute(fabric, left, "10.1.0.2 --from 10.1.0.1"))
+                    .containsPattern("left +- +a +trunk ")
+                    .contains("left_fabric");
             Namespace.awaitBalance(left);
             Namespace.awaitBalance(right);
         }
@@ -137,6 +140,14 @@ class IpTrafficTest {
                 """
                         .formatted(number));
         return host;
+    }
+
+    private static String traceroute(Namespace place, LabSwitch daemon, String flow)
+            throws IOException {
+        String home = System.getProperty("ubswitch.home");
+        return place.run(
+                "'%s/bin/ubswitch' --run-dir '%s' traceroute -W 30 %s"
+                        .formatted(home, daemon.runDir(), flow));
     }
 
     private static long bytesByIperf3(Namespace from, Namespace to, String address)

@@ -75,6 +75,12 @@ public final class SwitchAgent {
         return peer.isKnown() && !peer.isSwitch() && !hasOtherCna ? node.portName(port) : "";
     }
 
+    /** The name of the port that a flow is routed to, or else empty. */
+    public String portOf(Flow flow) {
+        int port = node.route(flow.head()).port();
+        return port == SwitchNode.SELF ? "" : node.portName(port);
+    }
+
     private long newId() {
         return random.nextLong(1L << Echo.ID_BITS);
     }

@@ -22,6 +22,7 @@ import io.ubswitch.wire.network.Udp;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -73,8 +74,8 @@ final class ProbeCommands {
     Map<String, Object> traceroute(JsonObject arguments) throws IOException {
         Destination to = value(arguments, "to", ProbeCommands::address);
         Destination from = source(arguments, to.kind());
-        Flow flow = flow(arguments, from, to);
         String in = ingress(arguments, from);
+        Flow flow = flow(arguments, in, from, to);
         int ingress = dataplane.portNumber(in).orElse(SwitchNode.SELF);
         long position = dataplane.replies().position();
         long id = dataplane.withAgent((agent, nowNs) -> agent.trace(flow, ingress, nowNs));
@@ -90,7 +91,8 @@ final class ProbeCommands {
                 hasSource
                         ? source(arguments, to.kind())
                         : new Destination(to.kind(), 0, 0, to.prefixLength());
-        return new Inspection.Probe(ingress(arguments, from), flow(arguments, from, to).head());
+        String in = ingress(arguments, from);
+        return new Inspection.Probe(in, flow(arguments, in, from, to).head());
     }
 
     Map<String, Object> replies(JsonObject arguments) throws IOException {
@@ -143,8 +145,19 @@ final class ProbeCommands {
             return advertised;
         }
         // Neither a named host's CNA nor any IP address is advertised, but a route leads to it.
-        Flow back = flow(arguments, source, source);
-        return dataplane.withAgent((agent, _) -> agent.portToEndpoint(back));
+        Flow back = flow(arguments, "", source, source);
+        String routed = dataplane.withAgent((agent, _) -> agent.portOf(back));
+        return back instanceof Flow.Ip && stampOf(routed).isPresent()
+                ? routed
+                : dataplane.withAgent((agent, _) -> agent.portToEndpoint(back));
+    }
+
+    /** The NPI that a tun or uboe port gives the host's packets. Other ports give none. */
+    private Optional<Npi> stampOf(String portName) {
+        return settings.get().ports().stream()
+                .filter(port -> port.name().equals(portName) && port.type().hasDevice())
+                .map(port -> port.policy().stamp())
+                .findFirst();
     }
 
     /** An endpoint's frames come in by the port where it has advertised itself. */
@@ -162,10 +175,10 @@ final class ProbeCommands {
                 .orElse("");
     }
 
-    private static Flow flow(JsonObject arguments, Destination from, Destination to) {
+    private Flow flow(JsonObject arguments, String in, Destination from, Destination to) {
         return to.kind() == Destination.Kind.CNA
                 ? cnaFlow(arguments, from, to)
-                : ipFlow(arguments, from, to);
+                : ipFlow(arguments, from, to, stampOf(in).orElse(Npi.DEFAULT));
     }
 
     private static Flow cnaFlow(JsonObject arguments, Destination from, Destination to) {
@@ -180,9 +193,9 @@ final class ProbeCommands {
                 number(arguments, "sl", MAX_VL, vl));
     }
 
-    private static Flow ipFlow(JsonObject arguments, Destination from, Destination to) {
+    private static Flow ipFlow(JsonObject arguments, Destination from, Destination to, Npi usual) {
         refuse(arguments, "CNA frames", "lbf", "sl");
-        Npi npi = arguments.has("npi") ? value(arguments, "npi", Npi::parse) : new Npi(1, false);
+        Npi npi = arguments.has("npi") ? value(arguments, "npi", Npi::parse) : usual;
         return new Flow.Ip(
                 number(arguments, "vl", MAX_VL, 0),
                 number(arguments, "rt", MAX_RT, Lph.RT_SHORTEST),
