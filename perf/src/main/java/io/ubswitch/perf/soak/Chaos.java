@@ -151,12 +151,20 @@ final class Chaos {
         return setting("slow_port", "rate", "50mbit", Fault.Harm.LOSS);
     }
 
-    /** Sets a key on any port that has a link. */
+    /** Sets a key on any port but a raw one. A device has no datagrams below its frames. */
     private Fault setting(String kind, String key, String value, Fault.Harm harm) {
         int index = random.nextInt(Testbed.SWITCHES);
-        int step = random.nextInt(Testbed.SWITCHES);
         Switch at = switchAt(index);
-        String port = step == 0 ? "h" + index : switchAt(index + step).name();
+        List<String> ports =
+                new ArrayList<>(
+                        List.of(
+                                "h" + index,
+                                switchAt(index + 1).name(),
+                                switchAt(index + 2).name()));
+        if (!value.contains("layer:datagram")) {
+            at.edge().ifPresent(edge -> ports.add(edge.type()));
+        }
+        String port = ports.get(random.nextInt(ports.size()));
         return new Fault(
                 kind,
                 "%s:%s %s %s".formatted(at.name(), port, key, value),

@@ -64,8 +64,12 @@ final class Member {
         return requireNonNull(child);
     }
 
-    /** Does not wait for it. The greeting is its first order. */
-    void start(List<Order> greeting) throws IOException {
+    /**
+     * Does not wait for it. The greeting is its first order.
+     *
+     * @param wrapper a command that ends by executing its arguments, or none
+     */
+    void start(List<String> wrapper, List<Order> greeting) throws IOException {
         life++;
         Path socket = lab.directory().resolve(name + ".sock");
         Files.deleteIfExists(socket);
@@ -82,8 +86,13 @@ final class Member {
         List<String> command = new ArrayList<>(new Program(launcher, WATCHED).command(arguments));
         // With all of the heap resident, the rest of the resident memory is native.
         command.add(1, "-XX:+AlwaysPreTouch");
+        // The serial collector would leave some garbage in place, which then counts as live.
+        command.add(1, "-XX:MarkSweepDeadRatio=0");
+        // A JVM that is killed would leave its file of counters in /tmp.
+        command.add(1, "-XX:+PerfDisableSharedMem");
         // Ctrl-C must reach only the supervisor, which would take this one's end for a crash.
         command.addFirst("setsid");
+        command.addAll(1, wrapper);
         child = lab.start(name, command);
         isKilled = false;
     }

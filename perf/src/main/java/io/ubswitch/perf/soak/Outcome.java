@@ -58,6 +58,9 @@ record Outcome(
                 Units.COUNT.of(
                         Math.rint((double) operations * 1e9 / (double) Math.max(1, elapsedNs))));
         figures.put("Verified", Units.BYTES.of((double) tally.verifiedBytes()));
+        if (!tally.portTypes().isEmpty()) {
+            figures.put("Port types", String.join(", ", tally.portTypes()));
+        }
         figures.put("Faults", Integer.toString(tally.injections().size()));
         figures.put("Failed requests", Long.toString(Tally.sum(tally.failures())));
         figures.put(
@@ -98,6 +101,7 @@ record Outcome(
                         "chaos", settings.isChaos(),
                         "duration_ns", elapsedNs,
                         "rounds", tally.round(),
+                        "port_types", tally.portTypes(),
                         "operations", Tally.sum(tally.operations()),
                         "operations_by_kind", tally.operations(),
                         "verified_bytes", tally.verifiedBytes(),

@@ -1,5 +1,6 @@
 package io.ubswitch.perf.soak;
 
+import io.ubswitch.daemon.PortStatus;
 import io.ubswitch.perf.soak.load.Books;
 import io.ubswitch.perf.soak.load.Check;
 import io.ubswitch.perf.soak.load.News;
@@ -25,19 +26,27 @@ final class Soak {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final long SECOND_NS = 1_000_000_000;
     private static final String NOT_BEGUN = "has not begun the round";
+    private static final int LOOKS_AT_CREDIT = 4;
     private static final int MOST_RECONNECTS = 10;
     private static final Set<String> ENDED_CHANNEL =
             Set.of(Syndrome.CHANNEL_RESET.name(), Syndrome.MESSAGE_ABANDONED.name());
 
     private final Settings settings;
     private final Testbed testbed;
+    private final IpLoad ip;
     private final Tally tally;
     private final BooleanSupplier isInterrupted;
     private final Vigil vigil;
     private final Balance balance = new Balance();
     private final Vitals vitals = new Vitals();
 
-    Soak(Settings settings, Testbed testbed, Tally tally, BooleanSupplier isInterrupted) {
+    Soak(
+            Settings settings,
+            Testbed testbed,
+            IpLoad ip,
+            Tally tally,
+            BooleanSupplier isInterrupted) {
+        this.ip = ip;
         this.settings = settings;
         this.testbed = testbed;
         this.tally = tally;
@@ -50,8 +59,12 @@ final class Soak {
         try {
             vigil.await(this::unreadiness);
             vigil.await(this::unlinked);
-            for (Switch each : testbed.switches()) {
-                balance.learnSwitch(each.name(), each.ports());
+            // At any one moment, a frame of the manager may hold some credit.
+            for (int look = 0; look < LOOKS_AT_CREDIT; look++) {
+                Thread.sleep(Duration.ofMillis(30));
+                for (Switch each : testbed.switches()) {
+                    balance.learnSwitch(each.name(), each.ports());
+                }
             }
             for (Member worker : testbed.workers()) {
                 balance.learn(worker.name(), books(worker).orElseThrow().creditCells());
@@ -87,6 +100,7 @@ final class Soak {
     private void round(Chaos.Strike strike) throws IOException, InterruptedException, Vigil.Ended {
         int round = tally.beginRound();
         testbed.load(round, settings.isRtpOnly() || strike.mangles());
+        ip.load(testbed.switches(), strike.mangles());
         vigil.until(
                 Math.min(tally.nowNs() + settings.calmNs(), settings.durationNs()),
                 this::forbidFailures);
@@ -95,6 +109,7 @@ final class Soak {
                     forbidFailures();
                     return untried(round);
                 });
+        vigil.await(ip::untried);
         vitals.add("hosts", Gauge.P99, tally.nowNs(), 0, tally.roundP99Ns());
         boolean strikes = !strike.faults().isEmpty() && tally.nowNs() < settings.durationNs();
         long outageNs = strikes ? inject(strike) : 0;
@@ -102,6 +117,9 @@ final class Soak {
         Fault.Harm harm = strikes ? strike.harm() : Fault.Harm.NONE;
         tally.judgeFailures(failure -> harm.explains(failure, outageNs, settings.peerTimeout()));
         vigil.check();
+        if (harm == Fault.Harm.NONE) {
+            vigil.await(() -> ip.losses(testbed.switches()));
+        }
         if (harm.endsChannels(outageNs, settings.peerTimeout())) {
             reconnect();
         }
@@ -168,6 +186,7 @@ final class Soak {
     }
 
     private void rest(int round) throws IOException, InterruptedException, Vigil.Ended {
+        ip.halt();
         for (Member worker : testbed.workers()) {
             worker.tell(new Order.Halt());
         }
@@ -206,7 +225,11 @@ final class Soak {
                         balance.ofHosts(
                                 books, testbed.workers().stream().map(Member::life).toList()));
         for (Switch each : testbed.switches()) {
-            found.addAll(balance.ofSwitch(each.name(), each.ports()));
+            List<PortStatus> ports = each.ports();
+            found.addAll(balance.ofSwitch(each.name(), ports));
+            ports.stream()
+                    .filter(port -> port.rxFrames() + port.txFrames() > 0)
+                    .forEach(port -> tally.add(port.type()));
         }
         return found;
     }

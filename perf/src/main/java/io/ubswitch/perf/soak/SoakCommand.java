@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -143,9 +144,12 @@ public final class SoakCommand implements Callable<Integer> {
         try (OutputFile page = report == null ? null : new OutputFile(report);
                 Lab shared = hosts.isEmpty() ? Lab.openInSharedMemory() : null;
                 Lab lab = Lab.open();
+                var ip = new IpLoad(tally);
                 var _ = new Interruption()) {
             err.printf("Starting a soak of %s with seed %d%n", Outcome.clock(durationNs), seed);
             err.flush();
+            Optional<Enclosure> enclosure =
+                    shared == null ? Optional.empty() : enclose(lab, ip, err);
             Soak soak =
                     lab.onFreePorts(
                             free -> {
@@ -157,8 +161,9 @@ public final class SoakCommand implements Callable<Integer> {
                                                         lab,
                                                         free,
                                                         shared.directory().resolve("aeron"),
+                                                        enclosure,
                                                         tally);
-                                return new Soak(settings, testbed, tally, Interruption::hasCome)
+                                return new Soak(settings, testbed, ip, tally, Interruption::hasCome)
                                         .prepare();
                             });
             Outcome outcome;
@@ -171,6 +176,23 @@ public final class SoakCommand implements Callable<Integer> {
             }
             return outcome.hasPassed() ? ExitCode.OK : ExitCode.SOFTWARE;
         }
+    }
+
+    /** Empty where the system allows no namespace or no TUN device. */
+    private Optional<Enclosure> enclose(Lab lab, IpLoad ip, PrintWriter err) throws IOException {
+        Enclosure enclosure;
+        try {
+            enclosure = new Enclosure(lab);
+        } catch (IOException refusal) {
+            err.printf(
+                    "Going on without tun and uboe ports, which need root, unshare, nsenter and ip:"
+                            + " %s%n",
+                    refusal.getMessage());
+            err.flush();
+            return Optional.empty();
+        }
+        ip.start(enclosure, seed);
+        return Optional.of(enclosure);
     }
 
     private Settings settings() {

@@ -14,19 +14,23 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A daemon that the soak started. */
 final class Switch {
     private final Member member;
     private final Path directory;
+    private final Optional<Enclosure.Edge> edge;
 
     Switch(
             Lab lab,
             String name,
             List<Map<String, String>> ports,
             List<Map<String, String>> routes,
+            Optional<Enclosure.Edge> edge,
             Tally tally)
             throws IOException {
+        this.edge = edge;
         directory = Files.createTempDirectory(lab.directory(), name + "-");
         Map<String, Object> config =
                 Json.object(
@@ -37,9 +41,13 @@ final class Switch {
                         "state-dir",
                         "state",
                         "ports",
-                        ports,
+                        Stream.concat(ports.stream(), edge.map(Enclosure.Edge::port).stream())
+                                .toList(),
                         "routes",
-                        routes);
+                        Stream.concat(
+                                        routes.stream(),
+                                        edge.stream().flatMap(own -> own.routes().stream()))
+                                .toList());
         Path file =
                 Files.writeString(directory.resolve("ubswitchd.yaml"), ConfigWriter.toYaml(config));
         member =
@@ -57,6 +65,11 @@ final class Switch {
 
     String name() {
         return member.name();
+    }
+
+    /** Its tun or uboe port. */
+    Optional<Enclosure.Edge> edge() {
+        return edge;
     }
 
     Path runDir() {

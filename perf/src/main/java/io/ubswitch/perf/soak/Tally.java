@@ -1,11 +1,14 @@
 package io.ubswitch.perf.soak;
 
+import io.ubswitch.config.PortType;
 import io.ubswitch.perf.soak.load.Check;
 import io.ubswitch.perf.soak.load.News;
 import io.ubswitch.perf.soak.load.Violation;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.HdrHistogram.Histogram;
@@ -30,6 +33,7 @@ final class Tally {
     private final List<Injection> injections = new ArrayList<>();
     private final List<Finding> findings = new ArrayList<>();
     private final List<Stretch> stretches = new ArrayList<>();
+    private final Set<PortType> portTypes = EnumSet.noneOf(PortType.class);
     private final Histogram latencyUs = new Histogram(2);
     private final Histogram roundLatencyUs = new Histogram(2);
     private final Histogram stretchLatencyUs = new Histogram(2);
@@ -83,6 +87,22 @@ final class Tally {
                             failure.count(),
                             host + ": " + failure.example()));
         }
+    }
+
+    /** An IP datagram has arrived as it was sent. */
+    synchronized void addDatagram(int bytes) {
+        operations.merge("ip_datagram", 1L, Long::sum);
+        stretchOperations++;
+        verifiedBytes += bytes;
+    }
+
+    /** A port of this type has carried frames. */
+    synchronized void add(PortType type) {
+        portTypes.add(type);
+    }
+
+    synchronized List<String> portTypes() {
+        return portTypes.stream().map(PortType::label).toList();
     }
 
     synchronized void add(Violation violation) {

@@ -34,6 +34,7 @@ final class Testbed {
     private final Settings settings;
     private final Lab lab;
     private final Tally tally;
+    private final Optional<Enclosure> enclosure;
     private final int token = new SecureRandom().nextInt();
     private final List<Site> sites = new ArrayList<>();
     private final List<Member> workers = new ArrayList<>();
@@ -42,24 +43,33 @@ final class Testbed {
     private @Nullable Member manager;
     private Map<String, String> sparePort = Map.of();
 
-    private Testbed(Settings settings, Lab lab, Tally tally) {
+    private Testbed(Settings settings, Lab lab, Optional<Enclosure> enclosure, Tally tally) {
+        this.enclosure = enclosure;
         this.settings = settings;
         this.lab = lab;
         this.tally = tally;
     }
 
     static Testbed onUsersFabric(Settings settings, Lab lab, Tally tally) throws IOException {
-        var testbed = new Testbed(settings, lab, tally);
+        var testbed = new Testbed(settings, lab, Optional.empty(), tally);
         testbed.sites.addAll(settings.hosts());
         testbed.startAll();
         return testbed;
     }
 
-    /** The links are s0-s1 with a raw one beside it, s1-s2 with a key, and s2-s0; h2 has Aeron. */
+    /**
+     * The links are s0-s1 with a raw one beside it, s1-s2 with a key, and s2-s0; h2 has Aeron. With
+     * an enclosure, all run in it, and its devices are ports.
+     */
     static Testbed withOwnFabric(
-            Settings settings, Lab lab, FreePorts free, Path aeronDir, Tally tally)
+            Settings settings,
+            Lab lab,
+            FreePorts free,
+            Path aeronDir,
+            Optional<Enclosure> enclosure,
+            Tally tally)
             throws IOException {
-        var testbed = new Testbed(settings, lab, tally);
+        var testbed = new Testbed(settings, lab, enclosure, tally);
         byte[] key = new byte[32];
         new SecureRandom().nextBytes(key);
         Path keyFile =
@@ -108,7 +118,11 @@ final class Testbed {
             }
             List<Map<String, String>> routes =
                     i == 0 ? List.of(Map.of("to", cna(1), "via", "s1, s1-raw")) : List.of();
-            testbed.switches.add(new Switch(lab, name, ports, routes, tally));
+            Optional<Enclosure.Edge> edge =
+                    Enclosure.EDGES.stream()
+                            .filter(each -> enclosure.isPresent() && each.at().equals(name))
+                            .findAny();
+            testbed.switches.add(new Switch(lab, name, ports, routes, edge, tally));
         }
         testbed.sparePort =
                 Map.of(
@@ -169,6 +183,7 @@ final class Testbed {
     void start(Member member) throws IOException {
         int host = workers.indexOf(member);
         member.start(
+                enclosure.isPresent() ? enclosure.get().entrance() : List.of(),
                 host < 0
                         ? List.of()
                         : List.of(

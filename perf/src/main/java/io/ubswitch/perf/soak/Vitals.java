@@ -6,6 +6,7 @@ import io.ubswitch.perf.soak.load.News;
 import io.ubswitch.perf.soak.load.Violation;
 import java.io.File;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,8 +36,7 @@ final class Vitals {
             News.Heap heap = member.heap().orElseThrow();
             Map<Gauge, Long> values = new EnumMap<>(Gauge.class);
             values.put(Gauge.HEAP, heap.liveBytes());
-            long residentKib = field(status, "RssAnon:") + field(status, "RssShmem:");
-            values.put(Gauge.NATIVE, Math.max(0, (residentKib << 10) - heap.committedBytes()));
+            values.put(Gauge.NATIVE, nativeBytes(member.child().pid(), heap));
             try (Stream<Path> descriptors = Files.list(proc.resolve("fd"))) {
                 values.put(Gauge.DESCRIPTORS, descriptors.count());
             }
@@ -52,6 +52,27 @@ final class Vitals {
             values.put(Gauge.DISK, diskBytes);
             values.forEach((gauge, value) -> add(member.name(), gauge, atNs, member.life(), value));
         }
+    }
+
+    /**
+     * What is resident outside the heap. ZGC's heap is a file in shared memory, of which less may
+     * be resident than is committed. Any other is anonymous, and has been touched in full.
+     */
+    static long nativeBytes(long pid, News.Heap heap) throws IOException {
+        Path proc = Path.of("/proc", Long.toString(pid));
+        long heapFileKib = 0;
+        boolean isHeapFile = false;
+        for (String line : Files.readAllLines(proc.resolve("smaps"), StandardCharsets.ISO_8859_1)) {
+            if (line.contains("/memfd:java_heap")) {
+                isHeapFile = true;
+            } else if (isHeapFile && line.startsWith("Rss:")) {
+                heapFileKib += field(List.of(line), "Rss:");
+                isHeapFile = false;
+            }
+        }
+        List<String> status = Files.readAllLines(proc.resolve("status"));
+        long residentKib = field(status, "RssAnon:") + field(status, "RssShmem:");
+        return (residentKib << 10) - (heapFileKib > 0 ? heapFileKib << 10 : heap.committedBytes());
     }
 
     List<Series> all() {

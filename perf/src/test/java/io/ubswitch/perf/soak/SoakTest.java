@@ -30,7 +30,13 @@ class SoakTest {
         assertThat(result.get("status").asString()).isEqualTo("passed");
         assertThat(result.get("failures")).isEmpty();
         assertThat(result.get("verified_bytes").asLong()).isPositive();
-        assertThat(result.get("operations_by_kind")).hasSize(13);
+        boolean hasDevices = mayMakeDevices();
+        assertThat(result.get("operations_by_kind")).hasSize(hasDevices ? 14 : 13);
+        assertThat(result.get("port_types").valueStream().map(JsonNode::asString))
+                .isEqualTo(
+                        List.of("udp", "aeron", "raw", "tun", "uboe")
+                                .subList(0, hasDevices ? 5 : 3));
+        assertThat(run.err().contains("without tun and uboe")).isNotEqualTo(hasDevices);
         for (String kind : List.of("write", "read", "atomic", "send")) {
             assertThat(result.get("operations_by_kind").get(kind).asLong()).isPositive();
         }
@@ -91,6 +97,12 @@ class SoakTest {
             assertThat(soak.output()).containsPattern("Result +interrupted");
             assertThat(started).hasSize(7).noneMatch(ProcessHandle::isAlive);
         }
+    }
+
+    private static boolean mayMakeDevices() throws IOException {
+        String probe =
+                "unshare --net nsenter --net=/proc/self/ns/net ip tuntap add dev probe mode tun";
+        return new ProcessBuilder("sh", "-c", probe).start().onExit().join().exitValue() == 0;
     }
 
     private static List<ProcessHandle> soakProcesses(ProcessHandle parent) {

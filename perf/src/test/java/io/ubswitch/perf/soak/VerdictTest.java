@@ -68,7 +68,7 @@ class VerdictTest {
     void aProcessThatEndsByItselfIsAViolation() throws IOException {
         try (Lab lab = Lab.open()) {
             var member = new Member(lab, "s0", "ubperf", List.of("no.Such"), tally);
-            member.start(List.of());
+            member.start(List.of(), List.of());
             var vigil = new Vigil(List.of(member), tally, Duration.ofMinutes(2), () -> false);
 
             assertThatThrownBy(() -> vigil.await(() -> List.of(Check.PROGRESS.violated("silent"))))

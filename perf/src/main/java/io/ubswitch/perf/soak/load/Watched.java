@@ -6,9 +6,10 @@ import java.lang.management.MemoryUsage;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.util.Arrays;
-import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import javax.management.JMException;
+import javax.management.ObjectName;
 
 /**
  * Runs a program beside a thread that answers the supervisor. Live heap can be told only after a
@@ -40,9 +41,9 @@ public final class Watched {
             while (true) {
                 Order order = line.receive(Order.class);
                 if (order instanceof Order.Measure) {
-                    System.gc();
+                    long liveBytes = liveBytes();
                     MemoryUsage heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage();
-                    line.send(new News.Heap(liveBytes(), heap.getCommitted()));
+                    line.send(new News.Heap(liveBytes, heap.getCommitted()));
                 } else {
                     orders.add(order);
                 }
@@ -52,12 +53,24 @@ public final class Watched {
         }
     }
 
-    /** Leaves out what other threads have allocated since the collection. */
+    /**
+     * Collects, and adds up the objects that are left. A collector's own figure will not do: ZGC
+     * counts whole pages of 2 MiB.
+     */
     private static long liveBytes() {
-        return ManagementFactory.getMemoryPoolMXBeans().stream()
-                .map(pool -> pool.getCollectionUsage())
-                .filter(Objects::nonNull)
-                .mapToLong(MemoryUsage::getUsed)
-                .sum();
+        try {
+            Object histogram =
+                    ManagementFactory.getPlatformMBeanServer()
+                            .invoke(
+                                    new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                                    "gcClassHistogram",
+                                    new Object[] {new String[0]},
+                                    new String[] {String[].class.getName()});
+            // The last line is "Total OBJECTS BYTES".
+            String text = histogram.toString().strip();
+            return Long.parseLong(text.substring(text.lastIndexOf(' ') + 1));
+        } catch (JMException failure) {
+            throw new IllegalStateException("this JVM cannot count its objects", failure);
+        }
     }
 }
