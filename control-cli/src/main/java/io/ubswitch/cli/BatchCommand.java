@@ -1,5 +1,7 @@
 package io.ubswitch.cli;
 
+import io.ubswitch.cli.command.DaemonCommand;
+import io.ubswitch.cli.command.Examples;
 import io.ubswitch.config.ConfigException;
 import io.ubswitch.config.Fault;
 import io.ubswitch.config.YamlFile;

@@ -1,7 +1,7 @@
 package io.ubswitch.cli;
 
 import io.ubswitch.config.Spelling;
-import io.ubswitch.daemon.Syndromes;
+import io.ubswitch.daemon.status.Syndromes;
 import io.ubswitch.status.Syndrome;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,9 +1,11 @@
 package io.ubswitch.cli;
 
+import io.ubswitch.cli.command.DaemonCommand;
+import io.ubswitch.cli.output.Printer;
 import io.ubswitch.config.edit.Edit;
-import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
+import io.ubswitch.daemon.json.JsonObject;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;

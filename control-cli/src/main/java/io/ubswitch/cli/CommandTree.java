@@ -1,5 +1,6 @@
 package io.ubswitch.cli;
 
+import io.ubswitch.cli.command.DaemonFinder;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +29,8 @@ final class CommandTree {
     }
 
     private static List<String> withoutRunDir(List<String> words) {
-        if (!words.isEmpty() && words.getFirst().startsWith(Main.RUN_DIR)) {
-            int length = words.getFirst().equals(Main.RUN_DIR) ? 2 : 1;
+        if (!words.isEmpty() && words.getFirst().startsWith(DaemonFinder.OPTION)) {
+            int length = words.getFirst().equals(DaemonFinder.OPTION) ? 2 : 1;
             return words.subList(Math.min(length, words.size()), words.size());
         }
         return words;

@@ -1,17 +1,21 @@
 package io.ubswitch.cli;
 
+import io.ubswitch.cli.command.DaemonCommand;
+import io.ubswitch.cli.command.Examples;
+import io.ubswitch.cli.output.Printer;
+import io.ubswitch.cli.output.Table;
 import io.ubswitch.config.ConfigException;
 import io.ubswitch.config.ConfigReader;
 import io.ubswitch.config.ConfigWriter;
 import io.ubswitch.config.DefaultDirectories;
 import io.ubswitch.config.Route;
 import io.ubswitch.config.SwitchConfig;
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.JsonObject;
-import io.ubswitch.daemon.RouteGroups;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.json.JsonObject;
+import io.ubswitch.daemon.json.RouteGroups;
 import io.ubswitch.status.Syndrome;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -76,7 +80,7 @@ final class CommitCommands {
         private List<Long> commits = new ArrayList<>();
 
         @Override
-        void run(ControlClient daemon) throws IOException {
+        protected void run(ControlClient daemon) throws IOException {
             JsonObject outcome = ask(daemon);
             printer.print(outcome.members(), () -> Changes.lines(outcome));
             if (!printer.isJson()) {
@@ -109,7 +113,7 @@ final class CommitCommands {
         private Path file = Path.of("");
 
         @Override
-        void run(ControlClient daemon) throws IOException {
+        protected void run(ControlClient daemon) throws IOException {
             Map<String, Object> arguments = contentsOf(file);
             if (Files.isRegularFile(file)) {
                 arguments.put("file", file.toRealPath().toString());
@@ -129,7 +133,7 @@ final class CommitCommands {
         @Mixin private Changes changes;
 
         @Override
-        void run(ControlClient daemon) throws IOException {
+        protected void run(ControlClient daemon) throws IOException {
             changes.send(daemon, Request.CONFIG_RELOAD, Map.of());
         }
     }
@@ -151,7 +155,7 @@ final class CommitCommands {
         private @Nullable Long number;
 
         @Override
-        void run(ControlClient daemon) throws IOException {
+        protected void run(ControlClient daemon) throws IOException {
             changes.send(daemon, Request.CONFIG_ROLLBACK, given("to", number));
         }
     }
@@ -165,7 +169,7 @@ final class CommitCommands {
         @Mixin private Printer printer;
 
         @Override
-        void run(ControlClient daemon) throws IOException {
+        protected void run(ControlClient daemon) throws IOException {
             JsonObject result = daemon.call(Request.CONFIG_CONFIRM, Map.of());
             printer.print(
                     result.members(),
@@ -184,7 +188,7 @@ final class CommitCommands {
         @Mixin private Printer printer;
 
         @Override
-        void run(ControlClient daemon) throws IOException {
+        protected void run(ControlClient daemon) throws IOException {
             List<JsonObject> commits =
                     daemon.call(Request.CONFIG_HISTORY, Map.of()).objects("commits");
             printer.print(commits.stream().map(JsonObject::members).toList(), () -> table(commits));

@@ -1,6 +1,7 @@
 package io.ubswitch.cli;
 
-import io.ubswitch.cli.manual.Completer;
+import io.ubswitch.cli.command.DaemonFinder;
+import io.ubswitch.cli.command.Examples;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
 import java.io.IOException;
@@ -9,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
@@ -109,7 +111,8 @@ final class CompletionCommand {
 
         /** A shell has nowhere to show a failure, so a daemon that cannot be asked has no ports. */
         private List<String> portNames() {
-            try (ControlClient daemon = ControlClient.connect(runDir(), PATIENCE)) {
+            try (ControlClient daemon =
+                    ControlClient.connect(DaemonFinder.resolve(givenRunDir()), PATIENCE)) {
                 return daemon.call(Request.PORT_LIST, Map.of()).objects("ports").stream()
                         .map(port -> port.text("name"))
                         .toList();
@@ -118,15 +121,15 @@ final class CompletionCommand {
             }
         }
 
-        private Path runDir() throws IOException {
+        private @Nullable Path givenRunDir() {
             for (int i = 0; i < words.size() - 1; i++) {
-                if (words.get(i).equals(Main.RUN_DIR)) {
+                if (words.get(i).equals(DaemonFinder.OPTION)) {
                     return Path.of(words.get(i + 1));
-                } else if (words.get(i).startsWith(Main.RUN_DIR + "=")) {
-                    return Path.of(words.get(i).substring(Main.RUN_DIR.length() + 1));
+                } else if (words.get(i).startsWith(DaemonFinder.OPTION + "=")) {
+                    return Path.of(words.get(i).substring(DaemonFinder.OPTION.length() + 1));
                 }
             }
-            return DaemonFinder.find();
+            return null;
         }
     }
 }

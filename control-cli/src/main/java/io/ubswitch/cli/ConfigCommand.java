@@ -1,14 +1,17 @@
 package io.ubswitch.cli;
 
+import io.ubswitch.cli.command.DaemonCommand;
+import io.ubswitch.cli.command.Examples;
+import io.ubswitch.cli.output.Printer;
 import io.ubswitch.config.ConfigException;
 import io.ubswitch.config.ConfigReader;
 import io.ubswitch.config.ConfigWriter;
 import io.ubswitch.config.Fault;
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.Syndromes;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.status.Syndromes;
 import io.ubswitch.status.Syndrome;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -49,7 +52,7 @@ final class ConfigCommand {
         @Mixin private Printer printer;
 
         @Override
-        void run(ControlClient daemon) throws IOException {
+        protected void run(ControlClient daemon) throws IOException {
             Map<String, Object> tree = daemon.call(Request.CONFIG_SHOW, Map.of()).members();
             printer.print(tree, () -> ConfigWriter.toYaml(tree));
         }

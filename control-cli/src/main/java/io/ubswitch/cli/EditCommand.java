@@ -1,5 +1,6 @@
 package io.ubswitch.cli;
 
+import io.ubswitch.cli.command.DaemonCommand;
 import io.ubswitch.config.InvalidValueException;
 import io.ubswitch.config.Key;
 import io.ubswitch.config.edit.Edit;

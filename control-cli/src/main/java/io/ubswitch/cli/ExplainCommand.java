@@ -2,10 +2,13 @@ package io.ubswitch.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import io.ubswitch.cli.command.Examples;
+import io.ubswitch.cli.output.Printer;
+import io.ubswitch.cli.output.Table;
 import io.ubswitch.config.Values;
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.Syndromes;
 import io.ubswitch.daemon.control.CommandException;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.status.Syndromes;
 import io.ubswitch.status.Status;
 import io.ubswitch.status.Syndrome;
 import java.io.IOException;

@@ -2,9 +2,9 @@ package io.ubswitch.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.Syndromes;
 import io.ubswitch.daemon.control.CommandException;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.status.Syndromes;
 import io.ubswitch.status.Syndrome;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -1,11 +1,15 @@
 package io.ubswitch.cli;
 
+import io.ubswitch.cli.command.DaemonCommand;
+import io.ubswitch.cli.command.Examples;
+import io.ubswitch.cli.output.Printer;
+import io.ubswitch.cli.output.Table;
 import io.ubswitch.config.FaultKeys;
 import io.ubswitch.config.Keys;
 import io.ubswitch.config.edit.Edit;
-import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
+import io.ubswitch.daemon.json.JsonObject;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -39,7 +43,7 @@ final class FaultCommand {
         @Mixin private Printer printer;
 
         @Override
-        void run(ControlClient daemon) throws IOException {
+        protected void run(ControlClient daemon) throws IOException {
             List<JsonObject> ports = daemon.call(Request.FAULT_LIST, Map.of()).objects("faults");
             printer.print(ports.stream().map(JsonObject::members).toList(), () -> table(ports));
         }

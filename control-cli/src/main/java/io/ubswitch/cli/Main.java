@@ -2,6 +2,8 @@ package io.ubswitch.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.ubswitch.cli.command.DaemonFinder;
+import io.ubswitch.cli.command.Examples;
 import io.ubswitch.cli.decode.DecodeCommand;
 import io.ubswitch.cli.demo.DemoCommand;
 import io.ubswitch.cli.doctor.DoctorCommand;
@@ -17,11 +19,13 @@ import io.ubswitch.cli.inspect.DropsCommand;
 import io.ubswitch.cli.inspect.EventsCommand;
 import io.ubswitch.cli.inspect.TraceCommand;
 import io.ubswitch.cli.lab.LabCommand;
-import io.ubswitch.daemon.Version;
+import io.ubswitch.cli.ping.PingCommand;
+import io.ubswitch.cli.ping.TracerouteCommand;
+import io.ubswitch.cli.top.TopCommand;
 import io.ubswitch.daemon.control.ControlClient;
+import io.ubswitch.daemon.status.Version;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
@@ -71,16 +75,15 @@ public final class Main {
                     CompletionCommand.class,
                     CommandLine.HelpCommand.class);
 
-    static final String RUN_DIR = "--run-dir";
-
     @Option(
-            names = RUN_DIR,
+            names = DaemonFinder.OPTION,
             paramLabel = "DIR",
             scope = ScopeType.INHERIT,
             description =
                     "The run-dir of the daemon to control, or lab:SWITCH. Default:"
                         + " $$UBSWITCH_RUN_DIR, or that of the one daemon that runs in a default"
                         + " place.")
+    @SuppressWarnings("UnusedVariable") // DaemonCommand reads it through the parser.
     private @Nullable Path runDir;
 
     private Main() {}
@@ -120,16 +123,5 @@ public final class Main {
         return root.setExpandAtFiles(false)
                 .setParameterExceptionHandler(Failures::reportUsage)
                 .setExecutionExceptionHandler(Failures::report);
-    }
-
-    Path runDir() throws IOException {
-        Path chosen = runDir != null ? runDir : DaemonFinder.find();
-        return chosen.toString().startsWith(LabDaemons.PREFIX)
-                ? LabDaemons.runDirOf(chosen.toString())
-                : chosen;
-    }
-
-    ControlClient connect() throws IOException {
-        return ControlClient.connect(runDir());
     }
 }

@@ -1,5 +1,6 @@
 package io.ubswitch.cli;
 
+import io.ubswitch.cli.command.Examples;
 import io.ubswitch.config.Keys;
 import io.ubswitch.config.edit.Edit;
 import java.util.List;

@@ -1,11 +1,13 @@
 package io.ubswitch.cli;
 
+import io.ubswitch.cli.command.Examples;
+import io.ubswitch.cli.command.Seconds;
 import io.ubswitch.config.AdminState;
 import io.ubswitch.config.Values;
 import io.ubswitch.config.edit.Edit;
-import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.control.ControlClient;
+import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.status.Syndrome;
 import java.io.IOException;
 import java.time.Duration;

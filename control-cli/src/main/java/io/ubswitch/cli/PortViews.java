@@ -1,12 +1,17 @@
 package io.ubswitch.cli;
 
+import io.ubswitch.cli.command.DaemonCommand;
+import io.ubswitch.cli.command.Examples;
+import io.ubswitch.cli.output.KeyTable;
+import io.ubswitch.cli.output.Printer;
+import io.ubswitch.cli.output.Table;
 import io.ubswitch.config.InvalidValueException;
 import io.ubswitch.config.Values;
-import io.ubswitch.daemon.JsonObject;
-import io.ubswitch.daemon.LinkStatus;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
+import io.ubswitch.daemon.json.JsonObject;
+import io.ubswitch.daemon.status.LinkStatus;
 import io.ubswitch.status.Syndrome;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -31,7 +36,7 @@ final class PortViews {
         @Mixin private Printer printer;
 
         @Override
-        void run(ControlClient daemon) throws IOException {
+        protected void run(ControlClient daemon) throws IOException {
             List<JsonObject> ports = statuses(daemon);
             printer.print(ports.stream().map(JsonObject::members).toList(), () -> table(ports));
         }
@@ -49,7 +54,7 @@ final class PortViews {
         private String name = "";
 
         @Override
-        void run(ControlClient daemon) throws IOException {
+        protected void run(ControlClient daemon) throws IOException {
             JsonObject status = named(statuses(daemon));
             JsonObject config = named(SwitchCommand.settings(daemon).objects("ports"));
             Map<String, Object> json = new LinkedHashMap<>(status.members());

@@ -1,10 +1,14 @@
 package io.ubswitch.cli;
 
+import io.ubswitch.cli.command.DaemonCommand;
+import io.ubswitch.cli.command.Examples;
+import io.ubswitch.cli.output.Printer;
+import io.ubswitch.cli.output.Table;
 import io.ubswitch.config.Keys;
 import io.ubswitch.config.edit.Edit;
-import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
+import io.ubswitch.daemon.json.JsonObject;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,7 +42,7 @@ final class RouteCommand {
         @Mixin private Printer printer;
 
         @Override
-        void run(ControlClient daemon) throws IOException {
+        protected void run(ControlClient daemon) throws IOException {
             List<JsonObject> routes = daemon.call(Request.ROUTE_LIST, Map.of()).objects("routes");
             printer.print(routes.stream().map(JsonObject::members).toList(), () -> table(routes));
         }

@@ -1,12 +1,16 @@
 package io.ubswitch.cli;
 
+import io.ubswitch.cli.command.DaemonCommand;
+import io.ubswitch.cli.command.Examples;
+import io.ubswitch.cli.output.KeyTable;
+import io.ubswitch.cli.output.Printer;
 import io.ubswitch.config.Key;
 import io.ubswitch.config.Keys;
 import io.ubswitch.config.LogLevel;
 import io.ubswitch.config.edit.Edit;
-import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
+import io.ubswitch.daemon.json.JsonObject;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,7 +47,7 @@ final class SwitchCommand {
         @Mixin private Printer printer;
 
         @Override
-        void run(ControlClient daemon) throws IOException {
+        protected void run(ControlClient daemon) throws IOException {
             Map<String, Object> values = new LinkedHashMap<>(settings(daemon).members());
             values.remove("ports");
             values.remove("routes");

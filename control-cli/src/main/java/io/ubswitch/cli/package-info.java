@@ -1,4 +1,4 @@
-/** Internal. The ubswitch command. */
+/** Internal. The ubswitch command, and its subcommands that configure a switch. */
 @NullMarked
 package io.ubswitch.cli;
 

@@ -6,13 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.ubswitch.cli.command.DaemonFinder;
 import io.ubswitch.config.ConfigReader;
 import io.ubswitch.config.Medium;
 import io.ubswitch.daemon.Daemon;
-import io.ubswitch.daemon.Syndromes;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.NoDaemonException;
 import io.ubswitch.daemon.pipeline.Pipeline;
+import io.ubswitch.daemon.status.Syndromes;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;

@@ -3,8 +3,8 @@ package io.ubswitch.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.ubswitch.daemon.JsonObject;
-import io.ubswitch.daemon.PortStatus;
+import io.ubswitch.daemon.json.JsonObject;
+import io.ubswitch.daemon.status.PortStatus;
 import io.ubswitch.endpoint.Context;
 import io.ubswitch.lab.Child;
 import io.ubswitch.lab.FreePorts;

@@ -2,8 +2,8 @@ package io.ubswitch.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.json.JsonObject;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;

@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.ubswitch.config.ConfigReader;
 import io.ubswitch.daemon.Daemon;
-import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.daemon.control.ControlClient;
+import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.daemon.pipeline.Pipeline;
 import java.io.IOException;
 import java.io.InputStream;

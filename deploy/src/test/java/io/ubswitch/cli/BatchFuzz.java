@@ -11,7 +11,7 @@ import io.ubswitch.config.edit.Edit;
 import io.ubswitch.config.edit.EditException;
 import io.ubswitch.config.edit.EditJson;
 import io.ubswitch.config.edit.Editor;
-import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.json.Json;
 import io.ubswitch.deploy.fuzz.ConfigFuzz;
 import io.ubswitch.deploy.fuzz.FuzzTarget;
 import java.io.ByteArrayInputStream;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.ubswitch.config.HostPort;
-import io.ubswitch.daemon.PortStatus;
+import io.ubswitch.daemon.status.PortStatus;
 import io.ubswitch.endpoint.Context;
 import io.ubswitch.endpoint.ContextBuilder;
 import io.ubswitch.lab.Child;

@@ -5,7 +5,7 @@ import static io.ubswitch.deploy.UdpProxy.MAX_DATAGRAM_BYTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.ubswitch.daemon.PortStatus;
+import io.ubswitch.daemon.status.PortStatus;
 import io.ubswitch.lab.Host;
 import io.ubswitch.wire.link.Cfg;
 import io.ubswitch.wire.link.Lph;

@@ -4,7 +4,7 @@ import static io.ubswitch.deploy.TestFabric.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.ubswitch.daemon.PortStatus;
+import io.ubswitch.daemon.status.PortStatus;
 import io.ubswitch.endpoint.Counter;
 import io.ubswitch.lab.Child;
 import io.ubswitch.lab.LabSwitch;

@@ -4,10 +4,10 @@ import static io.ubswitch.deploy.TestFabric.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.ubswitch.daemon.LaneStatus;
-import io.ubswitch.daemon.PortStatus;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.fabric.Exchange;
+import io.ubswitch.daemon.status.LaneStatus;
+import io.ubswitch.daemon.status.PortStatus;
 import io.ubswitch.endpoint.Access;
 import io.ubswitch.endpoint.Completion;
 import io.ubswitch.endpoint.Context;

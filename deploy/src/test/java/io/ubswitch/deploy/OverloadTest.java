@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.ubswitch.config.HostPort;
 import io.ubswitch.config.PortType;
-import io.ubswitch.daemon.PortStatus;
+import io.ubswitch.daemon.status.PortStatus;
 import io.ubswitch.lab.FreePorts;
 import io.ubswitch.lab.Host;
 import io.ubswitch.lab.Lab;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.ubswitch.config.HostPort;
-import io.ubswitch.daemon.PortStatus;
+import io.ubswitch.daemon.status.PortStatus;
 import io.ubswitch.endpoint.Context;
 import io.ubswitch.endpoint.Counter;
 import io.ubswitch.endpoint.congestion.CongestionControl;

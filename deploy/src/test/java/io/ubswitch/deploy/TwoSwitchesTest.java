@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.ubswitch.config.edit.Edit;
-import io.ubswitch.daemon.PortStatus;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
+import io.ubswitch.daemon.status.PortStatus;
 import io.ubswitch.endpoint.Context;
 import io.ubswitch.endpoint.ContextBuilder;
 import io.ubswitch.lab.FreePorts;

@@ -1,8 +1,8 @@
 package io.ubswitch.lab;
 
 import io.ubswitch.config.ConfigWriter;
-import io.ubswitch.daemon.PortStatus;
 import io.ubswitch.daemon.control.ControlClient;
+import io.ubswitch.daemon.status.PortStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,8 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import io.ubswitch.config.HostPort;
 import io.ubswitch.config.PortType;
-import io.ubswitch.daemon.PortStatus;
 import io.ubswitch.daemon.control.ControlClient;
+import io.ubswitch.daemon.status.PortStatus;
 import java.io.IOException;
 import java.net.DatagramSocket;
 import java.nio.file.Files;

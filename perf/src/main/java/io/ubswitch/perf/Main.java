@@ -1,7 +1,7 @@
 package io.ubswitch.perf;
 
 import io.ubswitch.config.HostPort;
-import io.ubswitch.daemon.Version;
+import io.ubswitch.daemon.status.Version;
 import io.ubswitch.perf.cli.Arguments;
 import io.ubswitch.perf.compare.CompareCommand;
 import io.ubswitch.perf.forward.ForwardCommand;

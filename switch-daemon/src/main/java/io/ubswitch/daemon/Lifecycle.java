@@ -1,5 +1,6 @@
 package io.ubswitch.daemon;
 
+import io.ubswitch.daemon.status.Syndromes;
 import io.ubswitch.status.Syndrome;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

@@ -6,8 +6,12 @@ import io.ubswitch.config.Medium;
 import io.ubswitch.config.PortConfig;
 import io.ubswitch.config.Route;
 import io.ubswitch.daemon.commit.Commits;
+import io.ubswitch.daemon.control.Commands;
 import io.ubswitch.daemon.control.Request;
-import io.ubswitch.daemon.control.Stats;
+import io.ubswitch.daemon.dataplane.Dataplane;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.json.JsonObject;
+import io.ubswitch.daemon.status.PortStatus;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -32,7 +36,7 @@ final class ListCommands {
         commands.on(Request.ROUTE_LIST, _ -> Json.object("routes", routes()));
         commands.on(Request.FAULT_LIST, _ -> Json.object("faults", faults()));
         commands.on(Request.CONFIG_SHOW, this::config);
-        commands.on(Request.STATS, _ -> Stats.of(dataplane).toJson());
+        commands.on(Request.STATS, _ -> dataplane.stats().toJson());
     }
 
     /** Converts as it is iterated, since a table may be large. */

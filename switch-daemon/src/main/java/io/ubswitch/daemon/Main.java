@@ -7,6 +7,7 @@ import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.journal.Journal;
 import io.ubswitch.daemon.log.LogProvider;
 import io.ubswitch.daemon.pipeline.Pipeline;
+import io.ubswitch.daemon.status.Version;
 import io.ubswitch.ports.Poller;
 import io.ubswitch.status.Syndrome;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-/** Internal. The switch daemon: its start-up and shut-down, and the commits that change it. */
+/** Internal. The switch daemon: puts its parts together, starts them and stops them. */
 @NullMarked
 package io.ubswitch.daemon;
 

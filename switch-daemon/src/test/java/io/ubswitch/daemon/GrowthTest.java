@@ -10,6 +10,7 @@ import io.ubswitch.config.Route;
 import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
+import io.ubswitch.daemon.json.RouteGroups;
 import io.ubswitch.daemon.pipeline.Pipeline;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;

@@ -8,6 +8,8 @@ import io.ubswitch.config.edit.Edit;
 import io.ubswitch.daemon.Daemons.Run;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
+import io.ubswitch.daemon.json.JsonObject;
+import io.ubswitch.daemon.status.PortStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

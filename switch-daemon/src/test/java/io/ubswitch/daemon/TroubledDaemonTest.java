@@ -7,6 +7,7 @@ import io.ubswitch.config.edit.Edit;
 import io.ubswitch.daemon.Daemons.Run;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
+import io.ubswitch.daemon.status.PortStatus;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.net.DatagramSocket;

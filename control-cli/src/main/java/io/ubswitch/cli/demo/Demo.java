@@ -1,10 +1,10 @@
 package io.ubswitch.cli.demo;
 
-import io.ubswitch.cli.PortTables;
-import io.ubswitch.cli.Table;
+import io.ubswitch.cli.output.PortTables;
+import io.ubswitch.cli.output.Table;
 import io.ubswitch.config.PortType;
 import io.ubswitch.config.Values;
-import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.json.Json;
 import io.ubswitch.endpoint.Context;
 import io.ubswitch.endpoint.Opcode;
 import io.ubswitch.lab.Child;

@@ -1,7 +1,7 @@
 package io.ubswitch.cli.demo;
 
-import io.ubswitch.cli.Examples;
-import io.ubswitch.cli.Printer;
+import io.ubswitch.cli.command.Examples;
+import io.ubswitch.cli.output.Printer;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;

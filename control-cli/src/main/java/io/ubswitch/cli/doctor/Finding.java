@@ -1,6 +1,6 @@
 package io.ubswitch.cli.doctor;
 
-import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.json.Json;
 import java.util.Locale;
 import java.util.Map;
 

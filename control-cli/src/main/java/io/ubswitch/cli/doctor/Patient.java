@@ -1,7 +1,7 @@
 package io.ubswitch.cli.doctor;
 
 import io.ubswitch.config.SwitchConfig;
-import io.ubswitch.daemon.PortStatus;
+import io.ubswitch.daemon.status.PortStatus;
 import java.util.List;
 import java.util.Optional;
 

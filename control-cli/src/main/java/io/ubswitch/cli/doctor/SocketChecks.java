@@ -4,7 +4,7 @@ import static io.ubswitch.cli.doctor.Finding.Check.BUFFERS;
 import static io.ubswitch.cli.doctor.Finding.Check.OFFLOADS;
 import static io.ubswitch.ports.UdpSocket.WANTED_BUFFER_BYTES;
 
-import io.ubswitch.daemon.PortStatus;
+import io.ubswitch.daemon.status.PortStatus;
 import io.ubswitch.ports.UdpAbilities;
 import java.util.ArrayList;
 import java.util.List;

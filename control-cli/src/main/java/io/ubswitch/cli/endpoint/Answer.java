@@ -1,7 +1,7 @@
 package io.ubswitch.cli.endpoint;
 
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.json.JsonObject;
 import java.util.Map;
 import java.util.regex.Pattern;
 

@@ -3,9 +3,9 @@ package io.ubswitch.cli.endpoint;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.ubswitch.config.FileErrors;
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.daemon.control.CommandException;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.endpoint.inspect.InspectionServer;
 import io.ubswitch.endpoint.inspect.Report;
 import io.ubswitch.endpoint.inspect.SocketDirectory;

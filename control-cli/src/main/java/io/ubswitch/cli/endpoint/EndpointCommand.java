@@ -2,16 +2,16 @@ package io.ubswitch.cli.endpoint;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ubswitch.cli.Examples;
-import io.ubswitch.cli.Printer;
-import io.ubswitch.cli.Seconds;
-import io.ubswitch.cli.host.Arguments;
-import io.ubswitch.cli.host.StopSignal;
+import io.ubswitch.cli.command.AddressConverter;
+import io.ubswitch.cli.command.Examples;
+import io.ubswitch.cli.command.Seconds;
+import io.ubswitch.cli.command.StopSignal;
+import io.ubswitch.cli.output.Printer;
 import io.ubswitch.config.HostPort;
 import io.ubswitch.config.InvalidValueException;
 import io.ubswitch.config.Values;
-import io.ubswitch.daemon.Json;
 import io.ubswitch.daemon.control.CommandException;
+import io.ubswitch.daemon.json.Json;
 import io.ubswitch.endpoint.inspect.InspectionServer;
 import io.ubswitch.endpoint.inspect.SocketDirectory;
 import io.ubswitch.status.Syndrome;
@@ -183,7 +183,7 @@ public final class EndpointCommand {
                 names = "--listen",
                 paramLabel = "ADDRESS",
                 required = true,
-                converter = Arguments.Address.class,
+                converter = AddressConverter.class,
                 description = "Where to serve /metrics. A bare port means loopback.")
         private @Nullable HostPort listen;
 

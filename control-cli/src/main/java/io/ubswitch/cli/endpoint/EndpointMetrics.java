@@ -3,7 +3,7 @@ package io.ubswitch.cli.endpoint;
 import io.prometheus.client.Collector;
 import io.ubswitch.config.HostPort;
 import io.ubswitch.config.Values;
-import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.daemon.metrics.MetricsServer;
 import io.ubswitch.daemon.metrics.Series;
 import io.ubswitch.endpoint.Context;

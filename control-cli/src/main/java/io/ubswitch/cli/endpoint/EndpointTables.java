@@ -2,10 +2,10 @@ package io.ubswitch.cli.endpoint;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.ubswitch.cli.Amounts;
-import io.ubswitch.cli.Table;
-import io.ubswitch.cli.host.Text;
-import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.cli.output.Amounts;
+import io.ubswitch.cli.output.Table;
+import io.ubswitch.cli.output.Text;
+import io.ubswitch.daemon.json.JsonObject;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;

@@ -2,9 +2,9 @@ package io.ubswitch.cli.fabric;
 
 import static java.util.function.Predicate.not;
 
-import io.ubswitch.cli.DaemonCommand;
-import io.ubswitch.cli.Examples;
-import io.ubswitch.cli.Printer;
+import io.ubswitch.cli.command.DaemonCommand;
+import io.ubswitch.cli.command.Examples;
+import io.ubswitch.cli.output.Printer;
 import io.ubswitch.config.ConfigException;
 import io.ubswitch.config.ConfigReader;
 import io.ubswitch.config.InvalidValueException;

@@ -1,6 +1,6 @@
 package io.ubswitch.cli.fabric;
 
-import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.json.Json;
 import io.ubswitch.fabric.discovery.Node;
 import io.ubswitch.fabric.routing.Findings;
 import io.ubswitch.fabric.topology.Topology;

@@ -1,6 +1,6 @@
 package io.ubswitch.cli.fabric;
 
-import io.ubswitch.cli.Examples;
+import io.ubswitch.cli.command.Examples;
 import picocli.CommandLine.Command;
 
 /** {@code ubswitch fabric}. */

@@ -1,8 +1,8 @@
 package io.ubswitch.cli.fabric;
 
-import io.ubswitch.cli.Table;
+import io.ubswitch.cli.output.Table;
 import io.ubswitch.config.Values;
-import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.json.Json;
 import io.ubswitch.fabric.discovery.Fabric;
 import io.ubswitch.fabric.discovery.Fabric.Cable;
 import io.ubswitch.fabric.discovery.Node;

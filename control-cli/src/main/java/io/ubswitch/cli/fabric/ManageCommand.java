@@ -2,20 +2,20 @@ package io.ubswitch.cli.fabric;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.ubswitch.cli.DaemonCommand;
-import io.ubswitch.cli.Examples;
-import io.ubswitch.cli.Printer;
-import io.ubswitch.cli.host.StopSignal;
+import io.ubswitch.cli.command.DaemonCommand;
+import io.ubswitch.cli.command.Examples;
+import io.ubswitch.cli.command.StopSignal;
+import io.ubswitch.cli.output.Printer;
 import io.ubswitch.config.ConfigException;
 import io.ubswitch.config.FabricKeys;
 import io.ubswitch.config.InvalidValueException;
 import io.ubswitch.config.ManagerConfig;
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
 import io.ubswitch.daemon.fabric.Exchange;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.fabric.manager.Effect;
 import io.ubswitch.fabric.shell.Gateway;
 import io.ubswitch.fabric.shell.ManagerLoop;

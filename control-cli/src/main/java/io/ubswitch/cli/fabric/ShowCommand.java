@@ -1,9 +1,9 @@
 package io.ubswitch.cli.fabric;
 
-import io.ubswitch.cli.DaemonCommand;
-import io.ubswitch.cli.Examples;
-import io.ubswitch.cli.OutputFile;
-import io.ubswitch.cli.Printer;
+import io.ubswitch.cli.command.DaemonCommand;
+import io.ubswitch.cli.command.Examples;
+import io.ubswitch.cli.output.OutputFile;
+import io.ubswitch.cli.output.Printer;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.fabric.Exchange;
 import io.ubswitch.fabric.picture.Dot;

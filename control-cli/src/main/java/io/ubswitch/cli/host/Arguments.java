@@ -2,20 +2,18 @@ package io.ubswitch.cli.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.ubswitch.config.HostPort;
 import io.ubswitch.config.InvalidValueException;
 import io.ubswitch.config.Values;
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.OptionalInt;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads the values of flags. */
-public final class Arguments {
+final class Arguments {
     private static final Pattern TOKEN = Pattern.compile("0[xX]([0-9a-fA-F]{1,8})|([0-9]{1,10})");
 
     static final String TOKEN_FORM = "a number of 32 bits, in decimal or after 0x";
@@ -26,22 +24,16 @@ public final class Arguments {
     static final class Cna implements ITypeConverter<Integer> {
         @Override
         public Integer convert(String text) {
-            int cna = parse(text, Values::cna);
+            int cna;
+            try {
+                cna = Values.cna(text);
+            } catch (InvalidValueException e) {
+                throw new TypeConversionException(e.getMessage());
+            }
             if (cna == 0) {
                 throw wrong(text, "is no host's CNA; use 0x000001 to 0xffffff");
             }
             return cna;
-        }
-    }
-
-    /** A socket's address. */
-    public static final class Address implements ITypeConverter<HostPort> {
-        /** Made by the command line parser. */
-        public Address() {}
-
-        @Override
-        public HostPort convert(String text) {
-            return parse(text, HostPort::parse);
         }
     }
 
@@ -95,14 +87,6 @@ public final class Arguments {
                         ? Long.parseLong(match.group(1), 16)
                         : Long.parseLong(match.group(2));
         return value >>> Integer.SIZE == 0 ? OptionalInt.of((int) value) : OptionalInt.empty();
-    }
-
-    private static <T> T parse(String text, Function<String, T> parser) {
-        try {
-            return parser.apply(text);
-        } catch (InvalidValueException e) {
-            throw new TypeConversionException(e.getMessage());
-        }
     }
 
     private static TypeConversionException wrong(String text, String problem) {

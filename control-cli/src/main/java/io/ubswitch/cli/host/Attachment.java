@@ -3,7 +3,8 @@ package io.ubswitch.cli.host;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.ubswitch.cli.Seconds;
+import io.ubswitch.cli.command.AddressConverter;
+import io.ubswitch.cli.command.Seconds;
 import io.ubswitch.config.FileErrors;
 import io.ubswitch.config.HostPort;
 import io.ubswitch.daemon.control.CommandException;
@@ -63,7 +64,7 @@ final class Attachment {
             paramLabel = "ADDRESS",
             required = true,
             defaultValue = "${env:UBSWITCH_LISTEN}",
-            converter = Arguments.Address.class,
+            converter = AddressConverter.class,
             description =
                     "This side's UDP address: the 'peer' of its switch port. Default:"
                             + " $$UBSWITCH_LISTEN.")
@@ -74,7 +75,7 @@ final class Attachment {
             paramLabel = "ADDRESS",
             required = true,
             defaultValue = "${env:UBSWITCH_VIA}",
-            converter = Arguments.Address.class,
+            converter = AddressConverter.class,
             description =
                     "The link's other end: that port's 'listen', or the other side's --listen."
                             + " Default: $$UBSWITCH_VIA.")

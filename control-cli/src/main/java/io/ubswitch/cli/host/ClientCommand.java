@@ -1,6 +1,6 @@
 package io.ubswitch.cli.host;
 
-import io.ubswitch.cli.Printer;
+import io.ubswitch.cli.output.Printer;
 import io.ubswitch.daemon.control.CommandException;
 import java.io.IOException;
 import java.util.List;

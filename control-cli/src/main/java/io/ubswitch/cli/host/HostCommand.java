@@ -1,8 +1,10 @@
 package io.ubswitch.cli.host;
 
-import io.ubswitch.cli.Examples;
-import io.ubswitch.cli.Printer;
+import io.ubswitch.cli.command.AddressConverter;
+import io.ubswitch.cli.command.Examples;
+import io.ubswitch.cli.command.StopSignal;
 import io.ubswitch.cli.endpoint.EndpointMetrics;
+import io.ubswitch.cli.output.Printer;
 import io.ubswitch.config.HostPort;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.endpoint.Context;
@@ -82,7 +84,7 @@ public final class HostCommand implements Callable<Integer> {
     @Option(
             names = "--metrics",
             paramLabel = "ADDRESS",
-            converter = Arguments.Address.class,
+            converter = AddressConverter.class,
             description = "Serves /metrics there, for Prometheus. A bare port means loopback.")
     private @Nullable HostPort metrics;
 

@@ -3,9 +3,10 @@ package io.ubswitch.cli.host;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.ubswitch.cli.output.Text;
 import io.ubswitch.config.Values;
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.Syndromes;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.status.Syndromes;
 import io.ubswitch.endpoint.Event;
 import io.ubswitch.status.Syndrome;
 import java.io.PrintWriter;

@@ -1,5 +1,6 @@
 package io.ubswitch.cli.host;
 
+import io.ubswitch.cli.output.Text;
 import java.io.PrintWriter;
 import java.util.Locale;
 import java.util.function.LongSupplier;

@@ -3,10 +3,11 @@ package io.ubswitch.cli.host;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.ubswitch.cli.OutputFile;
-import io.ubswitch.cli.Printer;
-import io.ubswitch.daemon.Json;
+import io.ubswitch.cli.output.OutputFile;
+import io.ubswitch.cli.output.Printer;
+import io.ubswitch.cli.output.Text;
 import io.ubswitch.daemon.control.CommandException;
+import io.ubswitch.daemon.json.Json;
 import io.ubswitch.status.Syndrome;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;

@@ -1,6 +1,7 @@
 package io.ubswitch.cli.host;
 
 import com.sun.management.OperatingSystemMXBean;
+import io.ubswitch.cli.output.Text;
 import io.ubswitch.config.FileErrors;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.endpoint.Access;

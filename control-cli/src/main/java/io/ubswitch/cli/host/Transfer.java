@@ -1,5 +1,6 @@
 package io.ubswitch.cli.host;
 
+import io.ubswitch.cli.output.Text;
 import io.ubswitch.config.Values;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.endpoint.Completion;

@@ -1,7 +1,8 @@
 package io.ubswitch.cli.host;
 
-import io.ubswitch.daemon.Json;
+import io.ubswitch.cli.output.Text;
 import io.ubswitch.daemon.control.CommandException;
+import io.ubswitch.daemon.json.Json;
 import io.ubswitch.status.Syndrome;
 import java.io.IOException;
 import java.lang.foreign.Arena;

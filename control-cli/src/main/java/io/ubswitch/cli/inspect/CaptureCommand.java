@@ -1,18 +1,18 @@
 package io.ubswitch.cli.inspect;
 
-import static io.ubswitch.cli.DaemonCommand.given;
+import static io.ubswitch.cli.command.DaemonCommand.given;
 
-import io.ubswitch.cli.DaemonCommand;
-import io.ubswitch.cli.Examples;
-import io.ubswitch.cli.Printer;
-import io.ubswitch.cli.Seconds;
+import io.ubswitch.cli.command.DaemonCommand;
+import io.ubswitch.cli.command.Examples;
+import io.ubswitch.cli.command.Seconds;
 import io.ubswitch.cli.host.Terminal;
+import io.ubswitch.cli.output.Printer;
 import io.ubswitch.config.FileErrors;
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.status.Syndrome;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

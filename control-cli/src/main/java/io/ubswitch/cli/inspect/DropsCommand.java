@@ -1,15 +1,15 @@
 package io.ubswitch.cli.inspect;
 
-import static io.ubswitch.cli.DaemonCommand.given;
+import static io.ubswitch.cli.command.DaemonCommand.given;
 
-import io.ubswitch.cli.DaemonCommand;
-import io.ubswitch.cli.Examples;
-import io.ubswitch.cli.Printer;
-import io.ubswitch.cli.Table;
-import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.cli.command.DaemonCommand;
+import io.ubswitch.cli.command.Examples;
+import io.ubswitch.cli.output.Printer;
+import io.ubswitch.cli.output.Table;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
 import io.ubswitch.daemon.inspect.FrameSummary;
+import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.decode.FrameText;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package io.ubswitch.cli.inspect;
 
-import io.ubswitch.cli.Examples;
-import io.ubswitch.cli.Printer;
-import io.ubswitch.cli.host.StopSignal;
+import io.ubswitch.cli.command.Examples;
+import io.ubswitch.cli.command.StopSignal;
+import io.ubswitch.cli.output.Printer;
 import io.ubswitch.config.FileErrors;
 import io.ubswitch.config.Values;
 import io.ubswitch.daemon.control.CommandException;

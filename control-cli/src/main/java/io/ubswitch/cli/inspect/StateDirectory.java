@@ -1,6 +1,6 @@
 package io.ubswitch.cli.inspect;
 
-import io.ubswitch.cli.DaemonCommand;
+import io.ubswitch.cli.command.DaemonCommand;
 import io.ubswitch.config.ConfigException;
 import io.ubswitch.config.ConfigReader;
 import io.ubswitch.config.DefaultDirectories;

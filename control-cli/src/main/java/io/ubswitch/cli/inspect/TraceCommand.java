@@ -1,16 +1,16 @@
 package io.ubswitch.cli.inspect;
 
-import static io.ubswitch.cli.DaemonCommand.given;
+import static io.ubswitch.cli.command.DaemonCommand.given;
 
-import io.ubswitch.cli.DaemonCommand;
-import io.ubswitch.cli.Examples;
-import io.ubswitch.cli.FlowOptions;
-import io.ubswitch.cli.Printer;
-import io.ubswitch.cli.Seconds;
+import io.ubswitch.cli.command.DaemonCommand;
+import io.ubswitch.cli.command.Examples;
+import io.ubswitch.cli.command.FlowOptions;
+import io.ubswitch.cli.command.Seconds;
 import io.ubswitch.cli.decode.HexText;
-import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.cli.output.Printer;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
+import io.ubswitch.daemon.json.JsonObject;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

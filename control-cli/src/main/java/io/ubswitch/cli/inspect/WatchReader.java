@@ -1,10 +1,10 @@
 package io.ubswitch.cli.inspect;
 
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.status.Syndrome;
 import java.io.IOException;
 import java.time.Duration;

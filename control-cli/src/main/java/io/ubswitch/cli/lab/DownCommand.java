@@ -2,9 +2,9 @@ package io.ubswitch.cli.lab;
 
 import static java.util.stream.Collectors.joining;
 
-import io.ubswitch.cli.Examples;
-import io.ubswitch.cli.Printer;
-import io.ubswitch.daemon.Json;
+import io.ubswitch.cli.command.Examples;
+import io.ubswitch.cli.output.Printer;
+import io.ubswitch.daemon.json.Json;
 import io.ubswitch.lab.up.LabHome;
 import java.io.IOException;
 import java.util.List;

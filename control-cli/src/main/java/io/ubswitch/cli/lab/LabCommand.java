@@ -1,6 +1,6 @@
 package io.ubswitch.cli.lab;
 
-import io.ubswitch.cli.Examples;
+import io.ubswitch.cli.command.Examples;
 import picocli.CommandLine.Command;
 
 /** {@code ubswitch lab}. */

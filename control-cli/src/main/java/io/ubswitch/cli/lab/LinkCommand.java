@@ -1,10 +1,10 @@
 package io.ubswitch.cli.lab;
 
-import io.ubswitch.cli.Examples;
-import io.ubswitch.cli.Printer;
+import io.ubswitch.cli.command.Examples;
+import io.ubswitch.cli.output.Printer;
 import io.ubswitch.config.InvalidValueException;
 import io.ubswitch.config.Quantity;
-import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.lab.plan.LinkEvent;
 import io.ubswitch.lab.up.LabHome;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package io.ubswitch.cli.lab;
 
-import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.json.Json;
 import io.ubswitch.lab.plan.Amounts;
 import io.ubswitch.lab.plan.Cable;
 import io.ubswitch.lab.plan.Plan;

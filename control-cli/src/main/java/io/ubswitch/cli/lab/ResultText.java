@@ -1,6 +1,6 @@
 package io.ubswitch.cli.lab;
 
-import io.ubswitch.cli.Table;
+import io.ubswitch.cli.output.Table;
 import io.ubswitch.lab.plan.Amounts;
 import io.ubswitch.lab.plan.Settings;
 import io.ubswitch.lab.plan.Task;

@@ -1,8 +1,8 @@
 package io.ubswitch.cli.lab;
 
-import io.ubswitch.cli.Examples;
-import io.ubswitch.cli.OutputFile;
-import io.ubswitch.cli.Printer;
+import io.ubswitch.cli.command.Examples;
+import io.ubswitch.cli.output.OutputFile;
+import io.ubswitch.cli.output.Printer;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.lab.inprocess.InProcessRunner;
 import io.ubswitch.lab.inprocess.Medium;

@@ -1,8 +1,8 @@
 package io.ubswitch.cli.lab;
 
-import io.ubswitch.cli.Examples;
-import io.ubswitch.cli.Printer;
-import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.cli.command.Examples;
+import io.ubswitch.cli.output.Printer;
+import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.lab.up.LabHome;
 import java.io.IOException;
 import java.util.ArrayList;

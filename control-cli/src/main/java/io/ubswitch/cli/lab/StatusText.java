@@ -2,9 +2,9 @@ package io.ubswitch.cli.lab;
 
 import static java.util.stream.Collectors.joining;
 
-import io.ubswitch.cli.Table;
+import io.ubswitch.cli.output.Table;
 import io.ubswitch.config.HostPort;
-import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.lab.report.Units;
 import java.util.Comparator;
 import java.util.List;

@@ -1,10 +1,10 @@
 package io.ubswitch.cli.lab;
 
-import io.ubswitch.cli.Examples;
-import io.ubswitch.cli.Printer;
+import io.ubswitch.cli.command.Examples;
+import io.ubswitch.cli.output.Printer;
 import io.ubswitch.config.InvalidValueException;
 import io.ubswitch.config.Values;
-import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.lab.plan.Amounts;
 import io.ubswitch.lab.plan.Plan;
 import io.ubswitch.lab.up.LabHome;

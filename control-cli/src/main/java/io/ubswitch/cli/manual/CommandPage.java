@@ -1,12 +1,12 @@
 package io.ubswitch.cli.manual;
 
+import io.ubswitch.cli.command.Subcommands;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import picocli.CommandLine;
 import picocli.CommandLine.Help;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
@@ -42,24 +42,16 @@ final class CommandPage {
     static Roff index(CommandSpec command, Roff.Edition edition) {
         CommandPage writer = start(command, 1, edition);
         writer.page.heading("Commands");
-        for (CommandSpec child : children(command)) {
+        for (CommandSpec child : Subcommands.listed(command)) {
             writer.page.item(child.qualifiedName("-") + "(1)", "", description(child));
         }
         writer.examples(command);
         return writer.page;
     }
 
-    static List<CommandSpec> children(CommandSpec command) {
-        return command.subcommands().values().stream()
-                .distinct()
-                .map(CommandLine::getCommandSpec)
-                .filter(child -> !child.usageMessage().hidden() && !child.helpCommand())
-                .toList();
-    }
-
     private static List<CommandSpec> descendants(CommandSpec command) {
         List<CommandSpec> all = new ArrayList<>();
-        for (CommandSpec child : children(command)) {
+        for (CommandSpec child : Subcommands.listed(command)) {
             all.add(child);
             all.addAll(descendants(child));
         }

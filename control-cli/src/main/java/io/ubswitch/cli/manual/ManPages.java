@@ -1,7 +1,8 @@
 package io.ubswitch.cli.manual;
 
 import io.ubswitch.cli.Main;
-import io.ubswitch.daemon.Version;
+import io.ubswitch.cli.command.Subcommands;
+import io.ubswitch.daemon.status.Version;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,7 +49,7 @@ public final class ManPages {
         for (Roff page : main) {
             save(directory, page, main);
         }
-        for (CommandSpec command : CommandPage.children(ubswitch)) {
+        for (CommandSpec command : Subcommands.listed(ubswitch)) {
             save(directory, CommandPage.whole(command, 1, edition), List.of(index));
         }
     }

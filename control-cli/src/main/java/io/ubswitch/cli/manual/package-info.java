@@ -1,4 +1,4 @@
-/** Internal. Man pages and shell completion, made from the commands' own definitions. */
+/** Internal. Man pages, made from the commands' own definitions. */
 @NullMarked
 package io.ubswitch.cli.manual;
 

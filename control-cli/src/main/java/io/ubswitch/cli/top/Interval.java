@@ -1,7 +1,7 @@
 package io.ubswitch.cli.top;
 
-import io.ubswitch.daemon.LaneStatus;
-import io.ubswitch.daemon.PortStatus;
+import io.ubswitch.daemon.status.LaneStatus;
+import io.ubswitch.daemon.status.PortStatus;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;

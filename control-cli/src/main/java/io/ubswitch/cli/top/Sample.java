@@ -1,9 +1,9 @@
 package io.ubswitch.cli.top;
 
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.PipelineStatus;
-import io.ubswitch.daemon.PortStatus;
-import io.ubswitch.daemon.control.Stats;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.status.PipelineStatus;
+import io.ubswitch.daemon.status.PortStatus;
+import io.ubswitch.daemon.status.Stats;
 import io.ubswitch.forwarding.meter.TransitMeter;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -1,6 +1,6 @@
 package io.ubswitch.cli.top;
 
-import io.ubswitch.cli.Amounts;
+import io.ubswitch.cli.output.Amounts;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;

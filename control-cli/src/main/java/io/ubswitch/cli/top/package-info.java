@@ -1,4 +1,4 @@
-/** The samples and the screen of {@code ubswitch top}. */
+/** Internal. {@code ubswitch top}: its samples and its screen. */
 @NullMarked
 package io.ubswitch.cli.top;
 

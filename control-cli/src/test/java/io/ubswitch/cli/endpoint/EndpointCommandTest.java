@@ -6,8 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import io.ubswitch.cli.Result;
 import io.ubswitch.config.HostPort;
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.endpoint.Access;
 import io.ubswitch.endpoint.Completion;
 import io.ubswitch.endpoint.Context;

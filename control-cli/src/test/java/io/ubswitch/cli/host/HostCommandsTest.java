@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ubswitch.cli.Main;
-import io.ubswitch.cli.OutputFile;
 import io.ubswitch.cli.Result;
+import io.ubswitch.cli.output.OutputFile;
 import io.ubswitch.config.ConfigReader;
 import io.ubswitch.daemon.Daemon;
-import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.json.Json;
 import io.ubswitch.daemon.pipeline.Pipeline;
 import io.ubswitch.endpoint.AsyncJetty;
 import io.ubswitch.endpoint.Context;

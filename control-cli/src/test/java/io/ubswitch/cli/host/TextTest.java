@@ -2,6 +2,7 @@ package io.ubswitch.cli.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ubswitch.cli.output.Text;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.HexFormat;

@@ -6,11 +6,11 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.ubswitch.cli.Result;
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.JsonObject;
-import io.ubswitch.daemon.PortStatus;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.json.JsonObject;
+import io.ubswitch.daemon.status.PortStatus;
 import io.ubswitch.lab.Child;
 import io.ubswitch.lab.Lab;
 import io.ubswitch.lab.LabSwitch;

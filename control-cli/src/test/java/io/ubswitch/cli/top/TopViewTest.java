@@ -2,12 +2,12 @@ package io.ubswitch.cli.top;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ubswitch.cli.Amounts;
+import io.ubswitch.cli.output.Amounts;
 import io.ubswitch.config.PortType;
-import io.ubswitch.daemon.LaneStatus;
-import io.ubswitch.daemon.PipelineStatus;
-import io.ubswitch.daemon.PortStatus;
-import io.ubswitch.daemon.control.Stats;
+import io.ubswitch.daemon.status.LaneStatus;
+import io.ubswitch.daemon.status.PipelineStatus;
+import io.ubswitch.daemon.status.PortStatus;
+import io.ubswitch.daemon.status.Stats;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;

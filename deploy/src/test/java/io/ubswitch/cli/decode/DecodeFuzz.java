@@ -5,7 +5,7 @@ import static io.ubswitch.deploy.fuzz.Inputs.tagged;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.json.Json;
 import io.ubswitch.deploy.fuzz.Frames;
 import io.ubswitch.deploy.fuzz.FuzzTarget;
 import io.ubswitch.deploy.fuzz.Inputs;

@@ -6,7 +6,7 @@ import static io.ubswitch.deploy.fuzz.Inputs.rest;
 import static io.ubswitch.deploy.fuzz.Inputs.tagged;
 import static io.ubswitch.deploy.fuzz.Invariants.checkEqual;
 
-import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.json.Json;
 import io.ubswitch.deploy.fuzz.FuzzTarget;
 import io.ubswitch.deploy.fuzz.Inputs;
 import java.io.ByteArrayOutputStream;

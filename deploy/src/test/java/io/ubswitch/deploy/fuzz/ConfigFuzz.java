@@ -11,8 +11,8 @@ import io.ubswitch.config.ConfigTree;
 import io.ubswitch.config.ConfigWriter;
 import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.config.YamlFile;
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.json.JsonObject;
 import java.io.ByteArrayInputStream;
 import java.util.List;
 

@@ -1,8 +1,8 @@
 package io.ubswitch.lab.up;
 
 import io.ubswitch.config.edit.Edit;
-import io.ubswitch.daemon.PortStatus;
 import io.ubswitch.daemon.control.ControlClient;
+import io.ubswitch.daemon.status.PortStatus;
 import io.ubswitch.lab.Child;
 import io.ubswitch.lab.Lab;
 import io.ubswitch.lab.Program;

@@ -1,11 +1,11 @@
 package io.ubswitch.lab.up;
 
 import io.ubswitch.config.InvalidValueException;
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.control.NoDaemonException;
 import io.ubswitch.daemon.control.SocketFile;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.status.Syndrome;
 import java.io.Closeable;
 import java.io.IOException;

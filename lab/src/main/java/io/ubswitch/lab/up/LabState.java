@@ -1,9 +1,9 @@
 package io.ubswitch.lab.up;
 
 import io.ubswitch.config.DurableFiles;
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.daemon.control.CommandException;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.status.Syndrome;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,8 +2,8 @@ package io.ubswitch.lab.up;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.json.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

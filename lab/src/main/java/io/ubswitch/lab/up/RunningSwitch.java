@@ -1,7 +1,7 @@
 package io.ubswitch.lab.up;
 
 import io.ubswitch.config.edit.Edit;
-import io.ubswitch.daemon.PortStatus;
+import io.ubswitch.daemon.status.PortStatus;
 import java.io.IOException;
 import java.util.List;
 

@@ -1,8 +1,8 @@
 package io.ubswitch.lab.up;
 
 import io.ubswitch.config.Values;
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.PortStatus;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.status.PortStatus;
 import io.ubswitch.lab.plan.Cable;
 import io.ubswitch.lab.plan.Plan;
 import io.ubswitch.lab.up.Wiring.Box;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.ubswitch.config.ConfigException;
 import io.ubswitch.config.ConfigReader;
-import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.fabric.Exchange;
+import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.fabric.shell.LiveFabric;
 import io.ubswitch.lab.Lab;
 import io.ubswitch.lab.live.LiveLimits;

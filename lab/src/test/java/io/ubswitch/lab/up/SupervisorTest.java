@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.ubswitch.config.HostPort;
-import io.ubswitch.daemon.JsonObject;
-import io.ubswitch.daemon.PortStatus;
 import io.ubswitch.daemon.control.ControlClient;
+import io.ubswitch.daemon.json.JsonObject;
+import io.ubswitch.daemon.status.PortStatus;
 import io.ubswitch.endpoint.Access;
 import io.ubswitch.endpoint.Context;
 import io.ubswitch.endpoint.ContextBuilder;

@@ -2,9 +2,9 @@ package io.ubswitch.perf.compare;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.ubswitch.cli.Table;
+import io.ubswitch.cli.output.Table;
 import io.ubswitch.config.Values;
-import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.json.Json;
 import io.ubswitch.lab.Child;
 import io.ubswitch.lab.Lab;
 import io.ubswitch.perf.cli.Arguments;

@@ -1,6 +1,6 @@
 package io.ubswitch.perf.compare;
 
-import io.ubswitch.cli.OutputFile;
+import io.ubswitch.cli.output.OutputFile;
 import io.ubswitch.config.FileErrors;
 import io.ubswitch.daemon.control.CommandException;
 import java.io.IOException;

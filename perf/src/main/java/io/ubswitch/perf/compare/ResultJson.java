@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ubswitch.config.FileErrors;
 import io.ubswitch.config.Values;
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.json.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

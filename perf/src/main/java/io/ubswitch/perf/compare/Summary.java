@@ -1,6 +1,6 @@
 package io.ubswitch.perf.compare;
 
-import io.ubswitch.cli.Table;
+import io.ubswitch.cli.output.Table;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;

@@ -1,6 +1,6 @@
 package io.ubswitch.perf.soak;
 
-import io.ubswitch.daemon.PortStatus;
+import io.ubswitch.daemon.status.PortStatus;
 import io.ubswitch.perf.soak.load.Books;
 import io.ubswitch.perf.soak.load.Check;
 import io.ubswitch.perf.soak.load.Violation;

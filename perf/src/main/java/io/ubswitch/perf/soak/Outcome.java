@@ -1,6 +1,6 @@
 package io.ubswitch.perf.soak;
 
-import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.json.Json;
 import io.ubswitch.lab.report.Units;
 import io.ubswitch.perf.soak.load.Violation;
 import java.io.PrintWriter;

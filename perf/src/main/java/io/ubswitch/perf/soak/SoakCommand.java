@@ -1,6 +1,6 @@
 package io.ubswitch.perf.soak;
 
-import io.ubswitch.cli.OutputFile;
+import io.ubswitch.cli.output.OutputFile;
 import io.ubswitch.config.InvalidValueException;
 import io.ubswitch.config.Values;
 import io.ubswitch.lab.Lab;

@@ -2,10 +2,10 @@ package io.ubswitch.perf.soak;
 
 import io.ubswitch.config.ConfigWriter;
 import io.ubswitch.config.edit.Edit;
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.PortStatus;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.status.PortStatus;
 import io.ubswitch.lab.Lab;
 import io.ubswitch.lab.Program;
 import java.io.IOException;

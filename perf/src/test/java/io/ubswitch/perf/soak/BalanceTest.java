@@ -3,8 +3,8 @@ package io.ubswitch.perf.soak;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ubswitch.config.PortType;
-import io.ubswitch.daemon.LaneStatus;
-import io.ubswitch.daemon.PortStatus;
+import io.ubswitch.daemon.status.LaneStatus;
+import io.ubswitch.daemon.status.PortStatus;
 import io.ubswitch.perf.soak.load.Books;
 import io.ubswitch.perf.soak.load.Check;
 import io.ubswitch.perf.soak.load.Violation;

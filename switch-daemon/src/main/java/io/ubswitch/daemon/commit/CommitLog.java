@@ -4,7 +4,6 @@ import io.ubswitch.config.FaultConfig;
 import io.ubswitch.config.FaultKeys;
 import io.ubswitch.config.PortConfig;
 import io.ubswitch.config.SwitchConfig;
-import io.ubswitch.daemon.DaemonListener;
 import io.ubswitch.daemon.journal.Commit;
 import io.ubswitch.daemon.log.LogProvider;
 import java.util.HashMap;

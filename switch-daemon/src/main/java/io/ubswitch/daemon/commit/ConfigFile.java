@@ -3,7 +3,6 @@ package io.ubswitch.daemon.commit;
 import io.ubswitch.config.ConfigException;
 import io.ubswitch.config.ConfigReader;
 import io.ubswitch.config.SwitchConfig;
-import io.ubswitch.daemon.DaemonListener;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.status.Syndrome;
 import java.io.IOException;

@@ -2,13 +2,13 @@ package io.ubswitch.daemon.commit;
 
 import io.ubswitch.config.ConfigDiff;
 import io.ubswitch.config.ConfigItems;
-import io.ubswitch.daemon.Commands;
-import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.daemon.control.CommandException;
+import io.ubswitch.daemon.control.Commands;
 import io.ubswitch.daemon.control.Request;
 import io.ubswitch.daemon.journal.History;
 import io.ubswitch.daemon.journal.Journal;
 import io.ubswitch.daemon.journal.Trial;
+import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.status.Syndrome;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package io.ubswitch.daemon.commit;
 
 import io.ubswitch.config.ConfigDiff;
-import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.json.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;

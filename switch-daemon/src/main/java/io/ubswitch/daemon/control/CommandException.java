@@ -1,9 +1,9 @@
 package io.ubswitch.daemon.control;
 
 import io.ubswitch.config.Fault;
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.JsonObject;
-import io.ubswitch.daemon.Syndromes;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.json.JsonObject;
+import io.ubswitch.daemon.status.Syndromes;
 import io.ubswitch.status.Syndrome;
 import java.io.IOException;
 import java.util.ArrayList;

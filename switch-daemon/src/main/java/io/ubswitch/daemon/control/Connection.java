@@ -1,8 +1,8 @@
 package io.ubswitch.daemon.control;
 
 import io.ubswitch.config.InvalidValueException;
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.status.Syndrome;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;

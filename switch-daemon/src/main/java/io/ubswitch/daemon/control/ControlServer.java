@@ -1,7 +1,7 @@
 package io.ubswitch.daemon.control;
 
 import io.ubswitch.config.FileErrors;
-import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.status.Syndrome;
 import java.io.Closeable;
 import java.io.IOException;

@@ -2,7 +2,8 @@ package io.ubswitch.daemon.fabric;
 
 import io.ubswitch.config.ManagerConfig;
 import io.ubswitch.config.SwitchConfig;
-import io.ubswitch.daemon.DaemonListener;
+import io.ubswitch.daemon.commit.DaemonListener;
+import io.ubswitch.daemon.dataplane.MessageQueues;
 import io.ubswitch.daemon.journal.Commit;
 import io.ubswitch.fabric.manager.Effect;
 import io.ubswitch.fabric.shell.ManagerLoop;

@@ -4,10 +4,11 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.ubswitch.config.InvalidValueException;
 import io.ubswitch.config.Values;
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.control.Request;
+import io.ubswitch.daemon.dataplane.MessageQueues;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.fabric.shell.Gateway;
 import io.ubswitch.management.message.ManagementFrames;
 import io.ubswitch.management.message.ScanPacket;

@@ -1,6 +1,6 @@
 package io.ubswitch.daemon.inspect;
 
-import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.json.Json;
 import io.ubswitch.forwarding.observe.Sighting;
 import java.util.Collection;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package io.ubswitch.daemon.inspect;
 
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.PollingThread;
+import io.ubswitch.daemon.json.Json;
 import io.ubswitch.daemon.recorder.Event;
 import io.ubswitch.forwarding.observe.Observatory;
 import io.ubswitch.forwarding.observe.Sighting;
 import io.ubswitch.ports.Poller;
+import io.ubswitch.ports.PollingThread;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Locale;

@@ -1,15 +1,15 @@
 package io.ubswitch.daemon.inspect;
 
 import io.ubswitch.config.InvalidValueException;
-import io.ubswitch.daemon.Commands;
-import io.ubswitch.daemon.Dataplane;
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.JsonObject;
-import io.ubswitch.daemon.PortStatus;
 import io.ubswitch.daemon.control.Caller;
 import io.ubswitch.daemon.control.CommandException;
+import io.ubswitch.daemon.control.Commands;
 import io.ubswitch.daemon.control.Request;
+import io.ubswitch.daemon.dataplane.Dataplane;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.daemon.recorder.Event;
+import io.ubswitch.daemon.status.PortStatus;
 import io.ubswitch.forwarding.DropReason;
 import io.ubswitch.forwarding.observe.Observatory;
 import io.ubswitch.forwarding.observe.Sampler;

@@ -2,7 +2,7 @@ package io.ubswitch.daemon.inspect;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
-import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.json.Json;
 import io.ubswitch.forwarding.observe.Sighting;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;

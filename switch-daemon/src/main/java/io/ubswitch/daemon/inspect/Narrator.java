@@ -2,9 +2,9 @@ package io.ubswitch.daemon.inspect;
 
 import static io.ubswitch.daemon.inspect.FrameSummary.npi;
 
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.Syndromes;
+import io.ubswitch.daemon.json.Json;
 import io.ubswitch.daemon.pipeline.RouteCompiler;
+import io.ubswitch.daemon.status.Syndromes;
 import io.ubswitch.forwarding.DropReason;
 import io.ubswitch.forwarding.Tracer;
 import io.ubswitch.forwarding.observe.FrameAddress;

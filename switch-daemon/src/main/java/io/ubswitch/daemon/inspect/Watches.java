@@ -1,8 +1,8 @@
 package io.ubswitch.daemon.inspect;
 
-import io.ubswitch.daemon.JsonObject;
 import io.ubswitch.daemon.control.Caller;
 import io.ubswitch.daemon.control.CommandException;
+import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.daemon.recorder.Event;
 import io.ubswitch.forwarding.observe.Observatory;
 import io.ubswitch.forwarding.observe.Watch;

@@ -1,8 +1,8 @@
 package io.ubswitch.daemon.journal;
 
 import io.ubswitch.config.ConfigDiff;
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.json.JsonObject;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

@@ -2,9 +2,9 @@ package io.ubswitch.daemon.journal;
 
 import io.ubswitch.config.ConfigItems;
 import io.ubswitch.config.Sections;
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.JsonObject;
-import io.ubswitch.daemon.RouteGroups;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.json.JsonObject;
+import io.ubswitch.daemon.json.RouteGroups;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package io.ubswitch.daemon.journal;
 
 import io.ubswitch.config.DurableFiles;
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.json.JsonObject;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

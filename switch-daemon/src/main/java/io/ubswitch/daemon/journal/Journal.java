@@ -1,7 +1,7 @@
 package io.ubswitch.daemon.journal;
 
 import io.ubswitch.config.ConfigItems;
-import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.json.Json;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -3,8 +3,8 @@ package io.ubswitch.daemon.metrics;
 import static io.prometheus.client.Collector.NANOSECONDS_PER_SECOND;
 
 import io.prometheus.client.Collector.MetricFamilySamples;
-import io.ubswitch.daemon.LaneStatus;
-import io.ubswitch.daemon.PortStatus;
+import io.ubswitch.daemon.status.LaneStatus;
+import io.ubswitch.daemon.status.PortStatus;
 import java.util.List;
 import java.util.function.Supplier;
 

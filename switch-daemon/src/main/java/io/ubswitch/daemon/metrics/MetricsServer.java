@@ -15,7 +15,7 @@ import io.prometheus.client.hotspot.GarbageCollectorExports;
 import io.prometheus.client.hotspot.MemoryPoolsExports;
 import io.prometheus.client.hotspot.StandardExports;
 import io.ubswitch.config.HostPort;
-import io.ubswitch.daemon.Dataplane;
+import io.ubswitch.daemon.dataplane.Dataplane;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;

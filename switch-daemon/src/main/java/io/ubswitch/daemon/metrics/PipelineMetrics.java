@@ -5,7 +5,7 @@ import static io.prometheus.client.Collector.NANOSECONDS_PER_SECOND;
 import io.prometheus.client.Collector;
 import io.prometheus.client.Collector.MetricFamilySamples;
 import io.prometheus.client.Collector.MetricFamilySamples.Sample;
-import io.ubswitch.daemon.PipelineStatus;
+import io.ubswitch.daemon.status.PipelineStatus;
 import io.ubswitch.forwarding.meter.TransitMeter;
 import java.math.BigDecimal;
 import java.util.ArrayList;

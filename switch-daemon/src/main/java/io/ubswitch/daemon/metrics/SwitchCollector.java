@@ -2,9 +2,9 @@ package io.ubswitch.daemon.metrics;
 
 import io.prometheus.client.Collector;
 import io.prometheus.client.CounterMetricFamily;
-import io.ubswitch.daemon.Dataplane;
-import io.ubswitch.daemon.LinkStatus;
-import io.ubswitch.daemon.PortStatus;
+import io.ubswitch.daemon.dataplane.Dataplane;
+import io.ubswitch.daemon.status.LinkStatus;
+import io.ubswitch.daemon.status.PortStatus;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;

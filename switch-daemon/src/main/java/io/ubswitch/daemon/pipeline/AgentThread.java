@@ -1,7 +1,7 @@
 package io.ubswitch.daemon.pipeline;
 
-import io.ubswitch.daemon.Dataplane.AgentTask;
-import io.ubswitch.daemon.fabric.MessageQueues;
+import io.ubswitch.daemon.dataplane.Dataplane.AgentTask;
+import io.ubswitch.daemon.dataplane.MessageQueues;
 import io.ubswitch.forwarding.FabricMember;
 import io.ubswitch.forwarding.LocalNode;
 import io.ubswitch.management.SwitchAgent;

@@ -1,6 +1,6 @@
 package io.ubswitch.daemon.pipeline;
 
-import io.ubswitch.daemon.PipelineStatus;
+import io.ubswitch.daemon.status.PipelineStatus;
 import java.util.List;
 
 /** What a {@link ForwardingThread} does over and over. */

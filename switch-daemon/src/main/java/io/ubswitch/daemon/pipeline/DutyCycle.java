@@ -1,6 +1,6 @@
 package io.ubswitch.daemon.pipeline;
 
-import io.ubswitch.daemon.PipelineStatus;
+import io.ubswitch.daemon.status.PipelineStatus;
 import io.ubswitch.forwarding.Shard;
 import io.ubswitch.forwarding.SwitchPort;
 import io.ubswitch.forwarding.meter.CycleMeter;

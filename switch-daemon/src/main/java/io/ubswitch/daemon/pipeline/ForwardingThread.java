@@ -3,7 +3,7 @@ package io.ubswitch.daemon.pipeline;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.sun.management.ThreadMXBean;
-import io.ubswitch.daemon.PipelineStatus;
+import io.ubswitch.daemon.status.PipelineStatus;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.OptionalInt;

@@ -2,7 +2,7 @@ package io.ubswitch.daemon.pipeline;
 
 import io.ubswitch.config.Route;
 import io.ubswitch.config.SwitchConfig;
-import io.ubswitch.daemon.PortStatus;
+import io.ubswitch.daemon.status.PortStatus;
 import io.ubswitch.forwarding.FabricMember;
 import io.ubswitch.forwarding.ManagedSwitch;
 import io.ubswitch.forwarding.RouteLayers;

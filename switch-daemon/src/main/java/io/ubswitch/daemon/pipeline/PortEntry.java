@@ -1,9 +1,9 @@
 package io.ubswitch.daemon.pipeline;
 
 import io.ubswitch.config.PortConfig;
-import io.ubswitch.daemon.LaneStatus;
-import io.ubswitch.daemon.LinkStatus;
-import io.ubswitch.daemon.PortStatus;
+import io.ubswitch.daemon.status.LaneStatus;
+import io.ubswitch.daemon.status.LinkStatus;
+import io.ubswitch.daemon.status.PortStatus;
 import io.ubswitch.forwarding.DropReason;
 import io.ubswitch.forwarding.PortCounter;
 import io.ubswitch.forwarding.SwitchPort;

@@ -1,9 +1,9 @@
 package io.ubswitch.daemon.recorder;
 
 import io.ubswitch.config.SwitchConfig;
-import io.ubswitch.daemon.DaemonListener;
-import io.ubswitch.daemon.Version;
+import io.ubswitch.daemon.commit.DaemonListener;
 import io.ubswitch.daemon.journal.Commit;
+import io.ubswitch.daemon.status.Version;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package io.ubswitch.daemon.recorder;
 
 import io.ubswitch.config.FileErrors;
-import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.json.Json;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;

@@ -1,6 +1,6 @@
 package io.ubswitch.daemon.recorder;
 
-import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.json.Json;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.zip.CRC32C;

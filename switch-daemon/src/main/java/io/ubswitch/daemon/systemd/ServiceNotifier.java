@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.ubswitch.config.SwitchConfig;
-import io.ubswitch.daemon.DaemonListener;
+import io.ubswitch.daemon.commit.DaemonListener;
 import io.ubswitch.daemon.journal.Commit;
 import java.io.Closeable;
 import java.io.IOException;

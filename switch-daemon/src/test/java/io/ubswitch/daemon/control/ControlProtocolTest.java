@@ -9,8 +9,8 @@ import io.ubswitch.config.ConfigReader;
 import io.ubswitch.config.Destination;
 import io.ubswitch.daemon.Daemon;
 import io.ubswitch.daemon.FakeDataplane;
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.status.Syndrome;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -259,7 +259,7 @@ class ControlProtocolTest {
     @Test
     void theClientReadsEveryCounter() throws Exception {
         try (var client = ControlClient.connect(runDir)) {
-            assertThat(client.stats()).isEqualTo(Stats.of(new FakeDataplane()));
+            assertThat(client.stats()).isEqualTo(new FakeDataplane().stats());
         }
     }
 

@@ -3,6 +3,7 @@ package io.ubswitch.daemon.fabric;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ubswitch.daemon.dataplane.MessageQueues;
 import org.junit.jupiter.api.Test;
 
 class MessageQueuesTest {

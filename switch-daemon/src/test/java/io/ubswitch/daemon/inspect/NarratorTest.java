@@ -2,8 +2,8 @@ package io.ubswitch.daemon.inspect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.forwarding.PortSettings;
 import io.ubswitch.forwarding.Switch;
 import io.ubswitch.forwarding.SwitchSettings;

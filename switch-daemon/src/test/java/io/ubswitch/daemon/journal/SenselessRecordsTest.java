@@ -3,7 +3,7 @@ package io.ubswitch.daemon.journal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.ubswitch.daemon.Json;
+import io.ubswitch.daemon.json.Json;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

@@ -10,7 +10,7 @@ import io.ubswitch.config.ConfigReader;
 import io.ubswitch.config.Destination;
 import io.ubswitch.config.Route;
 import io.ubswitch.config.SwitchConfig;
-import io.ubswitch.daemon.PortStatus;
+import io.ubswitch.daemon.status.PortStatus;
 import io.ubswitch.forwarding.DrainState;
 import java.io.IOException;
 import java.net.DatagramPacket;

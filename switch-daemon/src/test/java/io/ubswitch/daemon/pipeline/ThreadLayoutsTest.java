@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ubswitch.config.ConfigReader;
 import io.ubswitch.config.SwitchConfig;
-import io.ubswitch.daemon.PortStatus;
+import io.ubswitch.daemon.status.PortStatus;
 import io.ubswitch.link.LinkListener;
 import io.ubswitch.link.LinkSettings;
 import io.ubswitch.link.ReliableLink;

@@ -1,7 +1,7 @@
 package io.ubswitch.perf.soak.load;
 
-import io.ubswitch.daemon.Json;
-import io.ubswitch.daemon.JsonObject;
+import io.ubswitch.daemon.json.Json;
+import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.endpoint.Access;
 import io.ubswitch.endpoint.Completion;
 import io.ubswitch.endpoint.Context;

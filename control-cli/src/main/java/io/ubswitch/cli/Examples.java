@@ -1,8 +1,0 @@
-package io.ubswitch.cli;
-
-/** How every command's help ends. */
-public final class Examples {
-    public static final String HEADING = "%nExamples:%n";
-
-    private Examples() {}
-}
