@@ -26,7 +26,7 @@ public record Result(
     private static final double NS_PER_S = 1e9;
 
     public long lost() {
-        return Math.max(0, sent - received);
+        return sent - received;
     }
 
     public double framesPerSecond() {

@@ -7,6 +7,14 @@ import org.HdrHistogram.Histogram;
 final class Tally {
     private static final long MAX_LATENCY_NS = TimeUnit.HOURS.toNanos(1);
 
+    /** A frame that is this many behind the last one sent can no longer be told from a copy. */
+    static final int REMEMBERED_FRAMES = 1 << 24;
+
+    private static final int WORDS = REMEMBERED_FRAMES / Long.SIZE;
+
+    /** A ring with a bit for each frame, set once it has arrived. */
+    private final long[] arrived = new long[WORDS];
+
     private final Histogram latenciesNs = new Histogram(MAX_LATENCY_NS, 3);
     private final long firstSerial;
     private long sent;
@@ -24,13 +32,18 @@ final class Tally {
     }
 
     void onSent(int frames) {
+        for (long word = (sent + Long.SIZE - 1) / Long.SIZE;
+                word * Long.SIZE < sent + frames;
+                word++) {
+            arrived[(int) word & (WORDS - 1)] = 0;
+        }
         sent += frames;
     }
 
-    /** Returns whether the frame is one of this run. */
+    /** Returns whether the frame is one of this run that had not arrived before. */
     boolean onArrival(long serial, int length) {
         long index = serial - firstSerial;
-        if (index < 0 || index >= sent) {
+        if (index < 0 || index >= sent || !markArrived(index)) {
             return false;
         }
         received++;
@@ -67,5 +80,16 @@ final class Tally {
 
     Histogram latenciesNs() {
         return latenciesNs;
+    }
+
+    private boolean markArrived(long index) {
+        long word = index / Long.SIZE;
+        int place = (int) word & (WORDS - 1);
+        long bit = 1L << (index & (Long.SIZE - 1));
+        if ((sent - 1) / Long.SIZE - word >= WORDS || (arrived[place] & bit) != 0) {
+            return false;
+        }
+        arrived[place] |= bit;
+        return true;
     }
 }
