@@ -1,4 +1,4 @@
-/** Internal. Runs the production links, switches and endpoints on virtual time, in one thread. */
+/** Internal. Virtual time: a clock that jumps from one alarm to the next, in one thread. */
 @NullMarked
 package io.ubswitch.lab.sim;
 
