@@ -7,7 +7,10 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.OptionalInt;
 
-/** Keeps the calling thread on one CPU for a while. The same thread closes it. */
+/**
+ * Keeps the calling thread on one CPU for a while. The same thread closes it. Unlike the daemon's
+ * pinning it loads no library and claims no CPU, so a load generator can use it for each run.
+ */
 public final class PinnedThread implements AutoCloseable {
     /** The most that Linux can be built for. */
     public static final int MAX_CPUS = 8192;

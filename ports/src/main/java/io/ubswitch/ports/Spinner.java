@@ -20,11 +20,18 @@ public final class Spinner {
     @SuppressWarnings("ThreadPriorityCheck")
     public void pause() {
         long beforeNs = System.nanoTime();
-        if (doubts == 0 && beforeNs - lastYieldNs < LONE_INTERVAL_NS) {
-            return;
+        if (wantsToYield(beforeNs)) {
+            Thread.yield();
+            onYielded(beforeNs, System.nanoTime());
         }
-        Thread.yield();
-        lastYieldNs = System.nanoTime();
-        doubts = lastYieldNs - beforeNs >= SWITCH_NS ? DOUBTS : Math.max(0, doubts - 1);
+    }
+
+    boolean wantsToYield(long nowNs) {
+        return doubts > 0 || nowNs - lastYieldNs >= LONE_INTERVAL_NS;
+    }
+
+    void onYielded(long beforeNs, long afterNs) {
+        lastYieldNs = afterNs;
+        doubts = afterNs - beforeNs >= SWITCH_NS ? DOUBTS : Math.max(0, doubts - 1);
     }
 }
