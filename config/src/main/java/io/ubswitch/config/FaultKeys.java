@@ -25,30 +25,6 @@ public final class FaultKeys {
 
     private FaultKeys() {}
 
-    /**
-     * Reads values that did not come from a file.
-     *
-     * @throws InvalidValueException for the first value that is wrong
-     */
-    public static FaultConfig parse(Map<String, String> values, boolean portHasLink) {
-        List<YamlNode.Entry> entries =
-                values.entrySet().stream()
-                        .map(
-                                value ->
-                                        new YamlNode.Entry(
-                                                0,
-                                                value.getKey(),
-                                                new YamlNode.Scalar(0, value.getValue())))
-                        .toList();
-        var faults = new Faults();
-        FaultConfig config =
-                read(new Fields(new YamlNode.Mapping(0, entries), KEYS, faults), portHasLink);
-        if (faults.count() > 0) {
-            throw new InvalidValueException(faults.inLineOrder().getFirst().message());
-        }
-        return config;
-    }
-
     static FaultConfig read(Fields fields, boolean portHasLink) {
         var config =
                 new FaultConfig(

@@ -27,8 +27,4 @@ public record PortConfig(
                 FaultConfig.NONE,
                 AdminState.UP);
     }
-
-    public PortConfig withFaults(FaultConfig newFaults) {
-        return new PortConfig(name, type, medium, link, policy, queues, newFaults, admin);
-    }
 }

@@ -26,8 +26,7 @@ public final class ManagedSwitch implements SwitchNode {
 
     @Override
     public int cna() {
-        int cna = core.cna();
-        return cna == SwitchSettings.NO_CNA ? NO_CNA : cna;
+        return core.cna();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.ubswitch.forwarding;
 
+import io.ubswitch.management.SwitchNode;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -19,7 +20,7 @@ public record SwitchSettings(
         boolean isAdaptive,
         int shardCount,
         List<PortSettings> ports) {
-    public static final int NO_CNA = -1;
+    public static final int NO_CNA = SwitchNode.NO_CNA;
 
     /** Over a century, yet safe to add to the time. */
     public static final long NO_TIMEOUT = Long.MAX_VALUE / 2;

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.ubswitch.config.HostPort;
 import io.ubswitch.config.PortType;
+import io.ubswitch.config.edit.Edit;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.status.PortStatus;
 import java.io.IOException;
@@ -38,7 +39,7 @@ class LabTest {
             running.restart();
             assertThat(first.awaitExit(PATIENCE)).isZero();
             try (var client = ControlClient.connect(running.runDir())) {
-                client.deleteRoute("0x000202");
+                client.commit(List.of(new Edit.DeleteRoute("0x000202", List.of(), false)));
             }
             lab.checkChildren();
         }

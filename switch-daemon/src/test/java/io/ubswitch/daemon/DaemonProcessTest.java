@@ -83,8 +83,8 @@ class DaemonProcessTest {
     void stopsCleanlyAndRestartsWithItsCommitsAndTheEditedFile() throws Exception {
         Run first = start("routes: [{to: 1, via: a}]").ready();
         try (ControlClient client = connect()) {
-            client.addRoute("2", List.of("a"), 5);
-            client.addRoute("3", List.of("a"), 5);
+            client.commit(Edits.addRoute("2", "a", 5));
+            client.commit(Edits.addRoute("3", "a", 5));
         }
         assertThat(first.terminate()).isZero();
         assertThat(directory.resolve("run/control.sock")).doesNotExist();
@@ -149,7 +149,7 @@ class DaemonProcessTest {
     private static void addNext(ControlClient client, List<String> acknowledged)
             throws IOException {
         String to = Destination.cna(acknowledged.size()).toString();
-        client.addRoute(to, List.of("a"), 1);
+        client.commit(Edits.addRoute(to, "a", 1));
         acknowledged.add(to + " cost 1");
     }
 

@@ -195,7 +195,7 @@ class FullDiskTest {
 
     private void add(String to) throws IOException {
         try (ControlClient client = connect()) {
-            client.addRoute(to, List.of("a"), 1);
+            client.commit(Edits.addRoute(to, "a", 1));
         }
     }
 

@@ -62,7 +62,7 @@ class GrowthTest {
         try (var _ = Daemon.start(config, Pipeline::start);
                 var client = ControlClient.connect(home)) {
             meter.charge("a restart");
-            client.addRoute("0xffffff", List.of("p0"), 1);
+            client.commit(Edits.addRoute("0xffffff", "p0", 1));
             meter.charge(ONE_ROUTE);
             var moved = config.routes().stream().map(it -> new Route(it.to(), List.of("p1"), 1));
             client.call(

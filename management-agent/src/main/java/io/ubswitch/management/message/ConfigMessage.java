@@ -11,7 +11,6 @@ public record ConfigMessage(int code, int subCode, boolean isReply, int status, 
     public static final int LINK_DOWN = 1;
     public static final int READ_CFG0 = 0;
     public static final int WRITE_CFG0 = 1;
-    public static final int READ_CFG1 = 2;
     public static final int WRITE_CFG1 = 3;
     public static final int ENTITY_COUNTS = 2;
     public static final int NEIGHBOUR_QUERY = 7;

@@ -112,16 +112,6 @@ public final class ControlClient implements Closeable {
         }
     }
 
-    /** Returns once the route is durable and in force. */
-    public void addRoute(String to, List<String> via, int cost) throws IOException {
-        commit(List.of(new Edit.AddRoute(to, via, Map.of("cost", Integer.toString(cost)), true)));
-    }
-
-    /** Returns once the removal is durable and in force. */
-    public void deleteRoute(String to) throws IOException {
-        commit(List.of(new Edit.DeleteRoute(to, List.of(), false)));
-    }
-
     /** Makes the edits as one commit, and returns its result once it is durable and in force. */
     public JsonObject commit(List<? extends Edit> edits) throws IOException {
         return call(Request.COMMIT, editsAsArguments(edits));

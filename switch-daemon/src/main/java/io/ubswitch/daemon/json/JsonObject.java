@@ -63,16 +63,6 @@ public record JsonObject(Map<String, Object> members) {
         return numbers;
     }
 
-    /** A member that is an object of strings and whole numbers. */
-    public Map<String, String> textsByName(String key) {
-        JsonObject object = object(key);
-        Map<String, String> texts = new LinkedHashMap<>();
-        for (String name : object.members.keySet()) {
-            texts.put(name, object.text(name));
-        }
-        return texts;
-    }
-
     private List<?> list(String key) {
         if (member(key) instanceof List<?> items) {
             return items;

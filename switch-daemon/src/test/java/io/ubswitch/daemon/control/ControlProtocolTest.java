@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import io.ubswitch.config.ConfigReader;
 import io.ubswitch.config.Destination;
 import io.ubswitch.daemon.Daemon;
+import io.ubswitch.daemon.Edits;
 import io.ubswitch.daemon.FakeDataplane;
 import io.ubswitch.daemon.json.Json;
 import io.ubswitch.daemon.json.JsonObject;
@@ -208,7 +209,7 @@ class ControlProtocolTest {
         }
 
         try (var client = ControlClient.connect(runDir)) {
-            client.addRoute("1", List.of("a"), 1);
+            client.commit(Edits.addRoute("1", "a", 1));
         }
 
         assertThat(dataplane.routes).containsOnlyKeys(Destination.cna(1));
@@ -248,7 +249,7 @@ class ControlProtocolTest {
         Files.createDirectory(runDir.resolve("journal/head.json.new"));
 
         try (var client = ControlClient.connect(runDir)) {
-            assertThatThrownBy(() -> client.addRoute("1", List.of("a"), 1))
+            assertThatThrownBy(() -> client.commit(Edits.addRoute("1", "a", 1)))
                     .hasMessageStartingWith("cannot write the journal")
                     .extracting(failure -> ((CommandException) failure).syndrome())
                     .isEqualTo(Syndrome.JOURNAL_FAILED);
