@@ -139,7 +139,9 @@ final class Soak {
             vigil.await(() -> tally.nowNs() < endNs ? untried(round) : List.of());
             rest(round);
             isDone = untried(round).isEmpty();
-            tally.judgeFailures(failure -> ENDED_CHANNEL.contains(failure.syndrome()));
+            // A layer has failures of its own for a message that an ended channel lost.
+            tally.judgeFailures(
+                    failure -> failure.isOfLayer() || ENDED_CHANNEL.contains(failure.syndrome()));
             vigil.check();
         }
     }

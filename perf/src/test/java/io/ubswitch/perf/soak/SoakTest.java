@@ -31,13 +31,22 @@ class SoakTest {
         assertThat(result.get("failures")).isEmpty();
         assertThat(result.get("verified_bytes").asLong()).isPositive();
         boolean hasDevices = mayMakeDevices();
-        assertThat(result.get("operations_by_kind")).hasSize(hasDevices ? 14 : 13);
+        assertThat(result.get("operations_by_kind")).hasSize(hasDevices ? 18 : 17);
         assertThat(result.get("port_types").valueStream().map(JsonNode::asString))
                 .isEqualTo(
                         List.of("udp", "aeron", "raw", "tun", "uboe")
                                 .subList(0, hasDevices ? 5 : 3));
         assertThat(run.err().contains("without tun and uboe")).isNotEqualTo(hasDevices);
-        for (String kind : List.of("write", "read", "atomic", "send")) {
+        for (String kind :
+                List.of(
+                        "write",
+                        "read",
+                        "atomic",
+                        "send",
+                        "urpc",
+                        "socket",
+                        "load_store",
+                        "memory_channel")) {
             assertThat(result.get("operations_by_kind").get(kind).asLong()).isPositive();
         }
         assertThat(result.get("gauges").findValuesAsString("process"))

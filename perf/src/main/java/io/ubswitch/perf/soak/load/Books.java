@@ -9,7 +9,8 @@ import java.util.Map;
  *
  * @param received the {@link Label} of the last reliable message from each slot that has sent one
  * @param missingReceives buffers that were posted, have not completed, and are not in the queue
- * @param heldEntries requests and completions that the library still holds
+ * @param heldEntries requests, completions, calls, connections and members that the library still
+ *     holds
  * @param creditCells those of each lane
  */
 public record Books(

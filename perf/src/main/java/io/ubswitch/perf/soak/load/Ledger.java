@@ -33,6 +33,7 @@ final class Ledger {
     private final Map<Long, Entry> waiting = new LinkedHashMap<>();
     private final long[] successes = new long[Kind.values().length];
     private final Map<String, News.Failure> failures = new TreeMap<>();
+    private final Map<String, Long> layerSuccesses = new HashMap<>();
     private Histogram latencyUs = new Histogram(2);
     private long verifiedBytes;
     private long lastId;
@@ -74,12 +75,22 @@ final class Ledger {
     }
 
     void failed(boolean isRtp, Syndrome syndrome, String what) {
+        failed(isRtp, syndrome.name(), what);
+    }
+
+    void failed(boolean isRtp, String cause, String what) {
         failures.merge(
-                syndrome.name() + isRtp,
-                new News.Failure(isRtp, syndrome.name(), 1, what),
+                cause + isRtp,
+                new News.Failure(isRtp, cause, 1, what),
                 (first, _) ->
                         new News.Failure(
                                 isRtp, first.syndrome(), first.count() + 1, first.example()));
+    }
+
+    /** For operations that are no requests of a Jetty. */
+    void succeeded(String layer, long operations, long bytes) {
+        layerSuccesses.merge(layer, operations, Long::sum);
+        verified(bytes);
     }
 
     void verified(long bytes) {
@@ -97,13 +108,14 @@ final class Ledger {
 
     /** What was done since the last call. */
     News.Done takeDone() {
-        Map<String, Long> operations = new HashMap<>();
+        Map<String, Long> operations = new HashMap<>(layerSuccesses);
         for (Kind kind : Kind.values()) {
             operations.put(kind.label(), successes[kind.ordinal()]);
         }
         var done =
                 new News.Done(operations, verifiedBytes, List.copyOf(failures.values()), latencyUs);
         Arrays.fill(successes, 0);
+        layerSuccesses.clear();
         failures.clear();
         verifiedBytes = 0;
         latencyUs = new Histogram(2);

@@ -15,7 +15,14 @@ public sealed interface News extends Serializable {
 
     /** The requests of one kind of transport that ended with one syndrome. */
     record Failure(boolean isRtp, String syndrome, long count, String example)
-            implements Serializable {}
+            implements Serializable {
+        /** A visit's failure is named like {@code urpc:TIMEOUT}. */
+        static final String AFTER_LAYER = ":";
+
+        public boolean isOfLayer() {
+            return syndrome.contains(AFTER_LAYER);
+        }
+    }
 
     /**
      * A worker's work since its last such news.

@@ -9,6 +9,7 @@ import io.ubswitch.endpoint.ContextBuilder;
 import io.ubswitch.endpoint.FabricException;
 import io.ubswitch.endpoint.Jfc;
 import io.ubswitch.endpoint.internal.Insides;
+import io.ubswitch.perf.soak.layers.Layer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
+import java.util.stream.Stream;
 
 /** An endpoint that loads its peers, serves them, and follows the supervisor's orders. */
 final class Worker {
@@ -34,6 +36,7 @@ final class Worker {
     private final Completion completion = new Completion();
     private final Ledger ledger = new Ledger(this::report);
     private final Inbox inbox;
+    private final Layers layers;
     private final List<Partner.Way> ways;
     private final Map<Integer, Partner> partners = new TreeMap<>();
     private final Map<Integer, Integer> hostsByCna = new HashMap<>();
@@ -42,12 +45,14 @@ final class Worker {
     private boolean isHalted = true;
     private boolean isDawdling;
 
-    private Worker(Order.Attach self, Context context, Line line) {
+    private Worker(Order.Attach self, Context context, Line line)
+            throws IOException, InterruptedException {
         this.self = self;
         this.context = context;
         this.line = line;
         completions = context.createJfc();
         inbox = new Inbox(context, completions, self.token(), ledger);
+        layers = new Layers(context, self, ledger);
         MemorySegment memory = Arena.ofAuto().allocate(self.hosts() * Partner.SHARE_BYTES, 64);
         context.register(memory, self.token(), Access.values()).publish(Partner.SEGMENT);
         ways =
@@ -67,7 +72,7 @@ final class Worker {
             throws IOException, InterruptedException {
         var self = (Order.Attach) orders.take();
         // One host has an agent thread, so that both ways to drive a context are tried.
-        ContextBuilder builder = self.site().context().callerDriven(self.host() != 1);
+        ContextBuilder builder = self.site().context().callerDriven(self.host() != Layer.SERVER);
         try (Context context = builder.peerTimeout(self.peerTimeout()).open()) {
             new Worker(self, context, line).loop(orders);
         }
@@ -81,6 +86,7 @@ final class Worker {
             }
             work();
             if (System.nanoTime() - newsAtNs >= 0) {
+                layers.collect();
                 line.send(ledger.takeDone());
                 line.send(standing());
                 newsAtNs = System.nanoTime() + NEWS_NS;
@@ -94,6 +100,7 @@ final class Worker {
             case Order.Halt _ -> {
                 isHalted = true;
                 partners.values().forEach(Partner::halt);
+                layers.halt();
             }
             case Order.Dawdle dawdle -> isDawdling = dawdle.isOn();
             case Order.Attach _, Order.Measure _ ->
@@ -106,6 +113,9 @@ final class Worker {
         isHalted = false;
         for (Order.Peer peer : load.peers()) {
             hostsByCna.put(peer.cna(), peer.host());
+            if (peer.host() == Layer.SERVER) {
+                layers.load(peer);
+            }
             try {
                 partners.computeIfAbsent(
                                 peer.host(), host -> new Partner(context, self, host, ledger))
@@ -145,11 +155,16 @@ final class Worker {
 
     private News.Standing standing() {
         String untried =
-                partners.entrySet().stream()
-                        .flatMap(partner -> partner.getValue().untried(partner.getKey()))
+                Stream.concat(
+                                partners.entrySet().stream()
+                                        .flatMap(
+                                                partner ->
+                                                        partner.getValue()
+                                                                .untried(partner.getKey())),
+                                layers.untried())
                         .findFirst()
                         .orElse("");
-        String oldest = ledger.oldest();
+        String oldest = ledger.oldest().isEmpty() ? layers.unfinished() : ledger.oldest();
         return new News.Standing(
                 context.cna(),
                 round,
@@ -165,8 +180,10 @@ final class Worker {
         return new Books(
                 partners.values().stream().flatMap(Partner::sent).toList(),
                 inbox.lastArrivals(),
-                inbox.postedCount() - totals.number("receives_posted"),
-                totals.number("sends_queued") + totals.number("completions_waiting"),
+                layers.missingReceives(totals.number("receives_posted") - inbox.postedCount()),
+                totals.number("sends_queued")
+                        + totals.number("completions_waiting")
+                        + layers.held(),
                 context.isLinkUp() && port.has("credit_cells")
                         ? port.texts("credit_cells").stream().map(Long::valueOf).toList()
                         : List.of());
