@@ -6,7 +6,7 @@ state-dir: /var/lib/sample
 metrics: 9479
 cpus: 1-2
 queue-timeout: 2s
-fabric-manager: {engine: up-down}
+fabric-manager: {routing: up-down}
 ports:
   - {name: a, listen: 9000, peer: 9001, lanes: 4, npi: [7/low], rate: 1 Gbps, faults: {loss: 1%}}
   - {name: b, type: raw, listen: "[::1]:9002", peer: "[::1]:9003", admin: drained, queue-limit: 1M}

@@ -1,5 +1,5 @@
 version: 1
-engine: fat-tree
+routing: fat-tree
 sweep: 5s
 admit: listed
 nodes:

@@ -17,7 +17,7 @@ import java.util.function.Function;
 public final class FabricKeys {
     public static final String MANAGER = "fabric-manager";
     private static final List<String> MANAGER_KEYS =
-            List.of("sweep", "engine", "admit", "nodes", "ipv4-network", "ipv6-network");
+            List.of("sweep", "routing", "admit", "nodes", "ipv4-network", "ipv6-network");
     private static final List<String> NODE_KEYS = List.of("name", "guid", "cna", "upi");
     private static final Duration MIN_SWEEP = Duration.ofMillis(100);
     private static final Duration MAX_SWEEP = Duration.ofHours(1);
@@ -29,7 +29,7 @@ public final class FabricKeys {
 
     /** Reads the file of a manager that runs on its own. */
     public static ManagerConfig readManager(Path file) throws ConfigException {
-        return new YamlFile<>("manager", MANAGER_KEYS, "engine: layered", FabricKeys::manager)
+        return new YamlFile<>("manager", MANAGER_KEYS, "routing: layered", FabricKeys::manager)
                 .read(file);
     }
 
@@ -75,7 +75,7 @@ public final class FabricKeys {
         Map<String, Integer> linesSeen = new HashMap<>();
         fields.forEach("nodes", NODE_KEYS, MAX_NODES, entry -> nodes.add(node(entry, linesSeen)));
         return new ManagerConfig(
-                fields.value("engine", FabricKeys::engine).orElse(usual.engine()),
+                fields.value("routing", FabricKeys::engine).orElse(usual.engine()),
                 fields.value("sweep", FabricKeys::sweep).orElse(usual.sweep()),
                 fields.value("admit", text -> Values.choice(text, "all", "listed").equals("all"))
                         .orElse(usual.admitsAll()),
@@ -154,7 +154,7 @@ public final class FabricKeys {
     private static Map<String, Object> write(ManagerConfig config) {
         ManagerConfig usual = ManagerConfig.DEFAULT;
         var tree = new Tree();
-        tree.putUnless(usual.engine(), "engine", config.engine());
+        tree.putUnless(usual.engine(), "routing", config.engine());
         tree.putUnless(
                 usual.sweep(),
                 "sweep",

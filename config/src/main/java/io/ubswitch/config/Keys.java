@@ -72,9 +72,9 @@ public final class Keys {
                             "fabric-manager",
                             FLAG,
                             "Runs the manager of the whole fabric in this daemon. Pairs such as"
-                                + " engine:up-down,sweep:5s do so too, and change those of its"
-                                + " settings: engine, sweep, admit, ipv4-network, ipv6-network, and"
-                                + " in a file, nodes. Default: false."));
+                                + " routing:up-down,sweep:5s do so too, and change those of its"
+                                + " settings: routing, sweep, admit, ipv4-network, ipv6-network,"
+                                + " and in a file, nodes. Default: false."));
 
     /** A port's keys but for its name, under their headings. */
     public static final List<Group> PORT_GROUPS =

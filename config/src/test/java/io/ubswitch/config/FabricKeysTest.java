@@ -15,7 +15,7 @@ class FabricKeysTest {
             name: sw
             guid: 0xFFFE0000-03000000-00000000-0000002A
             fabric-manager:
-              engine: Up/Down
+              routing: Up/Down
               sweep: 500ms
               admit: listed
               ipv4-network: 11.0.0.0/8
@@ -61,7 +61,7 @@ class FabricKeysTest {
             textBlock =
                     """
                     -03000000-   | -01000000-    | f:2: guid:
-                    Up/Down      | shortest      | f:4: engine:
+                    Up/Down      | shortest      | f:4: routing:
                     500ms        | 1ms           | f:5: sweep:
                     11.0.0.0/8   | 11.0.0.0/16   | f:7: ipv4-network:
                     0042,        | 42,           | f:11: guid:

@@ -75,7 +75,7 @@ final class Section {
             }
         } catch (InvalidValueException e) {
             throw new InvalidValueException(
-                    "%s: %s, or pairs such as engine:up-down"
+                    "%s: %s, or pairs such as routing:up-down"
                             .formatted(key.name(), e.getMessage()));
         }
         pairs(key, "KEY:VALUE,...", text)

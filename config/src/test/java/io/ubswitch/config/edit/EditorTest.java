@@ -84,8 +84,8 @@ class EditorTest {
                 .isEqualTo(config("fabric-manager: true", "", ""));
         assertThatThrownBy(() -> withManager(running, "up-down"))
                 .hasMessageContaining("use true or false, or pairs such as");
-        assertThatThrownBy(() -> withManager(running, "engin:up-down"))
-                .hasMessageContaining("did you mean 'engine'?");
+        assertThatThrownBy(() -> withManager(running, "routin:up-down"))
+                .hasMessageContaining("did you mean 'routing'?");
     }
 
     private static SwitchConfig withManager(SwitchConfig running, String text) throws Exception {

@@ -50,7 +50,7 @@ import picocli.CommandLine.Spec;
         footerHeading = Examples.HEADING,
         footer = {
             "  ubswitch --run-dir /run/ubswitch/leaf0 fabric manage",
-            "  ubswitch fabric manage --config manager.yaml --engine up-down"
+            "  ubswitch fabric manage --config manager.yaml --routing up-down"
         })
 final class ManageCommand implements Callable<Integer> {
     private static final Duration RECONNECT_DELAY = Duration.ofMillis(200);
@@ -63,13 +63,13 @@ final class ManageCommand implements Callable<Integer> {
             names = "--config",
             paramLabel = "FILE",
             description =
-                    "Settings, with the keys of a daemon's 'fabric-manager': engine, sweep, admit,"
+                    "Settings, with the keys of a daemon's 'fabric-manager': routing, sweep, admit,"
                             + " nodes, ipv4-network and ipv6-network.")
     private @Nullable Path configFile;
 
     @Option(
-            names = "--engine",
-            paramLabel = "NAME",
+            names = "--routing",
+            paramLabel = "ENGINE",
             description =
                     "min-hop, up-down, fat-tree, dimension-order or layered. Default: the file's,"
                             + " or layered.")
@@ -141,7 +141,7 @@ final class ManageCommand implements Callable<Integer> {
         } catch (ConfigException e) {
             throw CommandException.of(e, Syndrome.CONFIG_INVALID);
         } catch (InvalidValueException e) {
-            throw new ParameterException(command.commandLine(), "--engine: " + e.getMessage());
+            throw new ParameterException(command.commandLine(), "--routing: " + e.getMessage());
         }
     }
 

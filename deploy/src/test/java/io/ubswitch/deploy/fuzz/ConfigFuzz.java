@@ -85,7 +85,7 @@ public final class ConfigFuzz implements FuzzTarget {
             """
             name: leaf0
             fabric-manager:
-              engine: up-down
+              routing: up-down
               sweep: 2s
               admit: listed
               ipv4-network: 10.0.0.0/8

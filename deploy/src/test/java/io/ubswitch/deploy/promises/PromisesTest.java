@@ -119,10 +119,16 @@ class PromisesTest {
     }
 
     private static void list(CommandSpec command, List<String> lines) {
+        if (command.usageMessage().hidden()) {
+            return;
+        }
         String name = command.qualifiedName();
         lines.add(name);
         for (OptionSpec option : command.options()) {
-            if (!option.inherited() && !option.usageHelp() && !option.versionHelp()) {
+            if (!option.hidden()
+                    && !option.inherited()
+                    && !option.usageHelp()
+                    && !option.versionHelp()) {
                 Stream.of(option.names())
                         .forEach(flag -> lines.add(name + " " + flag + shape(option)));
             }

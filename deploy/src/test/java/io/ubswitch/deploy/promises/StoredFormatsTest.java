@@ -45,7 +45,7 @@ class StoredFormatsTest {
                         metrics: 127.0.0.1:9479
                         cpus: [1, 2]
                         queue-timeout: 2s
-                        fabric-manager: {engine: up-down}
+                        fabric-manager: {routing: up-down}
                         ports:
                           - name: a
                             type: udp

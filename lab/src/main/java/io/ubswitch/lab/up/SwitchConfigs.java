@@ -112,7 +112,7 @@ final class SwitchConfigs {
                                                 "cna", Values.formatCna(slot.cna())))
                         .toList();
         int sweepSeconds = Math.max(2, wiring.boxes().size() / SWITCHES_SWEPT_A_SECOND);
-        return Json.object("engine", routing(), "sweep", sweepSeconds + "s", "nodes", hosts);
+        return Json.object("routing", routing(), "sweep", sweepSeconds + "s", "nodes", hosts);
     }
 
     private Map<String, Object> port(End end) {

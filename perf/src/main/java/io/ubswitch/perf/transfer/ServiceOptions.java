@@ -8,7 +8,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.ubswitch.config.Values;
 import io.ubswitch.endpoint.ContextBuilder;
-import io.ubswitch.endpoint.Opcode;
 import io.ubswitch.endpoint.congestion.CongestionControl;
 import io.ubswitch.endpoint.service.ServiceMode;
 import io.ubswitch.endpoint.service.TransportMode;
@@ -73,19 +72,7 @@ final class ServiceOptions {
     private String atomic = "faa";
 
     Carriage carriage(Benchmark benchmark) {
-        if (benchmark.opcode() != Opcode.ATOMIC) {
-            forbid(command, "is for atomic_bw and atomic_lat", "-A");
-        }
         boolean isLoadStore = benchmark.subject() == Benchmark.Subject.LOAD_STORE;
-        if (benchmark.subject() != Benchmark.Subject.JETTY) {
-            forbid(command, "is for the tests of Jetties", "--mode", "--channels", "--ctp");
-            if (!isLoadStore) {
-                forbid(
-                        command,
-                        "is not for " + benchmark.label() + ", which uses RTP",
-                        "--transport");
-            }
-        }
         String typed = requireNonNullElse(transport, isLoadStore ? "bypass" : "rtp");
         if (isCtp) {
             forbid(command, "and --ctp both choose the transport; give one of them", "--transport");

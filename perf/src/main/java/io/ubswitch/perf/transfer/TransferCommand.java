@@ -103,6 +103,7 @@ public final class TransferCommand implements Callable<Integer> {
         for (Benchmark benchmark : Benchmark.values()) {
             var test = new CommandLine(new TransferCommand(benchmark));
             test.getCommandSpec().usageMessage().description(benchmark.description());
+            new ForeignFlags(benchmark).hideIn(test.getCommandSpec());
             root.addSubcommand(benchmark.label(), test);
         }
     }
@@ -110,6 +111,7 @@ public final class TransferCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         refuseUnsupported();
+        new ForeignFlags(benchmark).refuseIn(command);
         Plan plan = plan();
         Schedule schedule = work.schedule(plan, run);
         UnaryOperator<ContextBuilder> tuning = service.tuning();

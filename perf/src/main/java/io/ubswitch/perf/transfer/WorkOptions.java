@@ -115,16 +115,6 @@ final class WorkOptions {
     }
 
     Plan plan(Benchmark benchmark, Carriage carriage) {
-        if (benchmark.isLatency()) {
-            String reason = "is for bandwidth tests; a latency test has one message in flight";
-            forbid(command, reason, "-B", "-J", "-T", "-l", "-Q", "--rate_limit");
-        }
-        if (benchmark.subject() != Benchmark.Subject.JETTY) {
-            forbid(command, "is for the tests of Jetties", "-B", "-J", "-l", "-Q", "--rate_limit");
-        }
-        if (benchmark.subject() == Benchmark.Subject.CHANNEL) {
-            forbid(command, "is not for a Memory Channel, whose queue has a fixed size", "-T");
-        }
         var plan =
                 new Plan(
                         benchmark,
