@@ -6,6 +6,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyP
 import static com.tngtech.archunit.lang.conditions.ArchConditions.be;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaAccess;
@@ -114,6 +115,18 @@ final class ArchitectureRules {
                             .toList());
 
     static final ArchRule EVERY_CLASS_IN_A_MODULE = classes().should(be(in(MODULES)));
+
+    /**
+     * The endpoint's public packages are left out, since they and its internals know each other.
+     */
+    static final ArchRule NO_CIRCLES =
+            slices().matching("io.ubswitch.(**)")
+                    .that(
+                            describe(
+                                    "are not the endpoint's",
+                                    slice -> !slice.getNamePart(1).startsWith("endpoint")))
+                    .should()
+                    .beFreeOfCycles();
 
     static final ArchRule ENDPOINT_NEEDS_ONLY_THE_JDK =
             classes()

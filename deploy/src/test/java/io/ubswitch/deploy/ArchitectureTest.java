@@ -3,6 +3,7 @@ package io.ubswitch.deploy;
 import static io.ubswitch.deploy.ArchitectureRules.ENDPOINT_NEEDS_ONLY_THE_JDK;
 import static io.ubswitch.deploy.ArchitectureRules.EVERY_CLASS_IN_A_MODULE;
 import static io.ubswitch.deploy.ArchitectureRules.MODULE_ORDER;
+import static io.ubswitch.deploy.ArchitectureRules.NO_CIRCLES;
 import static io.ubswitch.deploy.ArchitectureRules.PROTOCOL_DOES_NO_IO;
 import static java.lang.constant.ConstantDescs.MTD_void;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,6 +15,7 @@ import com.tngtech.archunit.lang.ArchRule;
 import java.io.IOException;
 import java.lang.classfile.ClassFile;
 import java.lang.constant.ClassDesc;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,6 +40,15 @@ class ArchitectureTest {
     void everyClassBelongsToAModuleAndEveryModuleIsSeen() {
         EVERY_CLASS_IN_A_MODULE.check(PRODUCT);
         assertThat(ArchitectureRules.emptyModules(PRODUCT)).isEmpty();
+    }
+
+    @Test
+    void packagesFormNoCircle() throws IOException {
+        NO_CIRCLES.check(PRODUCT);
+
+        classThatCalls("daemon.control", "io.ubswitch.daemon.Sample.run");
+        Files.move(directory.resolve("Sample.class"), directory.resolve("First.class"));
+        assertThat(allows(NO_CIRCLES, "daemon", "io.ubswitch.daemon.control.Sample.run")).isFalse();
     }
 
     @Test

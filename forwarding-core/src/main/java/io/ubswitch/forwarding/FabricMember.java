@@ -1,5 +1,6 @@
 package io.ubswitch.forwarding;
 
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.forwarding.route.Paths;
 import io.ubswitch.forwarding.route.Prefix;
 import io.ubswitch.link.Counters;

@@ -3,6 +3,7 @@ package io.ubswitch.forwarding;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.ubswitch.forwarding.fault.Injector;
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.link.Counters;
 import io.ubswitch.wire.link.Lph;
 import io.ubswitch.wire.network.Nth24;

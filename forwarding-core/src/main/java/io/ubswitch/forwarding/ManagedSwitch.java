@@ -1,5 +1,6 @@
 package io.ubswitch.forwarding;
 
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.link.Neighbour;
 import io.ubswitch.management.Hop;
 import io.ubswitch.management.SwitchNode;

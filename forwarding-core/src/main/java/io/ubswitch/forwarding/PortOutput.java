@@ -1,5 +1,6 @@
 package io.ubswitch.forwarding;
 
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.forwarding.meter.LaneMeter;
 import io.ubswitch.forwarding.meter.TransitMeter;
 import io.ubswitch.forwarding.policy.PortPolicy;

@@ -1,5 +1,6 @@
 package io.ubswitch.forwarding;
 
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.forwarding.observe.Note;
 import io.ubswitch.forwarding.observe.Sampler;
 import io.ubswitch.forwarding.observe.Sighting.Kind;

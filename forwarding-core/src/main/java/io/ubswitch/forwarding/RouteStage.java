@@ -1,6 +1,7 @@
 package io.ubswitch.forwarding;
 
 import com.lmax.disruptor.EventPoller;
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.forwarding.route.PortView;
 
 /** Gives each frame its egress port, or else hands it to the switch itself or drops it. */

@@ -1,5 +1,6 @@
 package io.ubswitch.forwarding;
 
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.forwarding.policy.PortPolicy;
 import io.ubswitch.forwarding.route.Candidate;
 import io.ubswitch.forwarding.route.PathSelector;

@@ -4,6 +4,7 @@ import io.ubswitch.forwarding.fault.FaultKind;
 import io.ubswitch.forwarding.fault.FaultSettings;
 import io.ubswitch.forwarding.fault.FaultySink;
 import io.ubswitch.forwarding.fault.Injector;
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.forwarding.meter.LaneMeter;
 import io.ubswitch.forwarding.route.PortView;
 import io.ubswitch.link.ClosedLink;

@@ -2,6 +2,7 @@ package io.ubswitch.forwarding;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.forwarding.observe.FrameAddress;
 import io.ubswitch.forwarding.observe.Sighting;
 import io.ubswitch.forwarding.observe.Sighting.Kind;

@@ -1,5 +1,7 @@
 package io.ubswitch.forwarding;
 
+import io.ubswitch.forwarding.meter.DropReason;
+
 /** What becomes of a frame, as one int: an egress port, {@link #LOCAL}, or a reason to drop it. */
 public final class Verdict {
     /** The frame is for the switch itself. */

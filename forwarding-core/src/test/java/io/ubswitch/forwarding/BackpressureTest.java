@@ -4,6 +4,7 @@ import static io.ubswitch.forwarding.Bench.MS;
 import static io.ubswitch.forwarding.Frames.frame;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ubswitch.forwarding.meter.DropReason;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;

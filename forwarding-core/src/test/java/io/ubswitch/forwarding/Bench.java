@@ -2,6 +2,7 @@ package io.ubswitch.forwarding;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.forwarding.queue.MarkSettings;
 import io.ubswitch.forwarding.queue.QueueSettings;
 import io.ubswitch.forwarding.route.Paths;

@@ -4,6 +4,7 @@ import static io.ubswitch.forwarding.Bench.MS;
 import static io.ubswitch.forwarding.Frames.frame;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.forwarding.policy.LaneMaps;
 import io.ubswitch.forwarding.route.Prefix;
 import java.util.ArrayList;

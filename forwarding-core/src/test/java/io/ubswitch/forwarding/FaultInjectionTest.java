@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ubswitch.forwarding.fault.FaultKind;
 import io.ubswitch.forwarding.fault.FaultSettings;
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.link.LinkCounter;
 import java.lang.foreign.Arena;
 import java.math.BigInteger;

@@ -3,6 +3,7 @@ package io.ubswitch.forwarding;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.forwarding.policy.LaneMaps;
 import io.ubswitch.forwarding.policy.Partitions;
 import io.ubswitch.forwarding.policy.PortPolicy;

@@ -5,6 +5,7 @@ import static io.ubswitch.forwarding.Frames.frame;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import io.ubswitch.forwarding.meter.DropReason;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;

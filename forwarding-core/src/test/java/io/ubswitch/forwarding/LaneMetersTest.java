@@ -4,6 +4,7 @@ import static io.ubswitch.forwarding.Bench.MS;
 import static io.ubswitch.forwarding.Frames.frame;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.forwarding.meter.LaneCounter;
 import io.ubswitch.forwarding.meter.LaneMeter;
 import io.ubswitch.forwarding.meter.TransitMeter;

@@ -5,6 +5,7 @@ import static io.ubswitch.forwarding.Frames.frame;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ubswitch.forwarding.meter.DropReason;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;

@@ -8,6 +8,7 @@ import static io.ubswitch.forwarding.Frames.frame;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.forwarding.route.Paths.Path;
 import io.ubswitch.forwarding.route.Prefix;
 import java.util.List;

@@ -13,6 +13,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.forwarding.observe.FrameFilter;
 import io.ubswitch.forwarding.observe.Observatory;
 import io.ubswitch.forwarding.observe.Sighting;

@@ -8,6 +8,7 @@ import static io.ubswitch.forwarding.Frames.PER_PACKET_SHORTEST;
 import static io.ubswitch.forwarding.Frames.frame;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.forwarding.route.Prefix;
 import java.util.List;
 import java.util.Map;

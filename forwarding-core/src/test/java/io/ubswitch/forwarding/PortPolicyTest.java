@@ -5,6 +5,7 @@ import static io.ubswitch.forwarding.Frames.frame;
 import static io.ubswitch.forwarding.policy.Partitions.KEEP;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.forwarding.policy.LaneMaps;
 import io.ubswitch.forwarding.policy.Partitions;
 import io.ubswitch.forwarding.route.Prefix;

@@ -5,6 +5,7 @@ import static io.ubswitch.forwarding.Frames.frame;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ubswitch.forwarding.fault.FaultSettings;
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.forwarding.queue.MarkSettings;
 import io.ubswitch.forwarding.queue.QueueSettings;
 import io.ubswitch.forwarding.route.Prefix;

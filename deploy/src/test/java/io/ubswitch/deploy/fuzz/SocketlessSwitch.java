@@ -1,6 +1,5 @@
 package io.ubswitch.deploy.fuzz;
 
-import io.ubswitch.forwarding.DropReason;
 import io.ubswitch.forwarding.FabricMember;
 import io.ubswitch.forwarding.ManagedSwitch;
 import io.ubswitch.forwarding.PortCounter;
@@ -9,6 +8,7 @@ import io.ubswitch.forwarding.RouteLayers;
 import io.ubswitch.forwarding.Shard;
 import io.ubswitch.forwarding.Switch;
 import io.ubswitch.forwarding.SwitchSettings;
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.forwarding.policy.LaneMaps;
 import io.ubswitch.forwarding.policy.Partitions;
 import io.ubswitch.forwarding.policy.PortPolicy;

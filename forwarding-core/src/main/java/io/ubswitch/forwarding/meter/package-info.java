@@ -1,4 +1,4 @@
-/** Measurements of lanes, of frames' time in the switch, and of the forwarding threads' load. */
+/** Reasons for drops, and measurements of lanes, of time in the switch, and of threads' load. */
 @NullMarked
 package io.ubswitch.forwarding.meter;
 

@@ -3,7 +3,7 @@ package io.ubswitch.forwarding.observe;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.util.Objects.requireNonNull;
 
-import io.ubswitch.forwarding.DropReason;
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.forwarding.route.RouteTable;
 import io.ubswitch.link.DownCause;
 import java.lang.foreign.MemorySegment;

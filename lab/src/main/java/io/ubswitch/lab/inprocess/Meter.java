@@ -3,9 +3,9 @@ package io.ubswitch.lab.inprocess;
 import static io.ubswitch.link.Link.NO_DEADLINE;
 import static java.util.Objects.requireNonNull;
 
-import io.ubswitch.forwarding.DropReason;
 import io.ubswitch.forwarding.PortCounter;
 import io.ubswitch.forwarding.SwitchPort;
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.lab.plan.Plan;
 import io.ubswitch.lab.plan.Port;
 import io.ubswitch.lab.run.Result;

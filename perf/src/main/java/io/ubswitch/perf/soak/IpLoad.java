@@ -1,7 +1,7 @@
 package io.ubswitch.perf.soak;
 
 import io.ubswitch.daemon.status.PortStatus;
-import io.ubswitch.forwarding.DropReason;
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.perf.soak.load.Check;
 import io.ubswitch.perf.soak.load.Violation;
 import io.ubswitch.wire.network.Udp;

@@ -10,7 +10,7 @@ import io.ubswitch.daemon.json.Json;
 import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.daemon.recorder.Event;
 import io.ubswitch.daemon.status.PortStatus;
-import io.ubswitch.forwarding.DropReason;
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.forwarding.observe.Observatory;
 import io.ubswitch.forwarding.observe.Sampler;
 import io.ubswitch.forwarding.observe.Sighting;

@@ -3,7 +3,7 @@ package io.ubswitch.daemon.inspect;
 import io.ubswitch.daemon.json.Json;
 import io.ubswitch.daemon.recorder.Event;
 import io.ubswitch.daemon.status.Syndromes;
-import io.ubswitch.forwarding.DropReason;
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.forwarding.observe.Sampler;
 import io.ubswitch.forwarding.observe.Sighting;
 import java.time.Duration;

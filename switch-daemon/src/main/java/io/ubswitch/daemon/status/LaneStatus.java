@@ -2,7 +2,7 @@ package io.ubswitch.daemon.status;
 
 import io.ubswitch.daemon.json.Json;
 import io.ubswitch.daemon.json.JsonObject;
-import io.ubswitch.forwarding.DropReason;
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.forwarding.meter.LaneCounter;
 import io.ubswitch.forwarding.meter.LaneMeter;
 import java.util.ArrayList;

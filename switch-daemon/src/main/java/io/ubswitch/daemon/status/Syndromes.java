@@ -1,7 +1,7 @@
 package io.ubswitch.daemon.status;
 
 import io.ubswitch.daemon.json.Json;
-import io.ubswitch.forwarding.DropReason;
+import io.ubswitch.forwarding.meter.DropReason;
 import io.ubswitch.status.Syndrome;
 import java.util.Collections;
 import java.util.LinkedHashMap;

@@ -1,4 +1,4 @@
-package io.ubswitch.forwarding;
+package io.ubswitch.forwarding.meter;
 
 import io.ubswitch.link.Misfit;
 import io.ubswitch.status.Syndrome;
@@ -30,7 +30,7 @@ public enum DropReason {
         this.syndrome = syndrome;
     }
 
-    static DropReason of(Misfit misfit) {
+    public static DropReason of(Misfit misfit) {
         return switch (misfit) {
             case NOT_IP -> NOT_IP;
             case NOT_UB -> NOT_UB;
