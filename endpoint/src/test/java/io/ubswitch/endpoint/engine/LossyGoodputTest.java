@@ -10,7 +10,9 @@ import io.ubswitch.endpoint.service.TransportMode;
 import io.ubswitch.endpoint.transport.TransportSettings;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A port of 1 Gb/s on raw links that lose 1% of the packets in each direction. */
@@ -25,6 +27,18 @@ class LossyGoodputTest {
         assertThat(selective).isGreaterThan(0.85 * lossless);
         assertThat(goodput(Retransmission.GO_BACK_N, 0.01, hasControl))
                 .isBetween(0.1 * lossless, selective);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    @EnabledIfSystemProperty(named = "tables", matches = "true", disabledReason = "prints a table")
+    @SuppressWarnings("SystemOut")
+    void printResults(Retransmission mode) {
+        System.out.printf(
+                "| %s | %.0f%% | %.0f%% |%n",
+                mode,
+                100 * goodput(mode, 0.01, false) / goodput(mode, 0, false),
+                100 * goodput(mode, 0.01, true) / goodput(mode, 0, true));
     }
 
     /** Without control, only a smaller window keeps the sender from overrunning the queue. */
