@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.ubswitch.endpoint.jetty.Completions;
 import io.ubswitch.endpoint.jetty.Work;
 import io.ubswitch.endpoint.memory.Region;
+import io.ubswitch.endpoint.transaction.Peer;
 import java.lang.foreign.MemorySegment;
 import java.util.HashSet;
 import java.util.Set;
@@ -75,9 +76,9 @@ final class Calls implements Consumer<IllegalStateException> {
     }
 
     private Call post(Work work, Region region) {
-        jetty.requests.admit(work);
+        Peer peer = jetty.requests.admit(work);
         Call call = track(work, region);
-        jetty.requests.post(work);
+        jetty.requests.post(work, peer);
         return call;
     }
 

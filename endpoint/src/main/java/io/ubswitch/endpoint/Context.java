@@ -2,33 +2,19 @@ package io.ubswitch.endpoint;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ubswitch.endpoint.engine.Directory;
-import io.ubswitch.endpoint.engine.Lookup;
-import io.ubswitch.endpoint.inspect.InspectionServer;
-import io.ubswitch.endpoint.inspect.Wiring;
 import io.ubswitch.endpoint.internal.Checks;
-import io.ubswitch.endpoint.internal.Insides;
 import io.ubswitch.endpoint.jetty.Completions;
-import io.ubswitch.endpoint.jetty.Remote;
 import io.ubswitch.endpoint.jetty.WorkQueues;
 import io.ubswitch.endpoint.memory.Pages;
 import io.ubswitch.endpoint.service.GroupPolicy;
-import io.ubswitch.endpoint.support.Tally;
-import io.ubswitch.link.LinkCounter;
 import io.ubswitch.ports.LazyMemory;
-import io.ubswitch.status.Behaviour;
 import io.ubswitch.status.Syndrome;
-import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One endpoint of a fabric: an address, its ports, and the segments and Jetties that use them. Any
@@ -52,19 +38,16 @@ public final class Context implements AutoCloseable {
     /** A hint has 8 bits, so it could not reach more. */
     private static final int MAX_GROUP_MEMBERS = 256;
 
-    static {
-        Insides.install(new ContextInsides());
-    }
-
     private final int cna;
     private final Driver driver;
+    private final Importer importer;
     private final Inspector inspector;
-    private volatile @Nullable InspectionServer inspection;
 
-    Context(int cna, Driver driver, List<Wiring> wirings) {
+    Context(int cna, Driver driver, Inspector inspector) {
         this.cna = cna;
         this.driver = driver;
-        inspector = new Inspector(this, wirings);
+        this.inspector = inspector;
+        importer = new Importer(cna, driver);
     }
 
     /** Starts the settings of a new context. */
@@ -184,7 +167,7 @@ public final class Context implements AutoCloseable {
      */
     public void awaitPeer(int peerCna, Duration timeout)
             throws FabricException, InterruptedException {
-        lookUp(peerCna, Directory.Name.PEER, "cannot reach", timeout);
+        importer.awaitPeer(peerCna, timeout);
     }
 
     /**
@@ -195,9 +178,7 @@ public final class Context implements AutoCloseable {
      */
     public RemoteSegment importSegment(int peerCna, String name, int token, Duration timeout)
             throws FabricException, InterruptedException {
-        String failure = "cannot import the segment \"" + name + "\" from";
-        return new RemoteSegment(
-                lookUp(peerCna, Directory.Name.ofSegment(name), failure, timeout).toRemote(token));
+        return new RemoteSegment(importer.segment(peerCna, name, timeout).toRemote(token));
     }
 
     /**
@@ -208,9 +189,7 @@ public final class Context implements AutoCloseable {
      */
     public RemoteJetty importJetty(int peerCna, String name, int token, Duration timeout)
             throws FabricException, InterruptedException {
-        String failure = "cannot import the Jetty \"" + name + "\" from";
-        return new RemoteJetty(
-                lookUp(peerCna, Directory.Name.ofJetty(name), failure, timeout).toRemote(token));
+        return new RemoteJetty(importer.jetty(peerCna, name, timeout).toRemote(token));
     }
 
     /**
@@ -221,13 +200,15 @@ public final class Context implements AutoCloseable {
      */
     public RemoteSegment importSegment(String descriptor, int token, Duration timeout)
             throws FabricException, InterruptedException {
-        return new RemoteSegment(confirm(Descriptor.SEGMENT.decode(descriptor, token), timeout));
+        return new RemoteSegment(
+                importer.confirm(Descriptor.SEGMENT.decode(descriptor, token), timeout));
     }
 
     /** The same for a Jetty, a JFR or a group. */
     public RemoteJetty importJetty(String descriptor, int token, Duration timeout)
             throws FabricException, InterruptedException {
-        return new RemoteJetty(confirm(Descriptor.JETTY.decode(descriptor, token), timeout));
+        return new RemoteJetty(
+                importer.confirm(Descriptor.JETTY.decode(descriptor, token), timeout));
     }
 
     /** Whether it has no agent thread, and so works only inside its users' calls. */
@@ -291,27 +272,7 @@ public final class Context implements AutoCloseable {
     /** Reads a counter, also after closing. */
     public long count(Counter counter) {
         try (var _ = driver.hold()) {
-            Tally tally = driver.engine().tally();
-            return switch (counter) {
-                case FRAMES_SENT -> tally.framesSent;
-                case FRAMES_RECEIVED -> tally.framesReceived;
-                case RETRANSMITS -> tally.retransmits;
-                case LINK_RETRANSMITS ->
-                        IntStream.range(0, driver.engine().portCount())
-                                .mapToLong(
-                                        port ->
-                                                driver.engine()
-                                                        .link(port)
-                                                        .counters()
-                                                        .get(LinkCounter.RETRANSMITS))
-                                .sum();
-                case RNR_RETRIES -> tally.sliceRetries;
-                case CONGESTION_NOTIFICATIONS -> tally.notifications;
-                case ICRC_ERRORS -> tally.of(Syndrome.ICRC_MISMATCH);
-                case DROPPED_FRAMES -> tally.of(Behaviour.DROP);
-                case REFUSED_REQUESTS -> tally.of(Behaviour.REFUSE);
-                case SOCKET_DROPS -> driver.socketDrops();
-            };
+            return inspector.count(counter);
         }
     }
 
@@ -328,19 +289,12 @@ public final class Context implements AutoCloseable {
      */
     @Override
     public void close() {
-        InspectionServer server = inspection;
-        if (server != null) {
-            server.close();
-        }
+        inspector.close();
         driver.close();
     }
 
     Inspector inspector() {
         return inspector;
-    }
-
-    void serveInspection(Path directory) throws IOException {
-        inspection = InspectionServer.start(directory, Checks.cnaText(cna), inspector);
     }
 
     Driver driver() {
@@ -352,54 +306,5 @@ public final class Context implements AutoCloseable {
         for (long at = 0; at + Integer.BYTES <= pages.byteSize(); at += Pages.BYTES) {
             ValueLayout.JAVA_INT.varHandle().getAndAdd(pages, at, 0);
         }
-    }
-
-    private Remote confirm(Remote described, Duration timeout)
-            throws FabricException, InterruptedException {
-        int peerCna = described.cna();
-        if (lookUp(peerCna, Directory.Name.PEER, "cannot reach", timeout).incarnation()
-                != described.incarnation()) {
-            throw new FabricException(
-                    "the descriptor is from an earlier run of peer %s: %s"
-                            .formatted(Checks.cnaText(peerCna), Syndrome.PEER_RESTARTED.describe()),
-                    Syndrome.PEER_RESTARTED,
-                    peerCna);
-        }
-        return described;
-    }
-
-    private Lookup lookUp(int peerCna, Directory.Name name, String failure, Duration timeout)
-            throws FabricException, InterruptedException {
-        if (Checks.cna(peerCna) == cna) {
-            throw new IllegalArgumentException(
-                    Checks.cnaText(cna) + " is this context's own CNA; give the peer's");
-        }
-        long deadlineNs = driver.nowNs() + Checks.timeoutNs(timeout);
-        Lookup lookup;
-        try (var _ = driver.hold()) {
-            driver.requireOpen();
-            lookup = driver.engine().directory().ask(peerCna, name);
-            driver.wake();
-        }
-        Syndrome cause;
-        try {
-            driver.await(lookup::isDone, deadlineNs);
-        } finally {
-            try (var _ = driver.hold()) {
-                cause = driver.engine().directory().end(lookup);
-            }
-        }
-        if (cause != Syndrome.NONE) {
-            throw new FabricException(
-                    "%s peer %s within %d ms: %s"
-                            .formatted(
-                                    failure,
-                                    Checks.cnaText(peerCna),
-                                    TimeUnit.MILLISECONDS.convert(timeout),
-                                    cause.describe()),
-                    cause,
-                    peerCna);
-        }
-        return lookup;
     }
 }

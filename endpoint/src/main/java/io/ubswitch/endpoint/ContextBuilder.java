@@ -12,11 +12,8 @@ import io.ubswitch.endpoint.network.NetworkSettings;
 import io.ubswitch.endpoint.service.HeaderFormat;
 import io.ubswitch.endpoint.transport.TransportSettings;
 import io.ubswitch.link.LinkKey;
-import io.ubswitch.ports.AeronProvider;
-import io.ubswitch.ports.AeronSettings;
 import io.ubswitch.ports.Carrier;
 import io.ubswitch.ports.KeyFile;
-import io.ubswitch.ports.UdpSocket;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -38,9 +35,7 @@ import org.jspecify.annotations.Nullable;
  * fabric manager gives it one.
  */
 public final class ContextBuilder {
-    private record FurtherPort(InetSocketAddress listen, InetSocketAddress peer, int portCna) {}
-
-    private final List<FurtherPort> furtherPorts = new ArrayList<>();
+    private final PortPlan ports = new PortPlan();
     private final Map<Integer, Integer> npiById = new LinkedHashMap<>();
     private final List<Integer> laneBySl = new ArrayList<>(NetworkSettings.SAME_LANES);
     private final Map<Integer, Integer> laneWeights = new HashMap<>();
@@ -51,14 +46,8 @@ public final class ContextBuilder {
     private IpPlan ipPlan = IpPlan.DEFAULT;
     private int mtu = TransportSettings.LARGEST_MTU;
     private int upi = NetworkSettings.DEFAULT_UPI;
-    private int firstPortCna = NetworkSettings.NO_PORT_CNA;
     private int cna;
-    private @Nullable InetSocketAddress listen;
-    private @Nullable InetSocketAddress peer;
     private @Nullable Path keyFile;
-    private int aeronStream;
-    private @Nullable Path aeronDirectory;
-    private boolean isDriverExternal;
     private boolean isCallerDriven;
     private boolean gathersAnswers;
     private Inspection inspection = Inspection.AS_THE_ENVIRONMENT_SAYS;
@@ -100,30 +89,32 @@ public final class ContextBuilder {
 
     /** The UDP address of this end of the link: the {@code peer} of the switch's port. */
     public ContextBuilder listen(InetSocketAddress address) {
-        listen = Checks.udpAddress("listen", address);
+        ports.setListen(address);
         return this;
     }
 
     /** The UDP address of the link's other end: a switch's port, or another endpoint. */
     public ContextBuilder peer(InetSocketAddress address) {
-        peer = Checks.udpAddress("peer", address);
+        ports.setPeer(address);
         return this;
     }
 
     /** Gives that port a CNA of its own, so that replies come back to it. It needs a route. */
     public ContextBuilder portCna(int address) {
-        firstPortCna = Checks.cna(address);
+        ports.setFirstCna(Checks.cna(address));
         return this;
     }
 
     /** Adds a port with a {@code udp} link. A context has up to 8, and uses all that work. */
     public ContextBuilder addPort(InetSocketAddress own, InetSocketAddress otherEnd) {
-        return add(own, otherEnd, NetworkSettings.NO_PORT_CNA);
+        ports.add(own, otherEnd, NetworkSettings.NO_PORT_CNA);
+        return this;
     }
 
     /** Adds a port that has a CNA of its own. */
     public ContextBuilder addPort(InetSocketAddress own, InetSocketAddress otherEnd, int portCna) {
-        return add(own, otherEnd, Checks.cna(portCna));
+        ports.add(own, otherEnd, Checks.cna(portCna));
+        return this;
     }
 
     /** The format of lookups, and the default for Jetties: CNA24 unless it is IPV4 or IPV6. */
@@ -202,10 +193,7 @@ public final class ContextBuilder {
      * ubswitch-ports-aeron} on the class path.
      */
     public ContextBuilder aeron(int stream) {
-        if (stream < 1) {
-            throw new IllegalArgumentException("an Aeron stream is 1 or more, not " + stream);
-        }
-        aeronStream = stream;
+        ports.setAeronStream(stream);
         return this;
     }
 
@@ -213,8 +201,7 @@ public final class ContextBuilder {
      * The directory of the Aeron media driver, which is embedded unless some other program runs it.
      */
     public ContextBuilder aeronDriver(Path directory, boolean isExternal) {
-        aeronDirectory = directory;
-        isDriverExternal = isExternal;
+        ports.setAeronDriver(directory, isExternal);
         return this;
     }
 
@@ -289,18 +276,13 @@ public final class ContextBuilder {
      */
     public Context open() throws IOException {
         LinkKey key = keyFile == null ? null : KeyFile.read(keyFile);
-        EngineSettings settings = settings(1 + furtherPorts.size());
-        return start(Station.open(settings, nameplate(), openCarriers(), key), wirings());
+        EngineSettings settings = settings(ports.count());
+        return start(Station.open(settings, nameplate(), ports.open(), key), ports.wirings());
     }
 
     /** Opens the context on the carriers of a test's fabric. */
     Context openOn(List<Carrier> carriers) throws IOException {
-        if (listen != null
-                || peer != null
-                || !furtherPorts.isEmpty()
-                || aeronStream != 0
-                || aeronDirectory != null
-                || keyFile != null) {
+        if (ports.namesALink() || keyFile != null) {
             throw new IllegalArgumentException(
                     "a test's fabric makes the links itself, so leave out listen, peer, addPort,"
                             + " aeron and keyFile");
@@ -320,11 +302,11 @@ public final class ContextBuilder {
                                         + (cna == 0 ? nameplate().name() : Checks.cnaText(cna)),
                         gathersAnswers);
         driver.start();
-        var context =
-                new Context(
-                        cna != 0 ? cna : enrolment.awaitCna(driver, nameplate()), driver, wirings);
+        int address = cna != 0 ? cna : enrolment.awaitCna(driver, nameplate());
+        var inspector = new Inspector(address, driver, wirings);
+        var context = new Context(address, driver, inspector);
         try {
-            inspection.applyTo(context);
+            inspection.applyTo(inspector);
         } catch (IOException failure) {
             context.close();
             throw failure;
@@ -333,88 +315,19 @@ public final class ContextBuilder {
     }
 
     private Nameplate nameplate() {
-        return enrolment.nameplate(
-                cna,
-                listen == null
-                        ? "aeron:" + aeronStream
-                        : listen.getHostString() + ":" + listen.getPort());
-    }
-
-    private List<Wiring> wirings() {
-        List<Wiring> wirings = new ArrayList<>();
-        wirings.add(Wiring.of(aeronStream == 0 ? "udp" : "aeron", listen, peer));
-        furtherPorts.forEach(port -> wirings.add(Wiring.of("udp", port.listen(), port.peer())));
-        return wirings;
-    }
-
-    private ContextBuilder add(InetSocketAddress own, InetSocketAddress otherEnd, int portCna) {
-        Checks.within(
-                "a context's number of ports",
-                furtherPorts.size() + 2,
-                1,
-                NetworkSettings.MAX_PORTS);
-        furtherPorts.add(
-                new FurtherPort(
-                        Checks.udpAddress("listen", own),
-                        Checks.udpAddress("peer", otherEnd),
-                        portCna));
-        return this;
+        return enrolment.nameplate(cna, ports.place());
     }
 
     private EngineSettings settings(int portCount) {
-        List<Integer> portCnas = new ArrayList<>(List.of(firstPortCna));
-        furtherPorts.forEach(port -> portCnas.add(port.portCna()));
-        while (portCnas.size() < portCount) {
-            portCnas.add(NetworkSettings.NO_PORT_CNA);
-        }
         List<Integer> npis =
                 npiById.isEmpty()
                         ? List.of(NetworkSettings.DEFAULT_NPI)
                         : List.copyOf(npiById.values());
         return new EngineSettings(
-                new NetworkSettings(cna, portCnas, upi, npis, ipPlan, laneBySl),
+                new NetworkSettings(cna, ports.cnas(portCount), upi, npis, ipPlan, laneBySl),
                 TransportSettings.defaults(mtu, peerTimeoutNs)
                         .with(congestionControl, priorityLanes, laneWeights),
                 format,
                 receiverTimeoutNs);
-    }
-
-    private List<Carrier> openCarriers() throws IOException {
-        List<Carrier> carriers = new ArrayList<>(List.of(openFirstCarrier()));
-        try {
-            for (FurtherPort port : furtherPorts) {
-                carriers.add(UdpSocket.open(port.listen(), port.peer()));
-            }
-            return carriers;
-        } catch (IOException failure) {
-            carriers.forEach(Carrier::close);
-            throw failure;
-        }
-    }
-
-    private Carrier openFirstCarrier() throws IOException {
-        if (aeronStream == 0 && aeronDirectory != null) {
-            throw missing("aeron");
-        }
-        if (aeronStream != 0 && (listen == null) == (peer == null)) {
-            var settings =
-                    new AeronSettings(
-                            AeronSettings.channel(listen),
-                            AeronSettings.channel(peer),
-                            aeronStream,
-                            aeronDirectory,
-                            isDriverExternal);
-            System.Logger log = System.getLogger(Context.class.getName());
-            return AeronProvider.load()
-                    .open(settings, text -> log.log(System.Logger.Level.WARNING, text));
-        }
-        if (listen == null || peer == null) {
-            throw missing(listen == null ? "listen" : "peer");
-        }
-        return UdpSocket.open(listen, peer);
-    }
-
-    private static IllegalStateException missing(String setting) {
-        return new IllegalStateException("call " + setting + "(...) before open()");
     }
 }

@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
 
-/** This package's side of {@link Insides}. */
+/** This package's side of {@link Insides}, which loads it by name. */
 final class ContextInsides extends Insides {
     @Override
     public Context open(ContextBuilder builder, List<Carrier> carriers) throws IOException {

@@ -25,10 +25,6 @@ final class Driver {
     /** How long a caller may go on taking completions before the socket gets a turn. */
     private static final long LONGEST_NEGLECT_NS = 1_000_000;
 
-    // The bounds of a batch of posts, which leaves even while completions remain to be polled.
-    private static final int SMALLEST_BATCH = 32;
-    private static final int LARGEST_BATCH = 256;
-
     private static final long CLOSE_NAP_NS = 100_000;
 
     /** The lock, for a try-with-resources statement. */
@@ -45,6 +41,7 @@ final class Driver {
     private final Idler idler;
     private final CycleLock lock = new CycleLock();
     private final Hold hold = new Hold();
+    private final PostBatch posts = new PostBatch();
     private final List<Thread> parked = new ArrayList<>();
     private final List<BooleanSupplier> parkedUntil = new ArrayList<>();
     private final Set<Consumer<IllegalStateException>> failureListeners = new HashSet<>();
@@ -54,11 +51,6 @@ final class Driver {
     private long framesSeen;
     private final BooleanSupplier hasNewFrame = this::hasNewFrame;
     private boolean isReleased;
-
-    private int gatheredPosts;
-
-    /** Read without the lock, since a stale value only moves a cycle. */
-    private boolean isBatchFull;
 
     private volatile boolean hasWorked;
     private volatile boolean isOpen = true;
@@ -143,12 +135,9 @@ final class Driver {
         wakeRunner();
     }
 
-    /**
-     * As {@link #wake}. The peer works on one half of a send queue while the caller fills the
-     * other.
-     */
+    /** As {@link #wake}, for one more request. */
     void onPosted(int sendDepth) {
-        isBatchFull |= ++gatheredPosts >= Math.clamp(sendDepth / 2, SMALLEST_BATCH, LARGEST_BATCH);
+        posts.add(sendDepth);
         wake();
     }
 
@@ -301,7 +290,7 @@ final class Driver {
     }
 
     private boolean isCycleOverdue() {
-        return isBatchFull || nowNs() - station.lastCycleNs() > LONGEST_NEGLECT_NS;
+        return posts.isFull() || nowNs() - station.lastCycleNs() > LONGEST_NEGLECT_NS;
     }
 
     private void wakeRunner() {
@@ -317,8 +306,7 @@ final class Driver {
     /** Answers are held back if the cycle leaves a completion in the given queue. */
     private int cycle(boolean receives, @Nullable Completions polled) {
         try {
-            gatheredPosts = 0;
-            isBatchFull = false;
+            posts.clear();
             int work = polled == null ? station.cycle(receives) : station.sendThenReceive(polled);
             if (work > 0 && !hasWorked) {
                 hasWorked = true;

@@ -11,22 +11,22 @@ interface Inspection {
     Inspection FORBIDDEN = _ -> {};
 
     /** A socket in the default directory. */
-    Inspection ALLOWED = context -> tryDefault(context, true);
+    Inspection ALLOWED = inspector -> tryDefault(inspector, true);
 
     /** That of a program that makes no choice. */
-    Inspection AS_THE_ENVIRONMENT_SAYS = context -> tryDefault(context, false);
+    Inspection AS_THE_ENVIRONMENT_SAYS = inspector -> tryDefault(inspector, false);
 
-    void applyTo(Context context) throws IOException;
+    void applyTo(Inspector inspector) throws IOException;
 
     static Inspection in(Path directory) {
-        return context -> context.serveInspection(directory);
+        return inspector -> inspector.serveIn(directory);
     }
 
     /** A read-only home or a mistyped variable is no reason for a program not to run. */
-    private static void tryDefault(Context context, boolean isAllowed) {
+    private static void tryDefault(Inspector inspector, boolean isAllowed) {
         try {
             if (isAllowed || SocketDirectory.isWanted(System.getenv())) {
-                context.serveInspection(SocketDirectory.find());
+                inspector.serveIn(SocketDirectory.find());
             }
         } catch (IOException | InvalidPathException e) {
             System.getLogger(Context.class.getName())

@@ -6,9 +6,9 @@ import io.ubswitch.endpoint.internal.Checks;
 import io.ubswitch.endpoint.jetty.Remote;
 import io.ubswitch.endpoint.jetty.Work;
 import io.ubswitch.endpoint.jetty.WorkQueues;
-import io.ubswitch.endpoint.memory.Atomics;
 import io.ubswitch.endpoint.memory.Region;
 import io.ubswitch.endpoint.service.ServiceMode;
+import io.ubswitch.endpoint.transaction.Peer;
 import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.transaction.Btah;
 import io.ubswitch.wire.transaction.TaOpcode;
@@ -29,6 +29,7 @@ final class Requests {
     private final WorkQueues queues;
     private final Names names;
     private final List<Work> admitted = new ArrayList<>(0);
+    private final List<Peer> admittedPeers = new ArrayList<>(0);
 
     Requests(Driver driver, WorkQueues queues, Names names) {
         this.driver = driver;
@@ -76,11 +77,7 @@ final class Requests {
             long toOffset,
             int size,
             int flags) {
-        if (!Atomics.isSize(size)) {
-            throw new IllegalArgumentException(
-                    "an atomic has 1, 2, 4, 8, 16, 32 or 64 bytes, not " + size);
-        }
-        checkAligned("an atomic", to, toOffset, size);
+        checkAligned("an atomic", to, toOffset, Checks.atomicSize(size));
         Work work = begin(operation.opcode, id, local, offset, size, flags).to(to.remote, toOffset);
         work.immediate = operation.subOperation;
         Arrays.fill(work.inline(), 0, 2 * size, (byte) 0);
@@ -138,31 +135,43 @@ final class Requests {
     }
 
     void post(Work work) {
-        driver.engine().post(work);
-        driver.onPosted(queues.settings().sendDepth());
+        post(work, admit(work));
     }
 
-    /** Throws what posting would, and then frees the work's place. */
-    void admit(Work work) {
-        driver.engine().admit(work);
+    /** The half of posting that can throw, and then frees the work's place. */
+    Peer admit(Work work) {
+        return driver.engine().admit(work);
+    }
+
+    /** The half that cannot. */
+    void post(Work work, Peer peer) {
+        driver.engine().post(work, peer);
+        driver.onPosted(queues.settings().sendDepth());
     }
 
     void post(List<WorkRequest> list) {
         try {
+            admitAll(list);
+            for (int i = 0; i < admitted.size(); i++) {
+                post(admitted.get(i), admittedPeers.get(i));
+            }
+        } finally {
+            admitted.clear();
+            admittedPeers.clear();
+        }
+    }
+
+    private void admitAll(List<WorkRequest> list) {
+        try {
             for (int i = 0; i < list.size(); i++) {
                 Work work = list.get(i).toWork(driver, this);
-                admit(work);
+                admittedPeers.add(admit(work));
                 admitted.add(work);
             }
         } catch (RuntimeException refusal) {
             admitted.forEach(Work::recycle);
-            admitted.clear();
             throw refusal;
         }
-        for (int i = 0; i < admitted.size(); i++) {
-            post(admitted.get(i));
-        }
-        admitted.clear();
     }
 
     private static int writebackOf(int opcode) {

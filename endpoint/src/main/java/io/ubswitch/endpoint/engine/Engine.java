@@ -177,7 +177,11 @@ public final class Engine {
      * @throws IllegalArgumentException if the Jetty's service does not allow it
      */
     public void post(Work work) {
-        Peer peer = admit(work);
+        post(work, admit(work));
+    }
+
+    /** Queues a request for the peer that {@link #admit} gave. It cannot be refused. */
+    public void post(Work work, Peer peer) {
         work.owner.lifecycle().onPosted(work);
         Syndrome objection = work.owner.lifecycle().objection();
         if (objection == Syndrome.NONE) {
@@ -188,7 +192,7 @@ public final class Engine {
         }
     }
 
-    /** Refuses what {@link #post} would, and makes sure that it will not before the next poll. */
+    /** The checks of posting. The peer that it returns is good until the next poll. */
     public Peer admit(Work work) {
         String objection = work.owner.service().objectionTo(work, settings.transport().mtu());
         objection = objection == null ? work.owner.objectionOfBinding(work) : objection;

@@ -1,5 +1,6 @@
 package io.ubswitch.endpoint.internal;
 
+import io.ubswitch.endpoint.memory.Atomics;
 import io.ubswitch.endpoint.network.NetworkSettings;
 import io.ubswitch.endpoint.transport.Datagrams;
 import io.ubswitch.link.LinkSettings;
@@ -58,6 +59,14 @@ public final class Checks {
                     "%s is %d to %d, not %d".formatted(what, least, most, value));
         }
         return value;
+    }
+
+    public static int atomicSize(int bytes) {
+        if (!Atomics.isSize(bytes)) {
+            throw new IllegalArgumentException(
+                    "an atomic has 1, 2, 4, 8, 16, 32 or 64 bytes, not " + bytes);
+        }
+        return bytes;
     }
 
     public static int lane(int lane) {

@@ -1,7 +1,5 @@
 package io.ubswitch.endpoint.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import io.ubswitch.endpoint.Context;
 import io.ubswitch.endpoint.ContextBuilder;
 import io.ubswitch.endpoint.engine.Engine;
@@ -9,20 +7,13 @@ import io.ubswitch.ports.Carrier;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Lets the test kit and the commands call what is package-private in the API's package. */
 public abstract class Insides {
-    private static volatile @Nullable Insides installed;
+    private static final Insides INSTANCE = load();
 
-    /** {@link Context} calls this as it is loaded. */
-    public static void install(Insides insides) {
-        installed = insides;
-    }
-
-    /** Valid once a {@link ContextBuilder} has been made. */
     public static Insides get() {
-        return requireNonNull(installed);
+        return INSTANCE;
     }
 
     /** Opens a context with one port on each carrier, which it then owns. */
@@ -33,4 +24,18 @@ public abstract class Insides {
 
     /** What the context's inspection socket would answer to a request for a summary. */
     public abstract byte[] summary(Context context);
+
+    /** By name, since a class that this one could see would be part of the API. */
+    private static Insides load() {
+        try {
+            var constructor =
+                    Class.forName("io.ubswitch.endpoint.ContextInsides")
+                            .asSubclass(Insides.class)
+                            .getDeclaredConstructor();
+            constructor.setAccessible(true);
+            return constructor.newInstance();
+        } catch (ReflectiveOperationException broken) {
+            throw new LinkageError("the endpoint's jar is incomplete", broken);
+        }
+    }
 }

@@ -20,8 +20,6 @@ import java.lang.foreign.MemorySegment;
  * }
  */
 public final class MappedSegment extends FabricMemory {
-    private static final int LARGEST_ATOMIC_BYTES = 64;
-
     private final AccessUnits units;
 
     private MappedSegment(Context context, RemoteSegment remote, boolean mayBypass) {
@@ -51,11 +49,7 @@ public final class MappedSegment extends FabricMemory {
      */
     public void atomic(Atomic operation, long offset, int size, MemorySegment operands)
             throws FabricException, InterruptedException {
-        if (Integer.bitCount(size) != 1 || size < 1 || size > LARGEST_ATOMIC_BYTES) {
-            throw new IllegalArgumentException(
-                    "an atomic has 1, 2, 4, 8, 16, 32 or 64 bytes, not " + size);
-        }
-        aligned(offset, size);
+        aligned(offset, Checks.atomicSize(size));
         Checks.writable("buffer", operands);
         AccessUnit unit = units.take();
         try {
