@@ -6,7 +6,10 @@ import io.ubswitch.wire.layout.Layout;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
 
-/** The base header of a request (section 7.2.1). The compact form is the first four bytes. */
+/**
+ * The base header of a request (section 7.2.1). The compact form is the first four bytes. {@link
+ * BtahWord} reads every field.
+ */
 public final class Btah {
     public static final int LENGTH = 8;
     public static final int COMPACT_LENGTH = 4;
@@ -106,25 +109,12 @@ public final class Btah {
         TA_OPCODE.set(buffer, offset, value);
     }
 
-    public static int taVer(MemorySegment buffer, long offset) {
-        return TA_VER.get(buffer, offset);
-    }
-
     public static void setTaVer(MemorySegment buffer, long offset, int value) {
         TA_VER.set(buffer, offset, value);
     }
 
-    public static int eeBits(MemorySegment buffer, long offset) {
-        return EE_BITS.get(buffer, offset);
-    }
-
     public static void setEeBits(MemorySegment buffer, long offset, int value) {
         EE_BITS.set(buffer, offset, value);
-    }
-
-    /** Whether a TVETAH is present. */
-    public static boolean tvEn(MemorySegment buffer, long offset) {
-        return TV_EN.isSet(buffer, offset);
     }
 
     public static void setTvEn(MemorySegment buffer, long offset, boolean value) {
@@ -139,11 +129,6 @@ public final class Btah {
         POISON.set(buffer, offset, value);
     }
 
-    /** Whether a UDETAH is present. */
-    public static boolean udFlag(MemorySegment buffer, long offset) {
-        return UD_FLAG.isSet(buffer, offset);
-    }
-
     public static void setUdFlag(MemorySegment buffer, long offset, boolean value) {
         UD_FLAG.set(buffer, offset, value);
     }
@@ -156,61 +141,28 @@ public final class Btah {
         INI_TASSN.set(buffer, offset, value);
     }
 
-    public static boolean noTaack(MemorySegment buffer, long offset) {
-        return NO_TAACK.isSet(buffer, offset);
-    }
-
     public static void setNoTaack(MemorySegment buffer, long offset, boolean value) {
         NO_TAACK.set(buffer, offset, value);
-    }
-
-    /** An execution order, with or without {@link #ODR_COMPLETION_ORDER}. */
-    public static int odr(MemorySegment buffer, long offset) {
-        return ODR.get(buffer, offset);
     }
 
     public static void setOdr(MemorySegment buffer, long offset, int value) {
         ODR.set(buffer, offset, value);
     }
 
-    /** Whether an MTETAH is present. */
-    public static boolean mtEn(MemorySegment buffer, long offset) {
-        return MT_EN.isSet(buffer, offset);
-    }
-
     public static void setMtEn(MemorySegment buffer, long offset, boolean value) {
         MT_EN.set(buffer, offset, value);
-    }
-
-    /** Whether the target's completion raises an event. */
-    public static boolean fce(MemorySegment buffer, long offset) {
-        return FCE.isSet(buffer, offset);
     }
 
     public static void setFce(MemorySegment buffer, long offset, boolean value) {
         FCE.set(buffer, offset, value);
     }
 
-    public static boolean retry(MemorySegment buffer, long offset) {
-        return RETRY.isSet(buffer, offset);
-    }
-
     public static void setRetry(MemorySegment buffer, long offset, boolean value) {
         RETRY.set(buffer, offset, value);
     }
 
-    /** Whether the initiator asks for a sequence context. */
-    public static boolean alloc(MemorySegment buffer, long offset) {
-        return ALLOC.isSet(buffer, offset);
-    }
-
     public static void setAlloc(MemorySegment buffer, long offset, boolean value) {
         ALLOC.set(buffer, offset, value);
-    }
-
-    /** Whether the access is exclusive. */
-    public static boolean eBit(MemorySegment buffer, long offset) {
-        return E_BIT.isSet(buffer, offset);
     }
 
     public static void setEBit(MemorySegment buffer, long offset, boolean value) {

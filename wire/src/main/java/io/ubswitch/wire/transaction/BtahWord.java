@@ -29,6 +29,7 @@ public final class BtahWord {
         return Btah.EE_BITS.fromLong(bits);
     }
 
+    /** Whether a TVETAH is present. */
     public boolean tvEn() {
         return Btah.TV_EN.fromLong(bits) != 0;
     }
@@ -37,6 +38,7 @@ public final class BtahWord {
         return Btah.POISON.fromLong(bits) != 0;
     }
 
+    /** Whether a UDETAH is present. */
     public boolean udFlag() {
         return Btah.UD_FLAG.fromLong(bits) != 0;
     }
@@ -49,14 +51,17 @@ public final class BtahWord {
         return Btah.NO_TAACK.fromLong(bits) != 0;
     }
 
+    /** An execution order, with or without {@link Btah#ODR_COMPLETION_ORDER}. */
     public int odr() {
         return Btah.ODR.fromLong(bits);
     }
 
+    /** Whether an MTETAH is present. */
     public boolean mtEn() {
         return Btah.MT_EN.fromLong(bits) != 0;
     }
 
+    /** Whether the target's completion raises an event. */
     public boolean fce() {
         return Btah.FCE.fromLong(bits) != 0;
     }
@@ -65,10 +70,12 @@ public final class BtahWord {
         return Btah.RETRY.fromLong(bits) != 0;
     }
 
+    /** Whether the initiator asks for a sequence context. */
     public boolean alloc() {
         return Btah.ALLOC.fromLong(bits) != 0;
     }
 
+    /** Whether the access is exclusive. */
     public boolean eBit() {
         return Btah.E_BIT.fromLong(bits) != 0;
     }

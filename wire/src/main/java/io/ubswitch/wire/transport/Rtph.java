@@ -6,7 +6,7 @@ import io.ubswitch.wire.layout.Layout;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
 
-/** The header of reliable transport (section 6.2.1). */
+/** The header of reliable transport (section 6.2.1). {@link RtphWords} reads every field. */
 public final class Rtph {
     public static final int LENGTH = 16;
 
@@ -87,10 +87,6 @@ public final class Rtph {
         OPCODE.set(buffer, offset, value);
     }
 
-    public static int tpVer(MemorySegment buffer, long offset) {
-        return TP_VER.get(buffer, offset);
-    }
-
     public static void setTpVer(MemorySegment buffer, long offset, int value) {
         TP_VER.set(buffer, offset, value);
     }
@@ -128,18 +124,8 @@ public final class Rtph {
         DST_TPN.set(buffer, offset, value);
     }
 
-    /** Whether this packet needs a response of its own. */
-    public static boolean a(MemorySegment buffer, long offset) {
-        return A.isSet(buffer, offset);
-    }
-
     public static void setA(MemorySegment buffer, long offset, boolean value) {
         A.set(buffer, offset, value);
-    }
-
-    /** Whether this is a fake packet, which only keeps the channel alive. */
-    public static boolean f(MemorySegment buffer, long offset) {
-        return F.isSet(buffer, offset);
     }
 
     public static void setF(MemorySegment buffer, long offset, boolean value) {
@@ -168,10 +154,6 @@ public final class Rtph {
 
     public static void setRspinfo(MemorySegment buffer, long offset, int value) {
         RSPINFO.set(buffer, offset, value);
-    }
-
-    public static int tpmsn(MemorySegment buffer, long offset) {
-        return TPMSN.get(buffer, offset);
     }
 
     public static void setTpmsn(MemorySegment buffer, long offset, int value) {

@@ -48,10 +48,12 @@ public final class RtphWords {
         return Rtph.DST_TPN.fromLong(first);
     }
 
+    /** Whether this packet needs a response of its own. */
     public boolean a() {
         return Rtph.A.fromLong(second) != 0;
     }
 
+    /** Whether this is a fake packet, which only keeps the channel alive. */
     public boolean f() {
         return Rtph.F.fromLong(second) != 0;
     }
