@@ -101,14 +101,16 @@ public final class ChannelBuilder {
         RemoteJetty contact = context.importJetty(memberCna, JETTY_PREFIX + name, token, patience);
         Parts parts = assemble();
         Rounds rounds = parts.pump.node.rounds;
-        parts.pump.node.apply(parts.mailbox.connect(contact));
+        parts.pump.node.apply(parts.switchboard.connect(contact));
         MemoryChannel channel = start(parts.pump);
         try {
             parts.pump.await(
-                    () -> rounds.hasJoined() || parts.mailbox.applicationFault() != Syndrome.NONE,
+                    () ->
+                            rounds.hasJoined()
+                                    || parts.switchboard.applicationFault() != Syndrome.NONE,
                     endNs - System.nanoTime());
             if (!rounds.hasJoined()) {
-                throw notAdmitted(parts.pump.call(parts.mailbox::applicationFault), memberCna);
+                throw notAdmitted(parts.pump.call(parts.switchboard::applicationFault), memberCna);
             }
             return channel;
         } catch (FabricException | InterruptedException | RuntimeException failure) {
@@ -117,7 +119,7 @@ public final class ChannelBuilder {
         }
     }
 
-    private record Parts(Mailbox mailbox, Pump pump) {}
+    private record Parts(Switchboard switchboard, Pump pump) {}
 
     private Parts assemble() {
         long id = new SecureRandom().nextLong(1, 1L << Kind.ID_BITS);
@@ -127,13 +129,16 @@ public final class ChannelBuilder {
                         Objects.requireNonNullElse(needsMajority, isTotallyOrdered),
                         timeout.toNanos());
         var slots = new Slots(new LazyMemory());
-        var mailbox = new Mailbox(context, JETTY_PREFIX + name, token, id, slots);
+        var switchboard = new Switchboard(context, JETTY_PREFIX + name, token, id, slots);
         var node =
                 new Node(
-                        new Member(id, context.cna(), 0, mailbox.address()), terms, slots, mailbox);
+                        new Member(id, context.cna(), 0, switchboard.address()),
+                        terms,
+                        slots,
+                        switchboard);
         return new Parts(
-                mailbox,
-                new Pump(title(), node, mailbox, !context.isCallerDriven(), terms.timeoutNs()));
+                switchboard,
+                new Pump(title(), node, switchboard, !context.isCallerDriven(), terms.timeoutNs()));
     }
 
     private MemoryChannel start(Pump pump) {

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Shares a node among threads. Any caller may give it a turn. One thread at a time, the watcher,
- * sleeps on the mailbox: the channel's own or, in a caller-driven context, the first that waits.
+ * sleeps on the switchboard: the channel's own or, in a caller-driven context, the first that
+ * waits.
  */
 final class Pump {
     /** How long puts may gather before the channel's thread sends them. */
@@ -29,7 +30,7 @@ final class Pump {
     final Receipts receipts = new Receipts();
 
     private final String title;
-    private final Mailbox mailbox;
+    private final Switchboard switchboard;
     private final boolean hasThread;
     private final long timeoutNs;
     private final ReentrantLock lock = new ReentrantLock();
@@ -40,10 +41,10 @@ final class Pump {
     private volatile boolean isAsleep;
     private volatile @Nullable Exception failure;
 
-    Pump(String title, Node node, Mailbox mailbox, boolean hasThread, long timeoutNs) {
+    Pump(String title, Node node, Switchboard switchboard, boolean hasThread, long timeoutNs) {
         this.title = title;
         this.node = node;
-        this.mailbox = mailbox;
+        this.switchboard = switchboard;
         this.hasThread = hasThread;
         this.timeoutNs = timeoutNs;
         mayPut = () -> node.outbox.hasRoom() || node.outbox.isClosed();
@@ -59,7 +60,7 @@ final class Pump {
     void afterPut() {
         if (isAsleep) {
             isAsleep = false;
-            mailbox.wake();
+            switchboard.wake();
         }
     }
 
@@ -144,7 +145,7 @@ final class Pump {
                 await(() -> node.writer.received() >= mark, 2 * timeoutNs);
             }
             call(this::leave);
-            await(mailbox::isIdle, timeoutNs);
+            await(switchboard::isIdle, timeoutNs);
         } catch (InterruptedException _) {
             wasInterrupted = true;
         } catch (FabricException | IllegalStateException _) {
@@ -219,7 +220,7 @@ final class Pump {
         IllegalStateException fault = null;
         lock.unlock();
         try {
-            mailbox.sleep(sleepNs);
+            switchboard.sleep(sleepNs);
         } catch (IllegalStateException contextClosed) {
             fault = contextClosed;
         } finally {
@@ -261,7 +262,7 @@ final class Pump {
         }
         try {
             boolean hasWorked = advance(flushes);
-            boolean hasNews = mailbox.deliverTo(node);
+            boolean hasNews = switchboard.deliverTo(node);
             long nowNs = System.nanoTime();
             if (nowNs - nextTickNs >= 0) {
                 nextTickNs = nowNs + timeoutNs / Node.TICKS_PER_TIMEOUT;
@@ -283,7 +284,7 @@ final class Pump {
     private boolean advance(boolean flushes) {
         boolean hasWorked = node.advance();
         if (flushes) {
-            mailbox.flush();
+            switchboard.flush();
         }
         return hasWorked;
     }
@@ -301,7 +302,7 @@ final class Pump {
         if (hasChanged) {
             changed.signalAll();
             if (isWatched && !hasThread) {
-                mailbox.wake();
+                switchboard.wake();
             }
         }
     }
@@ -316,7 +317,7 @@ final class Pump {
             node.outbox.close();
             receipts.fail(cause);
             changed.signalAll();
-            mailbox.close();
+            switchboard.close();
         }
     }
 

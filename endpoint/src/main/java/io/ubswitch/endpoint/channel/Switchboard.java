@@ -16,8 +16,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A member's place on the fabric: a Jetty that all send to, and a send queue for each line. */
-final class Mailbox implements Line.Exchange {
+/**
+ * A member's place on the fabric: a Jetty that all send to, and a send queue for each line. It
+ * copies nothing: a slot that has received is handed on, and another is posted in its place.
+ */
+final class Switchboard implements Line.Exchange {
     private static final int RECEIVES = 64;
     private static final int SEND_DEPTH = 65_536;
 
@@ -46,7 +49,7 @@ final class Mailbox implements Line.Exchange {
     private boolean hasPosted;
     private Syndrome applicationFault = Syndrome.NONE;
 
-    Mailbox(Context context, String name, int token, long ownId, Slots slots) {
+    Switchboard(Context context, String name, int token, long ownId, Slots slots) {
         this.context = context;
         this.token = token;
         this.ownId = ownId;

@@ -8,6 +8,7 @@ import io.ubswitch.endpoint.Opcode;
 import io.ubswitch.endpoint.RemoteJetty;
 import io.ubswitch.endpoint.Segment;
 import io.ubswitch.endpoint.WorkRequest;
+import io.ubswitch.endpoint.messaging.ReceiveBuffers;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -24,12 +25,13 @@ final class Mailbox {
     private static final int MAX_UNFINISHED = 1 << 20;
 
     private final Jetty jetty;
-    private final Segment buffers;
+    private final ReceiveBuffers buffers;
     private final Outbox outbox;
     private final WorkRequest request = new WorkRequest();
 
     Mailbox(Context context, Jfc completions, int token) {
-        buffers = context.register(Arena.ofAuto().allocate((long) RECEIVES * Message.MAX_BYTES));
+        Segment room =
+                context.register(Arena.ofAuto().allocate((long) RECEIVES * Message.MAX_BYTES));
         jetty =
                 context.jetty(completions)
                         .token(token)
@@ -37,9 +39,8 @@ final class Mailbox {
                         .receiveDepth(RECEIVES)
                         .create();
         outbox = new Outbox(jetty);
-        for (int slot = 0; slot < RECEIVES; slot++) {
-            offer(slot);
-        }
+        buffers = new ReceiveBuffers(jetty, room, Message.MAX_BYTES);
+        buffers.postAll();
     }
 
     void publish(String name) {
@@ -64,20 +65,15 @@ final class Mailbox {
             outbox.onCompletion();
             return null;
         }
-        long slot = completion.id();
-        long length = completion.opcode() == Opcode.RECEIVE ? completion.length() : 0;
-        MemorySegment bytes = buffers.memory().asSlice(slot * Message.MAX_BYTES, length);
-        Message message = Message.decode(bytes.toArray(ValueLayout.JAVA_BYTE));
-        offer(slot);
+        MemorySegment bytes = buffers.messageOf(completion);
+        Message message =
+                bytes == null ? null : Message.decode(bytes.toArray(ValueLayout.JAVA_BYTE));
+        buffers.repost(completion);
         return message;
     }
 
     void close() {
         jetty.close();
         buffers.close();
-    }
-
-    private void offer(long slot) {
-        jetty.postReceive(slot, buffers, slot * Message.MAX_BYTES, Message.MAX_BYTES);
     }
 }

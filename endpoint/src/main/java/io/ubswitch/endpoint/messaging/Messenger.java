@@ -38,20 +38,19 @@ public final class Messenger {
 
     private final Jfc completions;
     private final Jetty jetty;
-    private final Segment inbox;
+    private final ReceiveBuffers inbox;
     private final SendBuffers buffers;
-    private final int receives;
 
     /** Messages that come before {@link #start} wait at their senders. */
     public Messenger(Context context, int receives, Consumer<JettyBuilder> settings) {
-        this.receives = receives;
         completions = context.createJfc();
         JettyBuilder builder =
                 context.jetty(completions).sendDepth(SEND_DEPTH).receiveDepth(receives);
         settings.accept(builder);
         jetty = builder.create();
         try {
-            inbox = context.reserve((long) receives * MAX_BYTES).register();
+            Segment room = context.reserve((long) receives * MAX_BYTES).register();
+            inbox = new ReceiveBuffers(jetty, room, MAX_BYTES);
         } catch (RuntimeException refusal) {
             jetty.close();
             throw refusal;
@@ -70,9 +69,7 @@ public final class Messenger {
     }
 
     public void start(String threadName, Listener listener) {
-        for (int i = 0; i < receives; i++) {
-            postReceive(i);
-        }
+        inbox.postAll();
         Thread.ofPlatform().name(threadName).daemon().start(() -> run(listener));
     }
 
@@ -149,25 +146,19 @@ public final class Messenger {
                 || completion.syndrome() == Syndrome.JETTY_IN_ERROR) {
             return false;
         }
-        int index = (int) completion.id();
         if (completion.opcode() == Opcode.SEND) {
-            buffers.give(index).accept(completion.syndrome());
+            buffers.give((int) completion.id()).accept(completion.syndrome());
             return true;
         }
-        if (completion.isSuccess() && completion.opcode() == Opcode.RECEIVE) {
-            MemorySegment message =
-                    inbox.memory().asSlice((long) index * MAX_BYTES, completion.length());
+        MemorySegment message = inbox.messageOf(completion);
+        if (message != null) {
             listener.onMessage(completion, message.asByteBuffer());
         }
         try {
-            postReceive(index);
+            inbox.repost(completion);
             return true;
         } catch (IllegalStateException _) {
             return false;
         }
-    }
-
-    private void postReceive(int index) {
-        jetty.postReceive(index, inbox, (long) index * MAX_BYTES, MAX_BYTES);
     }
 }
