@@ -41,6 +41,11 @@ final class Generation implements AutoCloseable {
 
     private static final int TIMEOUT_MS = 500;
 
+    /** The name of a file's first document, as Chronicle's binary wire writes it. */
+    private static final byte[] HEADER_KEY = {(byte) 0xB9, 6, 'h', 'e', 'a', 'd', 'e', 'r'};
+
+    private static final int MAX_HEADER_BYTES = 64 << 10;
+
     private final Path directory;
     private final long number;
     private final ChronicleQueue queue;
@@ -164,20 +169,29 @@ final class Generation implements AutoCloseable {
         }
     }
 
-    /** Chronicle takes a missing header for one that is being written, and waits up to 10 s. */
+    /**
+     * Chronicle takes a header that is missing, too long or misnamed for one that is being written,
+     * and waits up to 10 s.
+     */
     private static void requireHeaders(Path directory) throws IOException {
         for (Path file : Disk.list(directory)) {
-            if (file.getFileName().toString().matches(".*\\.cq4t?")) {
-                byte[] start = new byte[Integer.BYTES];
-                try (InputStream in = Files.newInputStream(file)) {
-                    in.readNBytes(start, 0, start.length);
-                }
-                int header = ByteBuffer.wrap(start).order(ByteOrder.LITTLE_ENDIAN).getInt();
-                if (!Wires.isReadyMetaData(header) || Wires.lengthOf(header) == 0) {
-                    throw new IOException(file.getFileName() + " has lost its header");
-                }
+            if (file.getFileName().toString().matches(".*\\.cq4t?") && !hasHeader(file)) {
+                throw new IOException(file.getFileName() + " has lost its header");
             }
         }
+    }
+
+    private static boolean hasHeader(Path file) throws IOException {
+        byte[] bytes = new byte[Integer.BYTES + HEADER_KEY.length];
+        try (InputStream in = Files.newInputStream(file)) {
+            in.readNBytes(bytes, 0, bytes.length);
+        }
+        ByteBuffer start = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+        int word = start.getInt();
+        return Wires.isReadyMetaData(word)
+                && Wires.lengthOf(word) > HEADER_KEY.length
+                && Wires.lengthOf(word) <= MAX_HEADER_BYTES
+                && start.equals(ByteBuffer.wrap(HEADER_KEY));
     }
 
     private static void read(Path directory, long count, Consumer<byte[]> reader)

@@ -265,7 +265,15 @@ class JournalTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "00000000", "00000040", "940000c0"})
+    @ValueSource(
+            strings = {
+                "",
+                "00000000",
+                "00000040",
+                "940000c0",
+                "01000140b906686561646572",
+                "94000040b906686561646573"
+            })
     void aLostHeaderIsNotWaitedFor(String start) throws Exception {
         writeSample();
         Files.write(stateDir.resolve("journal/1/metadata.cq4t"), HexFormat.of().parseHex(start));
