@@ -6,9 +6,6 @@ import io.ubswitch.wire.link.Lph;
 
 /** What a shard reserves, so that no frame which was promised storage goes without. */
 final class QueueStorage {
-    /** The most that one shard's queues get. Past it, frames are dropped as queue_full. */
-    private static final long MAX_BYTES = 16L << 30;
-
     private QueueStorage() {}
 
     /** Every link's credit may be spent on this shard's ports, on top of their own limits. */
@@ -22,7 +19,7 @@ final class QueueStorage {
         }
         long queues =
                 (long) ownPorts.length * LinkSettings.MAX_LANES * (settings.ports().size() + 1);
-        return Math.min(MAX_BYTES, PagePool.bytesFor(frameBytes, queues));
+        return Math.min(PagePool.MAX_QUEUE_BYTES, PagePool.bytesFor(frameBytes, queues));
     }
 
     /**

@@ -11,6 +11,7 @@ import io.ubswitch.link.Link;
 import io.ubswitch.management.Reply;
 import io.ubswitch.management.SwitchAgent;
 import java.lang.foreign.Arena;
+import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -33,6 +34,7 @@ final class Bench {
     boolean isAdaptive;
     int shardCount = 1;
     boolean hasLookupThreads;
+    SegmentAllocator memory = Arena.ofAuto();
     Switch core;
     SwitchAgent agent;
     final List<Reply> replies = new ArrayList<>();
@@ -93,7 +95,7 @@ final class Bench {
     void assemble() {
         var settings = settings(hosts.stream().map(Host::portSettings).toList());
         removed.clear();
-        core = new Switch(settings, hasLookupThreads, Arena.ofAuto(), _ -> fabric.isWoken = true);
+        core = new Switch(settings, hasLookupThreads, memory, _ -> fabric.isWoken = true);
         hosts.forEach(host -> route(Prefix.cna(host.cna(), 24), host));
     }
 

@@ -10,6 +10,9 @@ import java.lang.foreign.SegmentAllocator;
  * a link to the next. The page freed last is used first, so only the deepest backlog is touched.
  */
 public final class PagePool {
+    /** The most that one shard's queues get. Past it, frames are dropped as queue_full. */
+    public static final long MAX_QUEUE_BYTES = 16L << 30;
+
     static final int PAGE_BYTES = 32 * 1024;
     static final int LINK_BYTES = Long.BYTES;
     static final long NO_PAGE = -1;
@@ -35,7 +38,8 @@ public final class PagePool {
         if (wanted <= memory.byteSize()) {
             return () -> {};
         }
-        MemorySegment larger = allocator.allocate(Math.max(wanted, 2 * memory.byteSize()));
+        long doubled = Math.min(2 * memory.byteSize(), MAX_QUEUE_BYTES);
+        MemorySegment larger = allocator.allocate(Math.max(wanted, doubled));
         return () -> moveTo(larger);
     }
 
