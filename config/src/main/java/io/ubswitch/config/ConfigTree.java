@@ -51,12 +51,12 @@ public final class ConfigTree {
                     (key, item) ->
                             entries.add(
                                     new YamlNode.Entry(line, key.toString(), node(line, item))));
-            return new YamlNode.Mapping(line, entries);
+            return new YamlNode.Mapping(line, List.copyOf(entries));
         }
         if (value instanceof Iterable<?> items) {
             List<YamlNode> nodes = new ArrayList<>();
             items.forEach(item -> nodes.add(node(line, item)));
-            return new YamlNode.Sequence(line, nodes);
+            return new YamlNode.Sequence(line, List.copyOf(nodes));
         }
         return new YamlNode.Scalar(line, value.toString());
     }

@@ -2,6 +2,7 @@ package io.ubswitch.deploy;
 
 import static io.ubswitch.deploy.TestFabric.PATIENCE;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -97,6 +98,36 @@ class CommandLimitsTest {
                     .hasMessageContainingAll("values", "-Xmx");
             assertThat(client.ports()).hasSize(1);
         }
+    }
+
+    /** A heap of 128 MiB allows a request of 233,016 values, and these come close. */
+    @Test
+    void aDaemonOutlivesTheRequestsThatTakeMostHeap() throws IOException {
+        LabSwitch daemon = startSwitch(routes(1, 1));
+        Object nested = 0;
+        for (int depth = 0; depth < 16; depth++) {
+            nested = Map.of("", nested);
+        }
+        List<Integer> numbers = IntStream.rangeClosed(1, 230_000).boxed().toList();
+        var entries = numbers.stream().limit(1000).map(n -> Map.of("via", List.of(n), "cost", n));
+        var wide = Map.of("to", numbers.subList(0, 40_000), "entries", entries.toList());
+        var crowded = Map.of("to", List.of(1), "entries", List.of(Map.of("via", numbers)));
+        var settings = Map.of("name", "sw", "x", nCopies(13_700, nested));
+        Map<String, Object> bloated = Map.of("file", "a", "settings", settings);
+        var edit = Map.of("op", "route add", "target", 1, "ports", numbers);
+
+        try (var client = ControlClient.connect(daemon.runDir(), PATIENCE)) {
+            assertRefused(client, Request.CONFIG_APPLY, bloated, "'x'");
+            assertRefused(client, Request.COMMIT, Map.of("edits", List.of(edit)), "too many ports");
+            assertRefused(client, Request.CONFIG_APPLY, configWith(wide), "routes at most");
+            assertRefused(client, Request.CONFIG_APPLY, configWith(crowded), "than 1024 ports");
+            assertRefused(client, Request.STATS, Map.of("x", nCopies(13_800, nested)), "233016");
+        }
+        assertThat(daemon.ports()).hasSize(1);
+    }
+
+    private static Map<String, Object> configWith(Object routes) {
+        return Map.of("file", "a", "settings", Map.of("name", "sw"), "routes", List.of(routes));
     }
 
     @Test

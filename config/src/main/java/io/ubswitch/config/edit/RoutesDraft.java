@@ -5,6 +5,7 @@ import io.ubswitch.config.HeapRoom;
 import io.ubswitch.config.InvalidValueException;
 import io.ubswitch.config.Route;
 import io.ubswitch.config.RouteEdits;
+import io.ubswitch.config.SwitchConfig;
 import io.ubswitch.config.Values;
 import io.ubswitch.status.Syndrome;
 import java.util.ArrayList;
@@ -22,6 +23,9 @@ final class RoutesDraft {
     private static final Set<String> RANK_KEYS = Set.of("cost", "weight");
 
     private record Use(int place, Destination to, String port) {}
+
+    /** A batch may add a whole new set of ports to a route before it takes the old ones out. */
+    private static final int MAX_NAMED_PORTS = 2 * SwitchConfig.MAX_PORTS;
 
     private final Map<Destination, List<Route>> running;
     private final Set<String> portNames;
@@ -62,6 +66,11 @@ final class RoutesDraft {
         takeOutPorts();
         List<Route> before = entriesOf(to);
         List<Route> after = RouteEdits.add(before, new Route(to, via, cost, weight));
+        if (after.stream().mapToInt(entry -> entry.via().size()).sum() > MAX_NAMED_PORTS) {
+            throw new InvalidValueException(
+                    "the route names too many ports; a switch has at most "
+                            + SwitchConfig.MAX_PORTS);
+        }
         if (after.equals(before) && !edit.mayExist()) {
             refusals.add(
                     place,

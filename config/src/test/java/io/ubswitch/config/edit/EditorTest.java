@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class EditorTest {
@@ -234,6 +235,14 @@ class EditorTest {
                                 "",
                                 A.replace("}", ", npi: []}") + "," + B.replace("1, 7", "7/low"),
                                 ROUTES));
+    }
+
+    @Test
+    void aRouteWithFarMorePortsThanASwitchHasIsRefusedAsAWhole() {
+        List<String> ports = IntStream.range(0, 2049).mapToObj("p%d"::formatted).toList();
+
+        assertThat(refusal(new Edit.AddRoute("9", ports)))
+                .hasMessageContaining("the route names too many ports");
     }
 
     @Test

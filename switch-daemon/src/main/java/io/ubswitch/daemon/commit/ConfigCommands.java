@@ -117,16 +117,18 @@ public final class ConfigCommands {
         } catch (ConfigException e) {
             throw CommandException.of(e, Syndrome.CONFIG_INVALID);
         }
-        Map<Destination, List<Route>> table =
-                new LinkedHashMap<>(Route.byDestination(settings.routes()));
-        arguments.objects("routes").forEach(group -> table.putAll(RouteGroups.read(group)));
-        List<Route> routes = Route.flatten(table);
-        if (routes.size() > HeapRoom.ROUTES.limit()) {
+        List<JsonObject> groups = arguments.objects("routes");
+        long count = settings.routes().size() + groups.stream().mapToLong(RouteGroups::count).sum();
+        if (count > HeapRoom.ROUTES.limit()) {
             throw new CommandException(
                     Syndrome.ROUTE_LIMIT_REACHED,
                     "a switch holds %d routes at most%s"
                             .formatted(HeapRoom.ROUTES.limit(), HeapRoom.ROUTES.note()));
         }
+        Map<Destination, List<Route>> table =
+                new LinkedHashMap<>(Route.byDestination(settings.routes()));
+        groups.forEach(group -> table.putAll(RouteGroups.read(group)));
+        List<Route> routes = Route.flatten(table);
         Set<String> ports = new LinkedHashSet<>(settings.portNames());
         routes.forEach(route -> route.via().forEach(port -> Values.portName(port, ports)));
         return settings.withRoutes(routes);

@@ -22,10 +22,13 @@ final class Connection implements Caller {
 
     private static final int CHUNK_BYTES = 16 << 10;
 
+    /** A list, an object or a further member takes as much heap as this many bytes of text. */
+    static final int BYTES_PER_VALUE = 24;
+
     /** Shares out the memory that requests take. */
     interface Budget {
         /** Returns once the connection may hold this much, and throws if it may not. */
-        void claim(Connection connection, int bytes) throws IOException;
+        void claim(Connection connection, long bytes) throws IOException;
     }
 
     private final SocketChannel channel;
@@ -33,7 +36,8 @@ final class Connection implements Caller {
     private final OutputStream out;
     private final ControlServer.Handler handler;
     private final Budget budget;
-    private volatile int heldBytes;
+    private volatile long heldBytes;
+    private long values;
     private Runnable closeAction = () -> {};
     private volatile boolean handling;
     private volatile long lastActiveNs = System.nanoTime();
@@ -56,7 +60,8 @@ final class Connection implements Caller {
         return handling;
     }
 
-    int heldBytes() {
+    /** The request's length, or more if it is dense with values. */
+    long heldBytes() {
         return heldBytes;
     }
 
@@ -101,7 +106,16 @@ final class Connection implements Caller {
 
     private void extend(ByteArrayOutputStream line, byte[] chunk, int start, int end)
             throws IOException {
-        heldBytes = line.size() + end - start;
+        int length = line.size() + end - start;
+        if (length > MAX_REQUEST_BYTES) {
+            throw tooLong(MAX_REQUEST_BYTES);
+        }
+        for (int at = start; at < end; at++) {
+            if (chunk[at] == '{' || chunk[at] == '[' || chunk[at] == ',') {
+                values++;
+            }
+        }
+        heldBytes = Math.max(length, values * BYTES_PER_VALUE);
         lastActiveNs = System.nanoTime();
         budget.claim(this, heldBytes);
         line.write(chunk, start, end - start);
@@ -111,6 +125,7 @@ final class Connection implements Caller {
         if (line.size() > 0) {
             Json.writeLine(replyTo(line.toByteArray()), out);
             heldBytes = 0;
+            values = 0;
         }
     }
 

@@ -31,8 +31,8 @@ import org.slf4j.LoggerFactory;
 public final class ControlServer implements Closeable {
     static final int MAX_CLIENTS = 128;
 
-    /** Any client may send this much, whatever the others do. */
-    private static final int SMALL_REQUEST_BYTES = 1 << 20;
+    /** Small requests, which need not share the limit, add at most a quarter to it together. */
+    private static final int SMALL_REQUESTS_PER_LIMIT = 4 * MAX_CLIENTS;
 
     /** Carrying out a request takes up to this many times its length in heap, with a margin. */
     private static final int HEAP_PER_REQUEST_BYTE = 24;
@@ -63,9 +63,7 @@ public final class ControlServer implements Closeable {
 
     /** The caller holds the directory's lock, so a socket found there is stale and is replaced. */
     public static ControlServer bind(Path runDir) throws IOException {
-        long affordable = Runtime.getRuntime().maxMemory() / HEAP_PER_REQUEST_BYTE;
-        return bind(
-                runDir, Math.clamp(affordable, SMALL_REQUEST_BYTES, Connection.MAX_REQUEST_BYTES));
+        return bind(runDir, Runtime.getRuntime().maxMemory() / HEAP_PER_REQUEST_BYTE);
     }
 
     static ControlServer bind(Path runDir, long maxRequestBytes) throws IOException {
@@ -144,11 +142,15 @@ public final class ControlServer implements Closeable {
     }
 
     /** Large requests share one limit, and one that has stalled gives way to one that has not. */
-    private void claim(Connection claimant, int bytes) throws IOException {
+    private void claim(Connection claimant, long bytes) throws IOException {
         if (bytes > maxRequestBytes) {
-            throw Connection.tooLong(maxRequestBytes);
+            throw new CommandException(
+                    Syndrome.COMMAND_TOO_LONG,
+                    "the request is too long; the limit is %d bytes, or %d values; split it, or raise the daemon's heap with UBSWITCH_JAVA_OPTS=-Xmx..."
+                            .formatted(
+                                    maxRequestBytes, maxRequestBytes / Connection.BYTES_PER_VALUE));
         }
-        while (bytes > SMALL_REQUEST_BYTES && heldByLargeRequests() > maxRequestBytes) {
+        while (isLarge(claimant) && heldByLargeRequests() > maxRequestBytes) {
             if (!evictOne(other -> !other.equals(claimant) && isLarge(other))) {
                 throw new CommandException(
                         Syndrome.DAEMON_BUSY,
@@ -158,14 +160,11 @@ public final class ControlServer implements Closeable {
     }
 
     private long heldByLargeRequests() {
-        return connections.stream()
-                .filter(ControlServer::isLarge)
-                .mapToLong(Connection::heldBytes)
-                .sum();
+        return connections.stream().filter(this::isLarge).mapToLong(Connection::heldBytes).sum();
     }
 
-    private static boolean isLarge(Connection connection) {
-        return connection.heldBytes() > SMALL_REQUEST_BYTES;
+    private boolean isLarge(Connection connection) {
+        return connection.heldBytes() > maxRequestBytes / SMALL_REQUESTS_PER_LIMIT;
     }
 
     private boolean evictOne(Predicate<Connection> isCandidate) throws IOException {

@@ -25,6 +25,10 @@ import tools.jackson.core.json.JsonFactory;
  */
 public final class Json {
     private static final int MAX_DEPTH = 20;
+
+    /** A long request is mostly small objects and lists, which the usual capacities would bloat. */
+    private static final int FIRST_CAPACITY = 2;
+
     private static final JsonFactory FACTORY =
             JsonFactory.builder()
                     .streamReadConstraints(
@@ -71,7 +75,7 @@ public final class Json {
     }
 
     private static Map<String, Object> readMembers(JsonParser parser) {
-        Map<String, Object> members = new LinkedHashMap<>();
+        Map<String, Object> members = new LinkedHashMap<>(FIRST_CAPACITY);
         for (String key = parser.nextName(); key != null; key = parser.nextName()) {
             if (parser.nextToken() != JsonToken.VALUE_NULL) {
                 members.put(key, readValue(parser));
@@ -84,7 +88,7 @@ public final class Json {
         return switch (parser.currentToken()) {
             case START_OBJECT -> readMembers(parser);
             case START_ARRAY -> {
-                List<Object> items = new ArrayList<>();
+                List<Object> items = new ArrayList<>(FIRST_CAPACITY);
                 while (parser.nextToken() != JsonToken.END_ARRAY) {
                     items.add(readValue(parser));
                 }

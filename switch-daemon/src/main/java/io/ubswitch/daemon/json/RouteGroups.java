@@ -3,6 +3,7 @@ package io.ubswitch.daemon.json;
 import io.ubswitch.config.Destination;
 import io.ubswitch.config.Route;
 import io.ubswitch.config.RouteEdits;
+import io.ubswitch.config.SwitchConfig;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,13 +51,24 @@ public final class RouteGroups {
         return Json.object("to", texts, "entries", list);
     }
 
+    /** How many routes {@link #read} would make, which may be far more than the text suggests. */
+    public static long count(JsonObject group) {
+        return (long) group.texts("to").size() * group.objects("entries").size();
+    }
+
     /** Checks everything but that the ports exist. */
     public static Map<Destination, List<Route>> read(JsonObject group) {
         List<Route> entries = List.of();
+        int ports = 0;
         for (JsonObject entry : group.objects("entries")) {
             List<String> via = entry.texts("via").stream().distinct().toList();
             if (via.isEmpty()) {
                 throw new Json.MalformedException("'via' names no port");
+            }
+            ports += via.size();
+            if (ports > SwitchConfig.MAX_PORTS) {
+                throw new Json.MalformedException(
+                        "a route names more than " + SwitchConfig.MAX_PORTS + " ports");
             }
             int cost = Route.parseCost(entry.text("cost"));
             int weight =

@@ -24,6 +24,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -196,7 +197,25 @@ class ControlProtocolTest {
                                     client.call(
                                             Request.COMMIT,
                                             Map.of("comment", "x".repeat(5_000_000))))
-                    .hasMessage("the request is too long; the limit is 3000000 bytes");
+                    .hasMessageStartingWith("the request is too long; the limit is 3000000 bytes");
+        }
+    }
+
+    @Test
+    void aShortRequestThatIsDenseWithValuesIsRefused() throws Exception {
+        runDir = Files.createDirectory(directory.resolve("small"));
+        try (var server = ControlServer.bind(runDir, 2400);
+                var client = ControlClient.connect(runDir)) {
+            server.serve((_, _, _) -> Map.of());
+
+            // With the version and the command, these make 100 values and 101.
+            client.call(Request.STATS, Map.of("x", Collections.nCopies(97, 0)));
+            client.call(Request.STATS, Map.of("x", Collections.nCopies(97, 0)));
+            assertThatThrownBy(
+                            () ->
+                                    client.call(
+                                            Request.STATS, Map.of("x", Collections.nCopies(98, 0))))
+                    .hasMessageContaining("2400 bytes, or 100 values");
         }
     }
 
