@@ -29,6 +29,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -245,6 +246,28 @@ class NodeAgentTest {
                                     + " 016d 027377 00"));
         assertThat(vendor("08 0000", "00000002"))
                 .isEqualTo(bare("0002 0081 0000000000000003 0000000000000001 027032 00"));
+    }
+
+    @Test
+    @Tag("long")
+    void past1048576RoutesANewOneIsRefusedUntilAnotherGoes() {
+        int perPage = 128;
+        for (int first = 1; first <= 1_048_576; first += perPage) {
+            var page = new StringBuilder("%06x 01 0000 0001".formatted(first));
+            for (int cna = first + 1; cna < first + perPage; cna++) {
+                page.append(HexFormat.of().toHexDigits(cna << 8 | 0xFF));
+            }
+            vendor("04 0000", page.toString());
+        }
+        String oneMore = "100001 01 0000 0001";
+
+        assertThat(receive(0, vendorRequest("04 0000", oneMore)))
+                .containsExactly(REPLY + bare("01 80 00 20 09 07 0001" + OWN_GUID + "f7200000"));
+        assertThat(node.routes.size()).isEqualTo(1_048_576);
+
+        vendor("04 0000", "000001 01 0002 0001 000002 00");
+        vendor("04 0000", oneMore);
+        assertThat(node.routes.get(0x100001)).containsExactly(new Way(0, 1));
     }
 
     @Test
