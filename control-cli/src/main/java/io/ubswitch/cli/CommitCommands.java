@@ -20,7 +20,6 @@ import io.ubswitch.status.Syndrome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
@@ -199,7 +198,7 @@ final class CommitCommands {
             for (JsonObject commit : commits) {
                 table.row(
                         commit.number("commit"),
-                        Instant.parse(commit.text("time")).truncatedTo(ChronoUnit.SECONDS),
+                        commit.time("time").truncatedTo(ChronoUnit.SECONDS),
                         commit.text("user"),
                         commit.text("action") + confirmation(commit),
                         summary(commit),

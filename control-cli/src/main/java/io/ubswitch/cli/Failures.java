@@ -20,12 +20,17 @@ final class Failures {
 
     private Failures() {}
 
-    /** The message of an {@link IOException} is meant for the user. Anything else is a bug. */
+    /**
+     * The message of an {@link IOException} is meant for the user. Commands read a reply's members
+     * as they need them, so a malformed one ends here too. Anything else is a bug.
+     */
     static int report(Exception error, CommandLine command, ParseResult parsed) throws Exception {
-        if (!(error instanceof IOException)) {
-            throw error;
-        }
-        var failure = CommandException.of(error, Syndrome.COMMAND_FAILED);
+        CommandException failure =
+                switch (error) {
+                    case IOException known -> CommandException.of(known, Syndrome.COMMAND_FAILED);
+                    case Json.MalformedException wrong -> notUnderstood(wrong);
+                    default -> throw error;
+                };
         command.getErr()
                 .println(
                         wantsJson(parsed.originalArgs())
@@ -40,6 +45,14 @@ final class Failures {
             case DAEMON_AMBIGUOUS, LAB_AMBIGUOUS -> ExitCode.USAGE;
             default -> ExitCode.SOFTWARE;
         };
+    }
+
+    private static CommandException notUnderstood(Json.MalformedException cause) {
+        return new CommandException(
+                Syndrome.DAEMON_NOT_UNDERSTOOD,
+                "cannot understand the answer (%s); use the ubswitch that came with the program that gave it"
+                        .formatted(cause.getMessage()),
+                cause);
     }
 
     static int reportUsage(ParameterException error, String[] args) {

@@ -2,7 +2,9 @@ package io.ubswitch.cli.demo;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 
 /**
  * What the initiator asks of the target, by a Send. The answer is one long. Both run on one host,
@@ -23,8 +25,20 @@ record Order(Kind kind, int pass, int blockBytes, int blocks) {
                 MemorySegment.ofArray(new int[] {kind.ordinal(), pass, blockBytes, blocks}));
     }
 
-    static Order read(MemorySegment memory) {
+    static Order read(MemorySegment memory) throws IOException {
         int[] fields = memory.toArray(JAVA_INT);
-        return new Order(Kind.values()[fields[0]], fields[1], fields[2], fields[3]);
+        int kind = fields[0];
+        int blockBytes = fields[2];
+        int blocks = fields[3];
+        if (!isWithin(kind, Kind.values().length - 1)
+                || !isWithin(blocks, Target.MAX_BLOCKS)
+                || !isWithin(blockBytes, Target.MEMORY_BYTES / Math.max(1, blocks))) {
+            throw new IOException("cannot carry out the order " + Arrays.toString(fields));
+        }
+        return new Order(Kind.values()[kind], fields[1], blockBytes, blocks);
+    }
+
+    private static boolean isWithin(int value, int max) {
+        return value >= 0 && value <= max;
     }
 }

@@ -3,6 +3,7 @@ package io.ubswitch.cli.endpoint;
 import io.prometheus.client.Collector;
 import io.ubswitch.config.HostPort;
 import io.ubswitch.config.Values;
+import io.ubswitch.daemon.json.Json;
 import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.daemon.metrics.MetricsServer;
 import io.ubswitch.daemon.metrics.Series;
@@ -49,12 +50,24 @@ public final class EndpointMetrics extends Collector {
 
     @Override
     public List<MetricFamilySamples> collect() {
-        List<Answer> answers;
         try {
-            answers = source.summaries();
+            return families(source.summaries().stream().map(EndpointMetrics::checked).toList());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** An endpoint whose report cannot be read counts as silent, and hides no other. */
+    private static Answer checked(Answer answer) {
+        try {
+            families(List.of(answer));
+            return answer;
+        } catch (Json.MalformedException e) {
+            return Answer.failed(answer.name(), e.toString());
+        }
+    }
+
+    private static List<MetricFamilySamples> families(List<Answer> answers) {
         List<MetricFamilySamples> all = new ArrayList<>();
         all.add(
                 series(answers)

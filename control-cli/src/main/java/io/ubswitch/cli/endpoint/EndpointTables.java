@@ -191,8 +191,7 @@ final class EndpointTables {
     }
 
     private static Object leastCredit(JsonObject port) {
-        return port.texts("credit_cells").stream()
-                .map(Long::valueOf)
+        return port.numberList("credit_cells").stream()
                 .min(Long::compare)
                 .<Object>map(least -> least)
                 .orElse(NONE);

@@ -22,7 +22,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -196,7 +195,7 @@ public final class CaptureCommand implements Callable<Integer> {
         /** A reader such as {@code tshark -c 5} closes its pipe by design. */
         @Override
         public boolean take(JsonObject page) throws IOException {
-            byte[] blocks = Base64.getDecoder().decode(page.text("pcapng"));
+            byte[] blocks = page.base64("pcapng");
             emptyPages = blocks.length == 0 ? emptyPages + 1 : 0;
             if (emptyPages == IDLE_PAGES && isPipe()) {
                 // Only a write tells that the reader has left.

@@ -14,9 +14,7 @@ import io.ubswitch.status.Syndrome;
 import io.ubswitch.wire.decode.FrameText;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.time.Instant;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +39,9 @@ import picocli.CommandLine.Spec;
         footerHeading = Examples.HEADING,
         footer = {"  ubswitch drops --port a --reason no_route --verbose"})
 public final class DropsCommand implements Callable<Integer> {
+    /** Well above the longest datagram, which is what a malformed frame may fill. */
+    private static final int MAX_LENGTH = 1 << 20;
+
     @Spec private CommandSpec command;
 
     @Option(names = "--port", paramLabel = "PORT", split = ",", description = "Only these ports.")
@@ -90,7 +91,7 @@ public final class DropsCommand implements Callable<Integer> {
         var table = new Table("TIME", "PORT", "IN", "REASON", "TOTAL", "FRAME");
         for (JsonObject drop : drops) {
             table.row(
-                    Lines.time(Instant.parse(drop.text("time"))),
+                    Lines.time(drop.time("time")),
                     drop.text("port"),
                     drop.has("in") ? drop.text("in") : "-",
                     drop.text("reason"),
@@ -136,8 +137,8 @@ public final class DropsCommand implements Callable<Integer> {
     }
 
     private static FrameSummary frameOf(JsonObject drop) {
+        byte[] head = drop.hex("frame");
         return new FrameSummary(
-                MemorySegment.ofArray(HexFormat.of().parseHex(drop.text("frame"))),
-                (int) drop.number("length"));
+                MemorySegment.ofArray(head), drop.number("length", head.length, MAX_LENGTH));
     }
 }

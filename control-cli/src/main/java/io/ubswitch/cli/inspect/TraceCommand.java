@@ -13,7 +13,6 @@ import io.ubswitch.daemon.control.Request;
 import io.ubswitch.daemon.json.JsonObject;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -151,7 +150,7 @@ public final class TraceCommand implements Callable<Integer> {
     private static String toText(JsonObject trace) {
         var text = new StringBuilder();
         if (trace.has("time")) {
-            text.append(Lines.time(Instant.parse(trace.text("time")))).append("  ");
+            text.append(Lines.time(trace.time("time"))).append("  ");
         }
         text.append(trace.text("summary")).append('\n');
         for (JsonObject step : trace.objects("steps")) {

@@ -28,7 +28,7 @@ final class TracedPath {
         if (reply.number("id") != begun.number("id")) {
             return;
         }
-        long number = reply.number("hop");
+        long number = reply.number("hop", 1, Hop.MAX_NUMBER);
         if (reply.has("end")) {
             hopByNumber.tailMap(number).clear();
         }

@@ -1,7 +1,11 @@
 package io.ubswitch.deploy.fuzz;
 
 import io.ubswitch.cli.BatchFuzz;
+import io.ubswitch.cli.RepliesFuzz;
 import io.ubswitch.cli.decode.DecodeFuzz;
+import io.ubswitch.cli.demo.OrderFuzz;
+import io.ubswitch.cli.endpoint.ReportFuzz;
+import io.ubswitch.cli.host.HostValuesFuzz;
 import io.ubswitch.cli.inspect.SinceFuzz;
 import io.ubswitch.daemon.control.ControlFuzz;
 import io.ubswitch.daemon.journal.JournalFilesFuzz;
@@ -9,12 +13,15 @@ import io.ubswitch.daemon.journal.JournalRecordsFuzz;
 import io.ubswitch.daemon.recorder.RecorderFuzz;
 import io.ubswitch.endpoint.DescriptorFuzz;
 import io.ubswitch.endpoint.channel.ChannelFuzz;
+import io.ubswitch.endpoint.inspect.InspectionFuzz;
 import io.ubswitch.endpoint.loadstore.LoadStoreFuzz;
 import io.ubswitch.endpoint.rpc.RpcFuzz;
 import io.ubswitch.endpoint.socket.SocketFuzz;
 import io.ubswitch.fabric.shell.StateFileFuzz;
 import io.ubswitch.lab.up.LabStateFuzz;
-import io.ubswitch.perf.transfer.PlanFuzz;
+import io.ubswitch.perf.compare.ResultsFuzz;
+import io.ubswitch.perf.soak.load.LineFuzz;
+import io.ubswitch.perf.transfer.MessageFuzz;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
@@ -52,7 +59,15 @@ final class Targets {
         ALL.put("lab", _ -> new LabFuzz());
         ALL.put("lab-state", LabStateFuzz::new);
         ALL.put("scenario", ScenarioFuzz::new);
-        ALL.put("ubperf", _ -> new PlanFuzz());
+        ALL.put("ubperf", _ -> new MessageFuzz());
+        ALL.put("compare", ResultsFuzz::new);
+        ALL.put("soak", LineFuzz::new);
+        ALL.put("demo", _ -> new OrderFuzz());
+        ALL.put("key-file", KeyFileFuzz::new);
+        ALL.put("host-values", _ -> new HostValuesFuzz());
+        ALL.put("replies", RepliesFuzz::new);
+        ALL.put("inspection", InspectionFuzz::new);
+        ALL.put("report", _ -> new ReportFuzz());
     }
 
     private Targets() {}

@@ -62,11 +62,11 @@ public record Commit(
     static Commit fromJson(JsonObject json) {
         return new Commit(
                 json.number("commit"),
-                Instant.parse(json.text("time")),
+                json.time("time"),
                 json.text("user"),
                 json.text("action"),
                 json.text("comment"),
-                Math.toIntExact(json.number("changes")),
+                json.number("changes", 0, Integer.MAX_VALUE),
                 json.texts("diff"));
     }
 }

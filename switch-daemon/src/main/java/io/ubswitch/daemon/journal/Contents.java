@@ -6,7 +6,6 @@ import io.ubswitch.daemon.json.Json;
 import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.daemon.json.RouteGroups;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -65,7 +64,7 @@ final class Contents {
         var trial =
                 new Trial(
                         record.number("last_good"),
-                        Instant.parse(record.text("deadline")),
+                        record.time("deadline"),
                         Duration.ofMillis(record.number("length_ms")));
         require(
                 trial.lastGood() <= history.latest() && trial.length().isPositive(),

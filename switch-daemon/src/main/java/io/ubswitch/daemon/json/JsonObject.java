@@ -1,15 +1,23 @@
 package io.ubswitch.daemon.json;
 
+import java.time.DateTimeException;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /**
  * A parsed JSON object. A member that is missing or of another type is a {@link
  * Json.MalformedException}.
  */
 public record JsonObject(Map<String, Object> members) {
+    /** Over 30,000 years. */
+    private static final long MAX_EPOCH_SECOND = 1L << 40;
+
     public boolean has(String key) {
         return members.containsKey(key);
     }
@@ -24,6 +32,36 @@ public record JsonObject(Map<String, Object> members) {
             return number;
         }
         throw wrongType(key, "a whole number");
+    }
+
+    public int number(String key, int min, int max) {
+        long number = number(key);
+        if (number < min || number > max) {
+            throw wrongType(key, "a number from " + min + " to " + max);
+        }
+        return (int) number;
+    }
+
+    /** One that has a date in every zone. */
+    public Instant time(String key) {
+        return decoded(
+                key,
+                "a time",
+                text -> {
+                    Instant time = Instant.parse(text);
+                    if (Math.abs(time.getEpochSecond()) > MAX_EPOCH_SECOND) {
+                        throw wrongType(key, "a time");
+                    }
+                    return time;
+                });
+    }
+
+    public byte[] hex(String key) {
+        return decoded(key, "hexadecimal bytes", HexFormat.of()::parseHex);
+    }
+
+    public byte[] base64(String key) {
+        return decoded(key, "bytes in Base64", Base64.getDecoder()::decode);
     }
 
     public boolean flag(String key) {
@@ -45,6 +83,18 @@ public record JsonObject(Map<String, Object> members) {
         return texts;
     }
 
+    /** A member that is a list of whole numbers. */
+    public List<Long> numberList(String key) {
+        List<Long> numbers = new ArrayList<>();
+        for (Object item : list(key)) {
+            if (!(item instanceof Long number)) {
+                throw wrongType(key, "whole numbers");
+            }
+            numbers.add(number);
+        }
+        return numbers;
+    }
+
     public List<JsonObject> objects(String key) {
         List<JsonObject> objects = new ArrayList<>();
         for (Object item : list(key)) {
@@ -61,6 +111,14 @@ public record JsonObject(Map<String, Object> members) {
             numbers.put(name, object.number(name));
         }
         return numbers;
+    }
+
+    private <T> T decoded(String key, String wanted, Function<String, T> decoder) {
+        try {
+            return decoder.apply(text(key));
+        } catch (IllegalArgumentException | DateTimeException _) {
+            throw wrongType(key, wanted);
+        }
     }
 
     private List<?> list(String key) {

@@ -3,7 +3,6 @@ package io.ubswitch.daemon.recorder;
 import io.ubswitch.daemon.json.Json;
 import io.ubswitch.daemon.json.JsonObject;
 import java.time.Instant;
-import java.time.format.DateTimeParseException;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -40,15 +39,7 @@ public record Event(Instant time, String kind, String message, Map<String, Objec
         details.remove("time");
         details.remove("kind");
         details.remove("message");
-        try {
-            return new Event(
-                    Instant.parse(json.text("time")),
-                    json.text("kind"),
-                    json.text("message"),
-                    details);
-        } catch (DateTimeParseException _) {
-            throw new Json.MalformedException("'time' must hold a time");
-        }
+        return new Event(json.time("time"), json.text("kind"), json.text("message"), details);
     }
 
     public Map<String, Object> toJson() {

@@ -60,7 +60,7 @@ public record LaneStatus(
 
     public static LaneStatus fromJson(JsonObject json) {
         return new LaneStatus(
-                Math.toIntExact(json.number("vl")),
+                json.number("vl", 0, Integer.MAX_VALUE),
                 json.number("rx_frames"),
                 json.number("rx_bytes"),
                 json.number("tx_frames"),

@@ -38,8 +38,8 @@ public record LinkStatus(
         return new LinkStatus(
                 json.text("neighbour"),
                 json.text("neighbour_guid"),
-                Math.toIntExact(json.number("neighbour_port")),
-                Math.toIntExact(json.number("datagram_bytes")),
+                json.number("neighbour_port", 0, Integer.MAX_VALUE),
+                json.number("datagram_bytes", 0, Integer.MAX_VALUE),
                 json.flag("quiet"));
     }
 

@@ -43,12 +43,16 @@ public record PipelineStatus(
     }
 
     public static PipelineStatus fromJson(JsonObject json) {
+        List<Long> buckets = json.numberList("transit_frames");
+        if (buckets.size() != TransitMeter.boundsNs().size() + 1) {
+            throw new Json.MalformedException("'transit_frames' has other buckets");
+        }
         return new PipelineStatus(
                 json.number("uptime_ns"),
                 json.number("busy_ns"),
                 json.number("busy_cycles"),
                 json.number("longest_cycle_ns"),
-                json.texts("transit_frames").stream().map(Long::valueOf).toList(),
+                buckets,
                 json.number("transit_us"));
     }
 

@@ -10,6 +10,7 @@ import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
+import java.util.Objects;
 
 /**
  * Carries records between the supervisor and a process. Both run the same jars, and the socket lies
@@ -18,7 +19,7 @@ import java.nio.channels.SocketChannel;
 public final class Line implements Closeable {
     private static final ObjectInputFilter OWN_RECORDS =
             ObjectInputFilter.Config.createFilter(
-                    "io.ubswitch.perf.soak.load.*;org.HdrHistogram.*;java.lang.*;java.util.*;java.time.*;!*");
+                    "maxarray=1000000;maxdepth=20;io.ubswitch.perf.soak.load.*;org.HdrHistogram.*;java.lang.*;java.util.*;java.time.*;!*");
 
     private final SocketChannel channel;
     private final ObjectOutputStream out;
@@ -41,9 +42,12 @@ public final class Line implements Closeable {
     /** For one thread only. */
     public <T> T receive(Class<T> kind) throws IOException {
         try {
-            return kind.cast(in.readObject());
+            return kind.cast(Objects.requireNonNull(in.readObject()));
         } catch (ClassNotFoundException e) {
             throw new IOException("the jars changed while the soak ran", e);
+        } catch (RuntimeException e) {
+            // Deserialization reports damage with many kinds of these.
+            throw new IOException("cannot understand another process of the soak", e);
         }
     }
 
