@@ -101,6 +101,18 @@ class ChannelMisuseTest extends Members {
     }
 
     @Test
+    void totalOrderNeedsAMajorityUnlessAllMembersSayOtherwise() throws Exception {
+        MemoryChannel first = builder(fabric.endpoint(), true).needsMajority(false).create();
+        ChannelBuilder second = builder(fabric.endpoint(), true);
+
+        assertFails(Syndrome.MEMORY_CHANNEL_MISMATCH, () -> second.join(1, PATIENCE));
+        MemoryChannel joined = second.needsMajority(false).join(1, PATIENCE);
+
+        assertThat(joined.members()).containsExactly(1, 2);
+        assertThat(first.await(() -> first.members().size() == 2, PATIENCE)).isTrue();
+    }
+
+    @Test
     void aListenerThatThrowsStopsOnlyItsMember() throws Exception {
         List<MemoryChannel> all = members(2, false);
         var fault = new ArithmeticException("mine");
