@@ -93,6 +93,17 @@ class PackagesTest {
     }
 
     @Test
+    void itsRuntimeHasAllThatASoakNeeds() throws Exception {
+        try (var host = new ScratchHost(directory, packages)) {
+            host.run("tar xf /packages/*.tar.gz -C /tmp");
+
+            Tool.Result soak = host.attempt("/tmp/ubswitch-*/bin/ubperf soak -D 2");
+
+            assertThat(soak.status()).as(soak.out() + soak.err()).isZero();
+        }
+    }
+
+    @Test
     void upgradeAndRemovalKeepConfigAndStateAndAPurgeDeletesThem() throws Exception {
         Tool.required("dpkg");
         Tool.required("systemd-sysusers");
