@@ -18,7 +18,6 @@ import picocli.CommandLine.Spec;
 /** {@code ubperf relay}. */
 @Command(
         name = "relay",
-        hidden = true,
         description = "Passes datagrams on unread until it is stopped: the limit for any switch.",
         footer = "%nExample:%n  ubperf relay --listen 9000 --to 9002 --mode gso --cpu 1")
 public final class RelayCommand implements Callable<Integer> {
