@@ -46,14 +46,16 @@ final class Calls implements Layer {
                         ByteBuffer.allocate(Long.BYTES)
                                 .putLong(runsByCna.getOrDefault(request.callerCna(), 0L))
                                 .array();
-        RpcServer server =
-                RpcServer.builder(context)
-                        .token(token)
-                        .method(BY_VALUE, "by-value", ArgumentMode.BY_VALUE, echo)
-                        .method(BY_REFERENCE, "by-reference", ArgumentMode.BY_REFERENCE, echo)
-                        .method(RUNS, "runs", ArgumentMode.BY_VALUE, runs)
-                        .start(NAME);
-        return server::callCount;
+        return start(context, token, echo, runs)::callCount;
+    }
+
+    static RpcServer start(Context context, int token, RpcHandler echo, RpcHandler runs) {
+        return RpcServer.builder(context)
+                .token(token)
+                .method(BY_VALUE, "by-value", ArgumentMode.BY_VALUE, echo)
+                .method(BY_REFERENCE, "by-reference", ArgumentMode.BY_REFERENCE, echo)
+                .method(RUNS, "runs", ArgumentMode.BY_VALUE, runs)
+                .start(NAME);
     }
 
     @Override

@@ -11,7 +11,8 @@ import java.util.function.IntSupplier;
 
 /** Sockets: one connection, whose stream the server echoes to its end. */
 final class Streams implements Layer {
-    private static final int PORT = 7;
+    static final int PORT = 7;
+
     private static final int WRITES = 8;
 
     /** All writes fit into the server's window, so the visitor need not read meanwhile. */

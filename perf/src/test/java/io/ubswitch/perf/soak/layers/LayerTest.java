@@ -1,0 +1,104 @@
+package io.ubswitch.perf.soak.layers;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.ubswitch.endpoint.Context;
+import io.ubswitch.endpoint.rpc.RpcHandler;
+import io.ubswitch.endpoint.socket.SocketService;
+import io.ubswitch.endpoint.socket.UbServerSocket;
+import io.ubswitch.endpoint.socket.UbSocket;
+import io.ubswitch.lab.FreePorts;
+import io.ubswitch.lab.Lab;
+import java.io.IOException;
+import java.util.SplittableRandom;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Servers that go wrong on purpose. SoakTest has the ones that work. */
+class LayerTest {
+    private static final int TOKEN = 5;
+
+    private Context server;
+    private Context visitor;
+
+    @BeforeEach
+    void open() throws IOException {
+        try (Lab lab = Lab.open()) {
+            visitor =
+                    lab.onFreePorts(
+                            ports -> {
+                                server = open(ports, 1, 2);
+                                return open(ports, 2, 1);
+                            });
+        }
+    }
+
+    @AfterEach
+    void close() {
+        visitor.close();
+        server.close();
+    }
+
+    @Test
+    void aWrongResultIsCaught() {
+        serveCalls(request -> flipLast(request.arguments()));
+
+        assertWrong(new Calls(), "a result has");
+    }
+
+    @Test
+    void aWrongNumberOfRunsIsCaught() {
+        serveCalls(request -> request.arguments());
+
+        assertWrong(new Calls(), "the number of calls that ran is 0, not 16");
+    }
+
+    @Test
+    void aWrongEchoIsCaught() throws Exception {
+        UbServerSocket port = SocketService.open(server, TOKEN).listen(Streams.PORT);
+        Thread.startVirtualThread(
+                new FutureTask<Void>(
+                        () -> {
+                            try (UbSocket socket = port.accept()) {
+                                socket.output().write(flipLast(socket.input().readAllBytes()));
+                            }
+                            return null;
+                        }));
+
+        assertWrong(new Streams(), "the echo has");
+    }
+
+    private void serveCalls(RpcHandler echo) {
+        Calls.start(server, TOKEN, echo, _ -> new byte[Long.BYTES]);
+    }
+
+    private void assertWrong(Layer layer, String message) {
+        var visit =
+                new Visit(
+                        visitor,
+                        0,
+                        server.cna(),
+                        TOKEN,
+                        true,
+                        new SplittableRandom(1),
+                        (_, _) -> {});
+        assertThatThrownBy(() -> layer.visit(visit))
+                .isInstanceOf(Visit.Wrong.class)
+                .hasMessageContaining(message);
+    }
+
+    private static byte[] flipLast(byte[] bytes) {
+        bytes[bytes.length - 1] ^= 1;
+        return bytes;
+    }
+
+    private static Context open(FreePorts ports, int cna, int peer) throws IOException {
+        return Context.builder()
+                .cna(cna)
+                .listen(ports.socketAddress("h" + cna))
+                .peer(ports.socketAddress("h" + peer))
+                .open();
+    }
+}
