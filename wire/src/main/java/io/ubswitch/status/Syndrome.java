@@ -860,7 +860,7 @@ public enum Syndrome {
             "",
             Behaviour.FAIL_COMMAND,
             Effect.NONE,
-            "The request is longer than 128 MiB, or than 1/24 of the daemon's largest heap.",
+            "The request is longer than 128 MiB, or too large for the daemon's heap.",
             "Split it into several."),
     VALUE_INVALID(
             0x05010005,

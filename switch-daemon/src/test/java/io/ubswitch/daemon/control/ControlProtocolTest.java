@@ -209,12 +209,13 @@ class ControlProtocolTest {
             server.serve((_, _, _) -> Map.of());
 
             // With the version and the command, these make 100 values and 101.
-            client.call(Request.STATS, Map.of("x", Collections.nCopies(97, 0)));
-            client.call(Request.STATS, Map.of("x", Collections.nCopies(97, 0)));
+            client.call(Request.COMMIT, Map.of("edits", Collections.nCopies(97, 0)));
+            client.call(Request.COMMIT, Map.of("edits", Collections.nCopies(97, 0)));
             assertThatThrownBy(
                             () ->
                                     client.call(
-                                            Request.STATS, Map.of("x", Collections.nCopies(98, 0))))
+                                            Request.COMMIT,
+                                            Map.of("edits", Collections.nCopies(98, 0))))
                     .hasMessageContaining("2400 bytes, or 100 values");
         }
     }
