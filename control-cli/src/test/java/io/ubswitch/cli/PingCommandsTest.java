@@ -140,6 +140,17 @@ class PingCommandsTest {
         assertThat(result.status()).isZero();
     }
 
+    @ParameterizedTest
+    @CsvSource({"-c 1 -W 3600", "-i 3600 -W 3600", "-i 3600 -W 0.01"})
+    void aQuietPingEndsAtItsDeadlineWithOnlyItsSummary(String options) {
+        Result result = run(near, "ping --json -q -w 0.05 %s 0x203".formatted(options));
+
+        assertThat(result.out().lines())
+                .containsExactly(
+                        "{\"to\":\"0x000203\",\"from\":\"0x000100\",\"transmitted\":1,\"received\":0,\"loss_percent\":100.0}");
+        assertThat(result.status()).isEqualTo(1);
+    }
+
     @Test
     void silenceExitsWithOne() {
         Result result = run(near, "ping --json -c 2 -i 10ms -W .05 0x203");

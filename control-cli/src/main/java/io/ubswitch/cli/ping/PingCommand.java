@@ -59,6 +59,18 @@ public final class PingCommand extends DaemonCommand {
     private Duration timeout = Duration.ofSeconds(2);
 
     @Option(
+            names = {"-w", "--deadline"},
+            paramLabel = "SECONDS",
+            converter = Seconds.class,
+            description = "Ends after this time, whatever is still unanswered.")
+    private @Nullable Duration deadline;
+
+    @Option(
+            names = {"-q", "--quiet"},
+            description = "Prints no line for each request.")
+    private boolean isQuiet;
+
+    @Option(
             names = {"-s", "--size"},
             paramLabel = "BYTES",
             description = "The data in each direction, up to 8192; the default is 56.")
@@ -85,7 +97,7 @@ public final class PingCommand extends DaemonCommand {
                     "this switch has no route to %s; add one with 'ubswitch route add %1$s --via PORT'"
                             .formatted(first.text("to")));
         }
-        var report = new PingReport(printer, first);
+        var report = new PingReport(printer, first, isQuiet);
         var onInterrupt = new Thread(() -> endEarly(report));
         Runtime.getRuntime().addShutdownHook(onInterrupt);
         try {
@@ -108,8 +120,10 @@ public final class PingCommand extends DaemonCommand {
         var replies = new Replies(daemon, first);
         long sent = 1;
         onSent(sent, first, report);
-        long dueNs = nowNs() + interval.toNanos();
-        while ((sent < count || !unansweredById.isEmpty()) && printer.isRead()) {
+        long firstSentNs = nowNs();
+        long dueNs = firstSentNs + interval.toNanos();
+        long endNs = deadline == null ? Long.MAX_VALUE : firstSentNs + deadline.toNanos();
+        while ((sent < count || !unansweredById.isEmpty()) && nowNs() < endNs && printer.isRead()) {
             boolean maySend = sent < count && unansweredById.size() < MAX_UNANSWERED;
             if (maySend && nowNs() >= dueNs) {
                 dueNs = Math.max(dueNs + interval.toNanos(), nowNs());
@@ -118,7 +132,7 @@ public final class PingCommand extends DaemonCommand {
             long askedNs = nowNs();
             long untilNs =
                     Math.min(sent < count && maySend ? dueNs : Long.MAX_VALUE, firstDeadlineNs());
-            for (JsonObject reply : replies.await(untilNs - askedNs)) {
+            for (JsonObject reply : replies.await(Math.min(untilNs, endNs) - askedNs)) {
                 onReply(reply, report);
             }
             // By the time of asking, so that a pause of this process loses no reply.

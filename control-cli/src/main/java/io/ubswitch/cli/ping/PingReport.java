@@ -15,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 /** What a ping prints. Ctrl-C finishes it from another thread, and nothing follows the summary. */
 final class PingReport {
     private final Printer printer;
+    private final boolean isQuiet;
     private final String from;
     private final String to;
     private final long size;
@@ -24,8 +25,9 @@ final class PingReport {
     private long sent;
     private boolean isFinished;
 
-    PingReport(Printer printer, JsonObject firstPing) {
+    PingReport(Printer printer, JsonObject firstPing, boolean isQuiet) {
         this.printer = printer;
+        this.isQuiet = isQuiet;
         from = firstPing.text("from");
         to = firstPing.text("to");
         size = firstPing.number("size");
@@ -44,13 +46,13 @@ final class PingReport {
     synchronized void replied(long sequence, long timeNs) throws IOException {
         timesNs.accept(timeNs);
         sumOfSquares += (double) timeNs * timeNs;
-        print(
+        printProbe(
                 Json.object("seq", sequence, "status", "ok", "bytes", size, "time_ns", timeNs),
                 "%s bytes from %s: seq=%s time=%s ms".formatted(size, to, sequence, inMs(timeNs)));
     }
 
     synchronized void lost(long sequence, String reason) throws IOException {
-        print(
+        printProbe(
                 Json.object("seq", sequence, "status", reason),
                 "no reply from %s: seq=%s %s".formatted(to, sequence, reason));
     }
@@ -109,6 +111,12 @@ final class PingReport {
         }
         print(json, text);
         isFinished = true;
+    }
+
+    private void printProbe(Map<String, Object> json, String line) throws IOException {
+        if (!isQuiet) {
+            print(json, line);
+        }
     }
 
     private void print(Map<String, Object> json, String line) throws IOException {
