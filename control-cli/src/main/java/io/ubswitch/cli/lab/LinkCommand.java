@@ -46,7 +46,7 @@ final class LinkCommand {
         int change(LinkEvent.Kind kind, long bitsPerSecond) throws IOException {
             LabHome home = LabHome.forThisUser();
             List<JsonObject> links =
-                    home.changeLink(home.choose(name), List.of(one, other), kind, bitsPerSecond);
+                    home.changeLink(home.choose(name), one, other, kind, bitsPerSecond);
             printer.print(links.stream().map(JsonObject::members).toList(), () -> "");
             return ExitCode.OK;
         }

@@ -18,6 +18,7 @@ import io.ubswitch.endpoint.loadstore.LoadStoreFuzz;
 import io.ubswitch.endpoint.rpc.RpcFuzz;
 import io.ubswitch.endpoint.socket.SocketFuzz;
 import io.ubswitch.fabric.shell.StateFileFuzz;
+import io.ubswitch.lab.up.LabRequestFuzz;
 import io.ubswitch.lab.up.LabStateFuzz;
 import io.ubswitch.perf.compare.ResultsFuzz;
 import io.ubswitch.perf.soak.load.LineFuzz;
@@ -57,6 +58,7 @@ final class Targets {
         ALL.put("recorder", RecorderFuzz::new);
         ALL.put("fabric-addresses", StateFileFuzz::new);
         ALL.put("lab", _ -> new LabFuzz());
+        ALL.put("lab-request", _ -> new LabRequestFuzz());
         ALL.put("lab-state", LabStateFuzz::new);
         ALL.put("scenario", ScenarioFuzz::new);
         ALL.put("ubperf", _ -> new MessageFuzz());

@@ -8,10 +8,8 @@ import io.ubswitch.config.FileErrors;
 import io.ubswitch.config.Values;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.control.NoDaemonException;
-import io.ubswitch.daemon.json.Json;
 import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.lab.Lab;
-import io.ubswitch.lab.plan.Amounts;
 import io.ubswitch.lab.plan.LinkEvent;
 import io.ubswitch.status.Syndrome;
 import java.io.File;
@@ -105,7 +103,7 @@ public final class LabHome {
     /** As {@link StatusJson} has it; or only its name and state, if the lab is not up. */
     public JsonObject status(String name) throws IOException {
         try {
-            return LabSocket.call(linkOf(name), Json.object("request", LabSocket.STATUS));
+            return LabSocket.call(linkOf(name), new LabRequest.Status());
         } catch (NoDaemonException _) {
             return new JsonObject(
                     StatusJson.brief(name, hasSupervisor(name) ? "starting" : "dead"));
@@ -114,15 +112,10 @@ public final class LabHome {
 
     /** Changes every link between two nodes, and returns them. Only {@code SLOW} uses the rate. */
     public List<JsonObject> changeLink(
-            String name, List<String> between, LinkEvent.Kind kind, long bitsPerSecond)
+            String name, String one, String other, LinkEvent.Kind kind, long bitsPerSecond)
             throws IOException {
-        return LabSocket.call(
-                        linkOf(name),
-                        Json.object(
-                                "request", Amounts.label(kind),
-                                "between", between,
-                                "rate", bitsPerSecond))
-                .objects("links");
+        var request = new LabRequest.ChangeLinks(one, other, kind, bitsPerSecond);
+        return LabSocket.call(linkOf(name), request).objects("links");
     }
 
     /** Ends a lab in whatever state it is, and returns once nothing is left of it. */

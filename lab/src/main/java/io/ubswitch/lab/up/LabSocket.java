@@ -23,13 +23,11 @@ import java.util.concurrent.locks.LockSupport;
 
 /** A supervisor's socket. A connection carries one JSON request and one reply, each to its end. */
 final class LabSocket {
-    static final String STATUS = "status";
-
     private static final int MAX_REQUEST_BYTES = 4096;
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     interface Service {
-        Map<String, Object> serve(JsonObject request) throws IOException;
+        Map<String, Object> serve(LabRequest request) throws IOException;
     }
 
     private LabSocket() {}
@@ -42,7 +40,7 @@ final class LabSocket {
         return server;
     }
 
-    static JsonObject call(Path directory, Map<String, Object> request) throws IOException {
+    static JsonObject call(Path directory, LabRequest request) throws IOException {
         try (SocketChannel channel = SocketChannel.open(StandardProtocolFamily.UNIX)) {
             try {
                 SocketFile.withAddress(directory, channel::connect);
@@ -60,10 +58,10 @@ final class LabSocket {
         }
     }
 
-    private static JsonObject exchange(SocketChannel channel, Map<String, Object> request)
+    private static JsonObject exchange(SocketChannel channel, LabRequest request)
             throws CommandException {
         try {
-            Channels.newOutputStream(channel).write(Json.toBytes(request));
+            Channels.newOutputStream(channel).write(Json.toBytes(request.toJson()));
             channel.shutdownOutput();
             return Json.parse(Channels.newInputStream(channel).readAllBytes());
         } catch (IOException | Json.MalformedException e) {
@@ -91,7 +89,7 @@ final class LabSocket {
             byte[] request = Channels.newInputStream(client).readNBytes(MAX_REQUEST_BYTES);
             Map<String, Object> reply;
             try {
-                reply = service.serve(Json.parse(request));
+                reply = service.serve(LabRequest.fromJson(Json.parse(request)));
             } catch (IOException | Json.MalformedException | InvalidValueException e) {
                 reply = CommandException.of(e, Syndrome.COMMAND_FAILED).toJson();
             }

@@ -38,22 +38,22 @@ final class Links {
         }
     }
 
-    /** Changes every link between two nodes, and returns them. Only {@code SLOW} uses the rate. */
-    List<Cable> change(String one, String other, LinkEvent.Kind kind, long bitsPerSecond)
-            throws IOException {
-        Set<Integer> nodes = new HashSet<>(List.of(nodeNamed(one), nodeNamed(other)));
+    /** Returns the links that it changed. */
+    List<Cable> change(LabRequest.ChangeLinks request) throws IOException {
+        Set<Integer> nodes =
+                new HashSet<>(List.of(nodeNamed(request.one()), nodeNamed(request.other())));
         List<Cable> between =
                 plan.cables().stream().filter(cable -> nodes.equals(nodesOf(cable))).toList();
         if (between.isEmpty()) {
             throw new CommandException(
                     Syndrome.VALUE_INVALID,
                     "no link joins %s and %s; name two neighbours"
-                            .formatted(Values.quote(one), Values.quote(other)));
+                            .formatted(Values.quote(request.one()), Values.quote(request.other())));
         }
         change(
                 between.stream().flatMap(cable -> Stream.of(cable.one(), cable.other())).toList(),
-                kind,
-                bitsPerSecond);
+                request.kind(),
+                request.bitsPerSecond());
         return between;
     }
 

@@ -7,7 +7,6 @@ import io.ubswitch.config.ConfigReader;
 import io.ubswitch.daemon.control.CommandException;
 import io.ubswitch.daemon.control.ControlClient;
 import io.ubswitch.daemon.fabric.Exchange;
-import io.ubswitch.daemon.json.JsonObject;
 import io.ubswitch.fabric.shell.LiveFabric;
 import io.ubswitch.lab.Lab;
 import io.ubswitch.lab.live.LiveLimits;
@@ -214,18 +213,14 @@ public final class Supervisor implements AutoCloseable {
         }
     }
 
-    private Map<String, Object> serve(JsonObject request) throws IOException {
-        if (request.text("request").equals(LabSocket.STATUS)) {
-            return status();
-        }
-        List<String> between = request.texts("between");
-        List<Cable> changed =
-                links.change(
-                        between.getFirst(),
-                        between.getLast(),
-                        Amounts.choice(request.text("request"), LinkEvent.Kind.class),
-                        request.number("rate"));
-        return Map.of("links", new StatusJson(wiring, links, switches).links(changed));
+    private Map<String, Object> serve(LabRequest request) throws IOException {
+        return switch (request) {
+            case LabRequest.Status _ -> status();
+            case LabRequest.ChangeLinks change -> {
+                List<Cable> changed = links.change(change);
+                yield Map.of("links", new StatusJson(wiring, links, switches).links(changed));
+            }
+        };
     }
 
     private Map<String, Object> status() {

@@ -53,7 +53,7 @@ class SupervisorTest {
             daemon = status().objects("switches").getFirst().number("pid");
 
             await().atMost(PATIENCE).until(() -> link("s0", "s2").has("bits_per_second"));
-            assertThat(home.changeLink("lab", List.of("s2", "s1"), LinkEvent.Kind.CUT, 0))
+            assertThat(home.changeLink("lab", "s2", "s1", LinkEvent.Kind.CUT, 0))
                     .extracting(link -> link.text("state"))
                     .containsExactly("cut");
             copy(one, other);
@@ -66,12 +66,9 @@ class SupervisorTest {
                         .extracting(PortStatus::name)
                         .contains("s2");
             }
-            home.changeLink("lab", List.of("s1", "s2"), LinkEvent.Kind.RESTORE, 0);
+            home.changeLink("lab", "s1", "s2", LinkEvent.Kind.RESTORE, 0);
             await().atMost(PATIENCE).until(() -> link("s1", "s2").text("state").equals("up"));
-            assertThatThrownBy(
-                            () ->
-                                    home.changeLink(
-                                            "lab", List.of("h0", "s1"), LinkEvent.Kind.CUT, 0))
+            assertThatThrownBy(() -> home.changeLink("lab", "h0", "s1", LinkEvent.Kind.CUT, 0))
                     .hasMessage("no link joins 'h0' and 's1'; name two neighbours");
             assertThatThrownBy(() -> start("topology: line:1", Mode.AUTO))
                     .hasMessageStartingWith("a lab called lab is up");
