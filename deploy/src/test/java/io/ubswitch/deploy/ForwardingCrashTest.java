@@ -7,8 +7,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.ubswitch.config.PortType;
 import io.ubswitch.forwarding.FabricMember;
 import io.ubswitch.forwarding.Shard;
+import io.ubswitch.lab.AeronHosts;
 import io.ubswitch.lab.Child;
-import io.ubswitch.lab.FreePorts;
 import io.ubswitch.lab.Lab;
 import io.ubswitch.lab.Program;
 import io.ubswitch.lab.TwoHosts;
@@ -31,8 +31,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * A real daemon runs with copies of two classes in which a bug is planted, so the product needs no
- * hook for one.
+ * A real daemon runs with copies of classes in which a bug is planted, so the product needs no hook
+ * for one.
  */
 @Tag("long")
 class ForwardingCrashTest {
@@ -77,16 +77,51 @@ class ForwardingCrashTest {
         try (Lab lab = Lab.open()) {
             plant(lab.directory(), Shard.class, "doWork");
             plant(lab.directory(), FabricMember.class, "poll");
-            Child daemon = lab.onFreePorts(free -> start(lab, free));
+            // Its manager keeps the agent awake, and the calls of its links do so for the others.
+            String threads = "cpus: [0, 1]\nfabric-manager: true\n";
+            Child daemon =
+                    lab.onFreePorts(
+                            free ->
+                                    start(
+                                            lab,
+                                            threads
+                                                    + TwoHosts.switched(free)
+                                                            .switchSettings(PortType.UDP)));
 
-            Path order = Files.writeString(lab.directory().resolve("order"), fault);
-            Files.move(order, order.resolveSibling(thread));
+            order(lab, thread, fault);
 
-            assertThat(daemon.awaitExit(PATIENCE)).isEqualTo(1);
-            assertThat(daemon.errors())
-                    .contains("stopping after an internal error in thread " + thread + "\n")
-                    .contains(fault + ": planted\n\tat ");
+            assertCrash(daemon, thread, fault);
         }
+    }
+
+    /** Aeron would hand what its callbacks throw to an error handler, and go on. */
+    @ParameterizedTest(name = "{0}.{1}")
+    @CsvSource({"AeronCarrier, copyIn, forwarding-0", "Supervisor, runOnce, ubswitch-aeron"})
+    void soDoesABugOnTheWayThroughAeron(String type, String method, String thread)
+            throws Exception {
+        try (Lab lab = Lab.open()) {
+            plant(lab.directory(), Class.forName("io.ubswitch.aeron." + type), method);
+            var hosts = new AeronHosts(lab.directory().resolve("aeron"), false);
+            Child daemon = start(lab, hosts.switchSettings());
+
+            try (var _ = hosts.contextOfA().open()) {
+                order(lab, thread, "IllegalStateException");
+
+                assertCrash(daemon, thread, "IllegalStateException");
+            }
+        }
+    }
+
+    private static void order(Lab lab, String thread, String fault) throws IOException {
+        Path order = Files.writeString(lab.directory().resolve("order"), fault);
+        Files.move(order, order.resolveSibling(thread));
+    }
+
+    private static void assertCrash(Child daemon, String thread, String fault) throws IOException {
+        assertThat(daemon.awaitExit(PATIENCE)).isEqualTo(1);
+        assertThat(daemon.errors())
+                .contains("stopping after an internal error in thread " + thread + "\n")
+                .contains(fault + ": planted\n\tat ");
     }
 
     private static void plant(Path directory, Class<?> type, String method) throws IOException {
@@ -102,11 +137,8 @@ class ForwardingCrashTest {
         }
     }
 
-    /** Its manager keeps the agent awake, and the calls of its links do so for the others. */
-    private static Child start(Lab lab, FreePorts free) throws IOException {
-        String settings =
-                "name: sw\nrun-dir: run\nstate-dir: state\ncpus: [0, 1]\nfabric-manager: true\n"
-                        + TwoHosts.switched(free).switchSettings(PortType.UDP);
+    private static Child start(Lab lab, String further) throws IOException {
+        String settings = "name: sw\nrun-dir: run\nstate-dir: state\n" + further;
         Path config = Files.writeString(lab.directory().resolve("sw.yaml"), settings);
         var command = new ArrayList<>(Program.SWITCH.command(List.of("--config", "" + config)));
         int classPath = command.indexOf("-cp") + 1;

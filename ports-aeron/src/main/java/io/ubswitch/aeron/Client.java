@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.aeron.Aeron;
 import io.aeron.CommonContext;
 import io.aeron.DriverProxy;
+import io.aeron.RethrowingErrorHandler;
 import java.io.IOException;
 import java.nio.channels.FileLock;
 import java.util.ArrayList;
@@ -58,6 +59,8 @@ final class Client {
                         .preTouchMappedMemory(true)
                         .resourceLingerDurationNs(MILLISECONDS.toNanos(100))
                         .errorHandler(errors)
+                        // What a carrier throws is a bug, which must not end as a warning.
+                        .subscriberErrorHandler(RethrowingErrorHandler.INSTANCE)
                         .closeHandler(beforeUnmapping);
         Aeron aeron = Aeron.connect(context);
         FileLock claim = null;
