@@ -1,6 +1,7 @@
 package io.ubswitch.perf.soak;
 
 import io.ubswitch.perf.soak.load.News;
+import io.ubswitch.status.Syndrome;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Set;
@@ -38,9 +39,21 @@ record Fault(
         /** A host loses its memory. */
         RESTART;
 
+        /**
+         * RTP delivers nothing stale or damaged, and the soak closes nothing, whatever the fault.
+         */
+        private static final Set<String> BUGS =
+                Set.of(
+                        Syndrome.JFC_OVERFLOW.name(),
+                        Syndrome.RESPONSE_INVALID.name(),
+                        Syndrome.RESPONSE_LENGTH_MISMATCH.name(),
+                        Syndrome.RESPONSE_POISONED.name());
+
         /** An outage lasts until all links and routes are back. */
         boolean explains(News.Failure failure, long outageNs, Duration peerTimeout) {
-            return failure.isRtp() ? endsChannels(outageNs, peerTimeout) : this != NONE;
+            return failure.isRtp()
+                    ? endsChannels(outageNs, peerTimeout) && !BUGS.contains(failure.syndrome())
+                    : this != NONE;
         }
 
         boolean endsChannels(long outageNs, Duration peerTimeout) {

@@ -121,7 +121,7 @@ final class Soak {
             vigil.await(() -> ip.losses(testbed.switches()));
         }
         if (harm.endsChannels(outageNs, settings.peerTimeout())) {
-            reconnect();
+            vigil.retry(MOST_RECONNECTS, this::reconnect);
         }
     }
 
@@ -129,21 +129,19 @@ final class Soak {
      * A host that gave up on a channel could not say so while it was cut off, so its peer finds out
      * by using the channel. That happens here, and no longer counts as an excuse afterwards.
      */
-    private void reconnect() throws IOException, InterruptedException, Vigil.Ended {
-        boolean isDone = false;
-        for (int attempt = 1; attempt <= MOST_RECONNECTS && !isDone; attempt++) {
-            int round = tally.beginRound();
-            testbed.load(round, true);
-            vigil.await(() -> workersWhere(standing -> standing.round() == round ? "" : NOT_BEGUN));
-            long endNs = tally.nowNs() + attempt * SECOND_NS;
-            vigil.await(() -> tally.nowNs() < endNs ? untried(round) : List.of());
-            rest(round);
-            isDone = untried(round).isEmpty();
-            // A layer has failures of its own for a message that an ended channel lost.
-            tally.judgeFailures(
-                    failure -> failure.isOfLayer() || ENDED_CHANNEL.contains(failure.syndrome()));
-            vigil.check();
-        }
+    private List<Violation> reconnect(int attempt)
+            throws IOException, InterruptedException, Vigil.Ended {
+        int round = tally.beginRound();
+        testbed.load(round, true);
+        vigil.await(() -> workersWhere(standing -> standing.round() == round ? "" : NOT_BEGUN));
+        long endNs = tally.nowNs() + attempt * SECOND_NS;
+        vigil.await(() -> tally.nowNs() < endNs ? untried(round) : List.of());
+        rest(round);
+        // A layer has failures of its own for a message that an ended channel lost.
+        tally.judgeFailures(
+                failure -> failure.isOfLayer() || ENDED_CHANNEL.contains(failure.syndrome()));
+        vigil.check();
+        return untried(round);
     }
 
     private List<Violation> untried(int round) {

@@ -20,6 +20,12 @@ final class Vigil {
         List<Violation> look() throws IOException;
     }
 
+    /** Something that should succeed if it is done often enough. */
+    interface Attempt {
+        /** Empty if it has. The first number is 1. */
+        List<Violation> make(int number) throws IOException, InterruptedException, Ended;
+    }
+
     private static final Duration NAP = Duration.ofMillis(50);
 
     private final List<Member> members;
@@ -57,13 +63,19 @@ final class Vigil {
             waitedNs += Math.min(nowNs - lastNs, patience.toNanos() / 4);
             lastNs = nowNs;
             if (waitedNs >= patience.toNanos()) {
-                for (Violation each : found) {
-                    tally.add(
-                            each.check()
-                                    .violated(
-                                            "%s, after %d s", each.detail(), patience.toSeconds()));
-                }
-                throw new Ended();
+                throw giveUp(found, patience.toSeconds() + " s");
+            }
+        }
+    }
+
+    /** Makes attempts until one finds nothing. What the last still finds is a violation. */
+    void retry(int most, Attempt attempt) throws IOException, InterruptedException, Ended {
+        for (int number = 1; ; number++) {
+            List<Violation> found = attempt.make(number);
+            if (found.isEmpty()) {
+                return;
+            } else if (number == most) {
+                throw giveUp(found, most + " attempts");
             }
         }
     }
@@ -82,6 +94,13 @@ final class Vigil {
         if (isInterrupted.getAsBoolean() || !tally.findings().isEmpty()) {
             throw new Ended();
         }
+    }
+
+    private Ended giveUp(List<Violation> found, String effort) {
+        for (Violation each : found) {
+            tally.add(each.check().violated("%s, after %s", each.detail(), effort));
+        }
+        return new Ended();
     }
 
     private void nap() throws InterruptedException, Ended {

@@ -16,6 +16,7 @@ import org.HdrHistogram.Histogram;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class VerdictTest {
     private final Tally tally = new Tally(1);
@@ -52,6 +53,28 @@ class VerdictTest {
                                         new Violation(
                                                 Check.FAILURES, "h0: write failed with LINK_DOWN"))
                                 : List.of());
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void noFaultExplainsAWrongResponseOverRtp(Fault.Harm harm) {
+        var failure = new News.Failure(true, "RESPONSE_LENGTH_MISMATCH", 1, "read");
+
+        assertThat(harm.explains(failure, Long.MAX_VALUE, Duration.ofSeconds(8))).isFalse();
+    }
+
+    @Test
+    void whatTheLastAttemptStillFindsIsAViolation() throws Exception {
+        var vigil = new Vigil(List.of(), tally, Duration.ofMinutes(1), () -> false);
+        Vigil.Attempt succeedsAtThree =
+                number -> number == 3 ? List.of() : List.of(Check.PROGRESS.violated("h0 fails"));
+
+        vigil.retry(3, succeedsAtThree);
+        assertThat(violations()).isEmpty();
+
+        assertThatThrownBy(() -> vigil.retry(2, succeedsAtThree)).isInstanceOf(Vigil.Ended.class);
+        assertThat(violations())
+                .containsExactly(new Violation(Check.PROGRESS, "h0 fails, after 2 attempts"));
     }
 
     @Test
