@@ -148,7 +148,8 @@ public final class ControlServer implements Closeable {
                     Syndrome.COMMAND_TOO_LONG,
                     "the request is too long; the limit is %d bytes, or %d values; split it, or raise the daemon's heap with UBSWITCH_JAVA_OPTS=-Xmx..."
                             .formatted(
-                                    maxRequestBytes, maxRequestBytes / Connection.BYTES_PER_VALUE));
+                                    Math.min(maxRequestBytes, Connection.MAX_REQUEST_BYTES),
+                                    maxRequestBytes / Connection.BYTES_PER_VALUE));
         }
         while (isLarge(claimant) && heldByLargeRequests() > maxRequestBytes) {
             if (!evictOne(other -> !other.equals(claimant) && isLarge(other))) {

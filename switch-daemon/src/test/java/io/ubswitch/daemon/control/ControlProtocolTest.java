@@ -221,6 +221,22 @@ class ControlProtocolTest {
     }
 
     @Test
+    void aLargeHeapAllowsMoreValuesButNoMoreBytes() throws Exception {
+        runDir = Files.createDirectory(directory.resolve("large"));
+        try (var server = ControlServer.bind(runDir, 144_000_000);
+                var client = ControlClient.connect(runDir)) {
+            server.serve((_, _, _) -> Map.of());
+
+            assertThatThrownBy(
+                            () ->
+                                    client.call(
+                                            Request.COMMIT,
+                                            Map.of("comment", ",".repeat(6_000_000))))
+                    .hasMessageContaining("134217728 bytes, or 6000000 values");
+        }
+    }
+
+    @Test
     void stuckClientsBlockNobodyAndTheOldestMakesRoom() throws Exception {
         SocketChannel oldest = send("");
         send("{\"command\":\"stats\"}\n".repeat(3000)); // Far more replies than a socket holds.
