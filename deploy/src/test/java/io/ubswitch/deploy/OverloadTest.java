@@ -76,10 +76,17 @@ class OverloadTest {
 
             long offered = offering.get();
             await().atMost(PATIENCE).untilAsserted(() -> assertAllAreCounted(daemon, offered));
-            Arrays.sort(arrivalsBySecond);
-            assertThat(arrivalsBySecond[SECONDS / 2])
-                    .as("frames in the median second")
-                    .isBetween(CARRIED_PER_SECOND * 8 / 10, CARRIED_PER_SECOND * 11 / 10);
+            for (int quarter = 0; quarter < 4; quarter++) {
+                int[] seconds =
+                        Arrays.copyOfRange(
+                                arrivalsBySecond,
+                                SECONDS * quarter / 4,
+                                SECONDS * (quarter + 1) / 4);
+                Arrays.sort(seconds);
+                assertThat(seconds[seconds.length / 2])
+                        .as("frames in the median second of quarter %d", quarter)
+                        .isBetween(CARRIED_PER_SECOND * 8 / 10, CARRIED_PER_SECOND * 11 / 10);
+            }
             assertThat(value(last, ALLOCATED) - value(warm, ALLOCATED)).isLessThan(offered);
             assertThat(value(last, RESIDENT) - value(warm, RESIDENT)).isLessThan(32 << 20);
             assertThat(daemon.process().errors().substring(logAtStart.length()).lines())
