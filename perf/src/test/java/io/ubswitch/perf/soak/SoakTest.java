@@ -66,6 +66,7 @@ class SoakTest {
                     -D 0                                      | more than 0
                     -D 721h                                   | the most is 720h
                     --host stream=1                           | 2 to 8 times, not 1
+                    --host stream=1 --host stream=2 --host stream=3 --host stream=4 --host stream=5 --host stream=6 --host stream=7 --host stream=8 --host stream=9 | not 9
                     --host stream=1 --host stream=2 --chaos   | leave out --host
                     --host cna=1                              | needs listen and via
                     --host lisen=1                            | is not a key; use cna, name
