@@ -16,7 +16,7 @@ public final class ReportFuzz implements FuzzTarget {
         return Inputs.texts(
                 """
                 {"format":1,"cna":"0x000001","pid":7,"driver":"caller","polling":false,"last_poll_ago_ns":5,"uptime_ns":9,
-                "counters":{"frames_sent":1,"frames_received":2,"dropped_frames":0,"refused_requests":0,"retransmits":0,"rnr_retries":0,"notifications":0,"socket_drops":0},
+                "counters":{"frames_sent":1,"frames_received":2,"dropped_frames":0,"refused_requests":0,"retransmits":0,"rnr_retries":0,"congestion_notifications":0,"socket_drops":0},
                 "totals":{"jetties":1,"segments":1,"segment_bytes":64,"channels":1,"sends_queued":0,"receives_posted":0,"completions_waiting":0},
                 "ports":[{"port":0,"type":"udp","state":"up","credit_cells":[3,4],"link_ups":1,"retransmits":0}],
                 "syndromes":[{"syndrome":"ICRC_MISMATCH","code":"0x04000003","count":1,"failed_work":0,"ago_ns":8}],
