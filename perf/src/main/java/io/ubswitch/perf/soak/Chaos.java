@@ -118,6 +118,7 @@ final class Chaos {
                 () -> member.signal("CONT"));
     }
 
+    /** However long it lasts, RTP must get around it, and for that the manager is needed. */
     private Fault cut() {
         int first = random.nextInt(Testbed.SWITCHES);
         Switch one = switchAt(first);
@@ -126,8 +127,8 @@ final class Chaos {
         return new Fault(
                 "link_cut",
                 one.name() + "-" + other.name(),
-                Set.of(one.name(), other.name()),
-                Fault.Harm.OUTAGE,
+                Set.of(one.name(), other.name(), testbed.manager().name()),
+                Fault.Harm.LOSS,
                 () -> {
                     one.set(other.name(), "faults", silence);
                     other.set(one.name(), "faults", silence);

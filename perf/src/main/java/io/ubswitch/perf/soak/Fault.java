@@ -9,7 +9,7 @@ import java.util.Set;
 /**
  * Something to do to the fabric, and to undo.
  *
- * @param members the names of the processes that it stops or commands
+ * @param members the names of the processes that it stops, commands or needs
  * @param meanwhile is repeated for as long as it lasts
  */
 record Fault(

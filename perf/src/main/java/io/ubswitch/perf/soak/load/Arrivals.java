@@ -1,14 +1,23 @@
 package io.ubswitch.perf.soak.load;
 
+import io.ubswitch.endpoint.service.TransportMode;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Holds the messages that arrive to their bytes, and to their order. */
 final class Arrivals {
+    private record Source(int host, TransportMode transport) {}
+
     private final Ledger ledger;
     private final Map<Books.Origin, Integer> lastAnswered = new HashMap<>();
     private final Map<Books.Origin, Integer> lastUnanswered = new HashMap<>();
+
+    private final Set<Source> awaited = new LinkedHashSet<>();
 
     Arrivals(Ledger ledger) {
         this.ledger = ledger;
@@ -25,6 +34,9 @@ final class Arrivals {
             return;
         }
         ledger.verified(message.byteSize());
+        if (!label.isAnswered() && !awaited.isEmpty()) {
+            awaited.remove(new Source(host, label.transport()));
+        }
         Integer last =
                 (label.isAnswered() ? lastAnswered : lastUnanswered)
                         .put(new Books.Origin(host, label.slot()), label.bits());
@@ -39,6 +51,22 @@ final class Arrivals {
                             "a message from h%d was lost or repeated: %s follows %s",
                             host, label, last == null ? "none" : Label.of(last)));
         }
+    }
+
+    /**
+     * Any one message under UNO may be lost, so only its receiver can tell that a service works.
+     */
+    void awaitUnanswered(int host, List<Service> services) {
+        awaited.removeIf(source -> source.host == host);
+        services.stream()
+                .filter(service -> !service.isAnswered())
+                .forEach(service -> awaited.add(new Source(host, service.transport())));
+    }
+
+    /** The awaited services over which nothing has come. */
+    Stream<String> unheard() {
+        return awaited.stream()
+                .map(source -> "UNO over %s from h%d".formatted(source.transport, source.host));
     }
 
     Map<Books.Origin, Integer> last() {

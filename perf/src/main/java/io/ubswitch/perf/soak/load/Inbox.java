@@ -10,7 +10,6 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.BitSet;
-import java.util.Map;
 
 /** The Jetty that takes a worker's messages, and its buffers. */
 final class Inbox {
@@ -29,9 +28,9 @@ final class Inbox {
     private long nextId;
     private final long[] ids = new long[BUFFERS];
 
-    Inbox(Context context, Jfc completions, int token, Ledger ledger) {
+    Inbox(Context context, Jfc completions, int token, Ledger ledger, Arrivals arrivals) {
         this.ledger = ledger;
-        arrivals = new Arrivals(ledger);
+        this.arrivals = arrivals;
         jetty =
                 context.jetty(completions)
                         .token(token)
@@ -87,9 +86,5 @@ final class Inbox {
 
     int postedCount() {
         return posted.cardinality();
-    }
-
-    Map<Books.Origin, Integer> lastArrivals() {
-        return arrivals.last();
     }
 }

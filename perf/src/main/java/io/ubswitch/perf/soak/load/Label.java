@@ -1,7 +1,9 @@
 package io.ubswitch.perf.soak.load;
 
+import io.ubswitch.endpoint.service.TransportMode;
 import io.ubswitch.lab.DataPattern;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /**
  * Names a message in 32 bits, which travel in its user-defined header. Its bytes and its immediate
@@ -18,6 +20,8 @@ record Label(int life, int slot, boolean isAnswered, boolean isFirst, int serial
     static final int MANAGEMENT_HEAD_BYTES = 16;
 
     private static final int SERIALS = 1 << 18;
+    private static final int TRANSPORT_BITS = 3;
+    private static final List<TransportMode> TRANSPORTS = List.of(TransportMode.values());
 
     Label {
         life &= 0xF;
@@ -43,6 +47,17 @@ record Label(int life, int slot, boolean isAnswered, boolean isFirst, int serial
 
     Label next() {
         return new Label(life, slot, isAnswered, false, serial + 1);
+    }
+
+    /** The next message that gets no answer. The low bits of its serial name its transport. */
+    Label nextOver(TransportMode transport) {
+        return new Label(
+                life, slot, false, false, (serial | TRANSPORT_BITS) + 1 + transport.ordinal());
+    }
+
+    /** Of a message that gets no answer. */
+    TransportMode transport() {
+        return TRANSPORTS.get(serial & TRANSPORT_BITS);
     }
 
     long immediate() {

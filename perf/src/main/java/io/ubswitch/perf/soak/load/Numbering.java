@@ -1,5 +1,6 @@
 package io.ubswitch.perf.soak.load;
 
+import io.ubswitch.endpoint.service.TransportMode;
 import java.util.Optional;
 
 /** Labels the messages of one slot. */
@@ -20,11 +21,12 @@ final class Numbering {
         return origin.slot();
     }
 
-    Label next(boolean isAnswered) {
-        if (!isAnswered) {
-            unanswered = unanswered.next();
-            return unanswered;
-        }
+    Label nextUnanswered(TransportMode transport) {
+        unanswered = unanswered.nextOver(transport);
+        return unanswered;
+    }
+
+    Label nextAnswered() {
         answered = new Label(answered.life(), slot(), true, !isInStep, answered.serial() + 1);
         isInStep = false;
         return answered;

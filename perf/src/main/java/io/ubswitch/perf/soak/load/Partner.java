@@ -76,7 +76,7 @@ final class Partner {
     }
 
     /** Imports anew if the peer has been restarted. */
-    void load(Order.Peer peer, List<Way> all) throws FabricException, InterruptedException {
+    void load(Order.Peer peer, List<Way> ways) throws FabricException, InterruptedException {
         if (target == null || target.peer.life() != peer.life()) {
             target =
                     new Target(
@@ -84,11 +84,6 @@ final class Partner {
                             context.importSegment(peer.cna(), SEGMENT, token, IMPORT_TIMEOUT),
                             context.importJetty(peer.cna(), Inbox.NAME, token, IMPORT_TIMEOUT));
         }
-        List<Way> ways =
-                all.stream()
-                        .filter(way -> way.service.canJoin(context.cna(), peer.cna()))
-                        .filter(way -> way.service.isRtp() || !peer.isRtpOnly())
-                        .toList();
         untried.clear();
         ways.forEach(way -> untried.add(way.service));
         for (Slot slot : slots) {

@@ -294,10 +294,11 @@ final class Slot implements Ledger.Owner {
     }
 
     private Label nextLabel() {
-        if (service().isAnswered()) {
-            steps.add(numbering::confirm);
+        if (!service().isAnswered()) {
+            return numbering.nextUnanswered(service().transport());
         }
-        return numbering.next(service().isAnswered());
+        steps.add(numbering::confirm);
+        return numbering.nextAnswered();
     }
 
     /** Either after the completion, or at once and trusting the order, in which no Writeback is. */

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** An endpoint that loads its peers, serves them, and follows the supervisor's orders. */
@@ -35,6 +36,7 @@ final class Worker {
     private final Jfc completions;
     private final Completion completion = new Completion();
     private final Ledger ledger = new Ledger(this::report);
+    private final Arrivals arrivals = new Arrivals(ledger);
     private final Inbox inbox;
     private final Layers layers;
     private final List<Partner.Way> ways;
@@ -51,7 +53,7 @@ final class Worker {
         this.context = context;
         this.line = line;
         completions = context.createJfc();
-        inbox = new Inbox(context, completions, self.token(), ledger);
+        inbox = new Inbox(context, completions, self.token(), ledger, arrivals);
         layers = new Layers(context, self, ledger);
         MemorySegment memory = Arena.ofAuto().allocate(self.hosts() * Partner.SHARE_BYTES, 64);
         context.register(memory, self.token(), Access.values()).publish(Partner.SEGMENT);
@@ -116,16 +118,27 @@ final class Worker {
             if (peer.host() == Layer.SERVER) {
                 layers.load(peer);
             }
+            List<Partner.Way> shared = waysTo(peer);
+            arrivals.awaitUnanswered(
+                    peer.host(), shared.stream().map(Partner.Way::service).toList());
             try {
                 partners.computeIfAbsent(
                                 peer.host(), host -> new Partner(context, self, host, ledger))
-                        .load(peer, ways);
+                        .load(peer, shared);
             } catch (FabricException failure) {
                 report(
                         Check.PROGRESS.violated(
                                 "cannot reach h%d: %s", peer.host(), failure.getMessage()));
             }
         }
+    }
+
+    /** The peer uses the same ones. */
+    private List<Partner.Way> waysTo(Order.Peer peer) {
+        return ways.stream()
+                .filter(way -> way.service().canJoin(context.cna(), peer.cna()))
+                .filter(way -> way.service().isRtp() || !peer.isRtpOnly())
+                .toList();
     }
 
     private void work() throws InterruptedException {
@@ -154,14 +167,12 @@ final class Worker {
     }
 
     private News.Standing standing() {
+        Stream<String> unserved =
+                partners.entrySet().stream()
+                        .flatMap(partner -> partner.getValue().untried(partner.getKey()));
         String untried =
-                Stream.concat(
-                                partners.entrySet().stream()
-                                        .flatMap(
-                                                partner ->
-                                                        partner.getValue()
-                                                                .untried(partner.getKey())),
-                                layers.untried())
+                Stream.of(unserved, layers.untried(), arrivals.unheard())
+                        .flatMap(Function.identity())
                         .findFirst()
                         .orElse("");
         String oldest = ledger.oldest().isEmpty() ? layers.unfinished() : ledger.oldest();
@@ -179,7 +190,7 @@ final class Worker {
         JsonObject port = summary.objects("ports").getFirst();
         return new Books(
                 partners.values().stream().flatMap(Partner::sent).toList(),
-                inbox.lastArrivals(),
+                arrivals.last(),
                 layers.missingReceives(totals.number("receives_posted") - inbox.postedCount()),
                 totals.number("sends_queued")
                         + totals.number("completions_waiting")

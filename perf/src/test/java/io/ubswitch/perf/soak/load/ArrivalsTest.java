@@ -3,6 +3,7 @@ package io.ubswitch.perf.soak.load;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ubswitch.endpoint.service.TransportMode;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +34,7 @@ class ArrivalsTest {
     @Test
     void aGapIsFoundUnlessTheMissingMessageFailed() {
         arrivals.accept(1, confirmed(), MemorySegment.NULL);
-        numbering.next(true);
+        numbering.nextAnswered();
         arrivals.accept(1, confirmed(), MemorySegment.NULL);
         assertThat(found).isEmpty();
 
@@ -54,8 +55,24 @@ class ArrivalsTest {
         assertThat(found).extracting(Violation::check).containsExactly(Check.DATA, Check.DATA);
     }
 
+    @Test
+    void aServiceWithoutAnswersIsUnheardUntilOneOfItsMessagesComes() {
+        arrivals.awaitUnanswered(1, Service.all(false));
+
+        arrivals.accept(1, confirmed(), MemorySegment.NULL);
+        arrivals.accept(2, numbering.nextUnanswered(TransportMode.UTP), MemorySegment.NULL);
+        arrivals.accept(
+                1,
+                Label.of(numbering.nextUnanswered(TransportMode.CTP).bits()),
+                MemorySegment.NULL);
+
+        assertThat(arrivals.unheard())
+                .containsExactly("UNO over RTP from h1", "UNO over UTP from h1");
+        assertThat(found).isEmpty();
+    }
+
     private Label confirmed() {
-        Label label = Label.of(numbering.next(true).bits());
+        Label label = Label.of(numbering.nextAnswered().bits());
         numbering.confirm();
         return label;
     }
