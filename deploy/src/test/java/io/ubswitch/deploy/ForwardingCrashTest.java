@@ -2,6 +2,7 @@ package io.ubswitch.deploy;
 
 import static io.ubswitch.deploy.TestFabric.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.ubswitch.config.PortType;
@@ -12,6 +13,7 @@ import io.ubswitch.lab.Child;
 import io.ubswitch.lab.Lab;
 import io.ubswitch.lab.Program;
 import io.ubswitch.lab.TwoHosts;
+import io.ubswitch.lab.up.LabHome;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,6 +29,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -112,6 +115,27 @@ class ForwardingCrashTest {
         }
     }
 
+    @Test
+    void andOneInTheSwitchesThatShareALabsProcess() throws Exception {
+        try (Lab lab = Lab.open()) {
+            plant(lab.directory(), Class.forName("io.ubswitch.lab.up.SharedSwitches"), "turn");
+            Path labs = lab.directory().resolve("labs");
+            var command = new ArrayList<>(List.of("env", LabHome.VARIABLE + "=" + labs));
+            var up = List.of("lab", "up", "line:2", "--mode", "shared", "--foreground", "--json");
+            command.addAll(planted(lab, new Program("ubswitch", "io.ubswitch.cli.Main"), up));
+            Child supervisor = lab.start("supervisor", command);
+            supervisor.awaitText("\"troubles\"");
+
+            order(lab, "switches", "AssertionError");
+
+            assertCrash(supervisor, "switches", "AssertionError");
+            Path log = labs.resolve(".crash.log");
+            assertThat(log).content().contains("lab line: stopping", "AssertionError: planted");
+            assertThatThrownBy(() -> new LabHome(labs).choose("line"))
+                    .hasMessageEndingWith("a lab has crashed, see " + log);
+        }
+    }
+
     private static void order(Lab lab, String thread, String fault) throws IOException {
         Path order = Files.writeString(lab.directory().resolve("order"), fault);
         Files.move(order, order.resolveSibling(thread));
@@ -140,12 +164,18 @@ class ForwardingCrashTest {
     private static Child start(Lab lab, String further) throws IOException {
         String settings = "name: sw\nrun-dir: run\nstate-dir: state\n" + further;
         Path config = Files.writeString(lab.directory().resolve("sw.yaml"), settings);
-        var command = new ArrayList<>(Program.SWITCH.command(List.of("--config", "" + config)));
+        Child daemon =
+                lab.start("switch", planted(lab, Program.SWITCH, List.of("--config", "" + config)));
+        daemon.awaitText("is ready");
+        return daemon;
+    }
+
+    private static List<String> planted(Lab lab, Program program, List<String> arguments)
+            throws IOException {
+        var command = new ArrayList<>(program.command(arguments));
         int classPath = command.indexOf("-cp") + 1;
         command.set(classPath, lab.directory() + File.pathSeparator + command.get(classPath));
         command.add(1, "-D" + Bug.DIRECTORY + "=" + lab.directory());
-        Child daemon = lab.start("switch", command);
-        daemon.awaitText("is ready");
-        return daemon;
+        return command;
     }
 }

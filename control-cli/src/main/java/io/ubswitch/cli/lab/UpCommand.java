@@ -12,7 +12,6 @@ import io.ubswitch.lab.up.Mode;
 import io.ubswitch.lab.up.Supervisor;
 import java.io.IOException;
 import java.util.concurrent.Callable;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -76,15 +75,21 @@ final class UpCommand implements Callable<Integer> {
         Plan plan = source.read(null, null);
         String lab = name == null ? nameAfter(plan.name()) : name;
         Supervisor supervisor = Supervisor.start(LabHome.forThisUser(), lab, plan, chosen);
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(supervisor)));
+        // A signal is the usual way to end a lab, so it is no failure.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(supervisor, ExitCode.OK)));
         if (Background.isThisProcess()) {
             Background.tellReady(lab, command.commandLine().getOut());
         } else {
             printStatus(lab);
         }
-        while (true) {
-            LockSupport.park();
+        String log = supervisor.awaitCrash();
+        try {
+            command.commandLine().getErr().append(log).flush();
+            LabHome.forThisUser().keepCrashLog(log);
+        } finally {
+            stop(supervisor, ExitCode.SOFTWARE);
         }
+        return ExitCode.SOFTWARE;
     }
 
     /** As {@code ring} for {@code ring:6}, and {@code trial} for {@code labs/trial.yaml}. */
@@ -110,9 +115,8 @@ final class UpCommand implements Callable<Integer> {
         printer.print(status.members(), () -> StatusText.of(status));
     }
 
-    /** A signal is the usual way to end a lab, so it is no failure. */
-    private static void stop(Supervisor supervisor) {
+    private static void stop(Supervisor supervisor, int status) {
         supervisor.clear();
-        Runtime.getRuntime().halt(ExitCode.OK);
+        Runtime.getRuntime().halt(status);
     }
 }

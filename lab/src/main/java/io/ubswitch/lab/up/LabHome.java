@@ -79,15 +79,13 @@ public final class LabHome {
         if (name == null ? names.size() == 1 : names.contains(name)) {
             return name == null ? names.getFirst() : name;
         } else if (names.isEmpty()) {
-            throw new CommandException(
-                    Syndrome.LAB_NOT_FOUND, "no lab is up; start one with 'ubswitch lab up'");
+            throw notFound("no lab is up; start one with 'ubswitch lab up'");
         }
         String all = String.join(", ", names);
         throw name == null
                 ? new CommandException(
                         Syndrome.LAB_AMBIGUOUS, "several labs are up; name one of " + all)
-                : new CommandException(
-                        Syndrome.LAB_NOT_FOUND,
+                : notFound(
                         "no lab is called %s; the labs are %s".formatted(Values.quote(name), all));
     }
 
@@ -125,6 +123,11 @@ public final class LabHome {
         }
     }
 
+    /** Keeps it until the next lab starts, since one in the background has no terminal. */
+    public void keepCrashLog(String log) throws IOException {
+        Files.writeString(crashLog(), log);
+    }
+
     static Path runDirIn(Path labDirectory, String switchName) {
         Path switches = switchesIn(labDirectory);
         return new DefaultDirectories(switches, switches, Optional.empty()).runDir(switchName);
@@ -146,6 +149,7 @@ public final class LabHome {
                                 .formatted(name, name));
             }
             remove(name);
+            Files.deleteIfExists(crashLog());
             try {
                 Files.createSymbolicLink(linkOf(name), directory.getFileName());
             } catch (FileAlreadyExistsException e) {
@@ -166,6 +170,18 @@ public final class LabHome {
 
     private static Path switchesIn(Path labDirectory) {
         return labDirectory.resolve("switches");
+    }
+
+    private Path crashLog() {
+        return root.resolve(".crash.log");
+    }
+
+    private CommandException notFound(String message) {
+        return new CommandException(
+                Syndrome.LAB_NOT_FOUND,
+                Files.exists(crashLog())
+                        ? message + "; a lab has crashed, see " + crashLog()
+                        : message);
     }
 
     private Path linkOf(String name) {

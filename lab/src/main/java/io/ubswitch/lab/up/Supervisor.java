@@ -20,11 +20,14 @@ import io.ubswitch.lab.up.Wiring.Box;
 import io.ubswitch.status.Syndrome;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 
@@ -52,6 +55,7 @@ public final class Supervisor implements AutoCloseable {
     private final Thread releaser = new Thread(this::releaseName, "lab-name");
     private final Thread events = Thread.ofPlatform().name("events").daemon().unstarted(this::play);
     private final List<String> troubles = new CopyOnWriteArrayList<>();
+    private final CompletableFuture<String> crash = new CompletableFuture<>();
     private Closeable socket = () -> {};
 
     private Supervisor(LabHome home, String name, Plan plan, Mode mode) throws IOException {
@@ -91,6 +95,11 @@ public final class Supervisor implements AutoCloseable {
         }
     }
 
+    /** Returns only if the shared switches throw, with what to log. */
+    public String awaitCrash() {
+        return crash.join();
+    }
+
     /** Ends the lab's other processes and removes its files. A shutdown hook may call it. */
     public void clear() {
         releaseName();
@@ -127,7 +136,16 @@ public final class Supervisor implements AutoCloseable {
             DaemonSwitch daemon = daemons.get(box.name());
             switches.put(box.name(), daemon == null ? share(box) : daemon);
         }
-        shared.start((_, bug) -> troubles.add("the shared switches have stopped: " + bug));
+        shared.start(this::onBug);
+    }
+
+    private void onBug(Thread thread, Throwable bug) {
+        var log = new StringWriter();
+        log.append(
+                "lab %s: stopping after an internal error in thread %s\n"
+                        .formatted(name, thread.getName()));
+        bug.printStackTrace(new PrintWriter(log));
+        crash.complete(log.toString());
     }
 
     private RunningSwitch share(Box box) throws IOException {
@@ -147,13 +165,12 @@ public final class Supervisor implements AutoCloseable {
             for (DaemonSwitch daemon : daemons.values()) {
                 daemon.child().requireAlive();
             }
-            if (!troubles.isEmpty() || System.nanoTime() - startNs > limit.toNanos()) {
+            if (crash.isDone() || System.nanoTime() - startNs > limit.toNanos()) {
                 throw new CommandException(
                         Syndrome.LAB_START_FAILED,
-                        troubles.isEmpty()
-                                ? "the lab is not ready after %d s: %s"
-                                        .formatted(limit.toSeconds(), lack.get())
-                                : troubles.getFirst());
+                        crash.getNow(
+                                "the lab is not ready after %d s: %s"
+                                        .formatted(limit.toSeconds(), lack.get())));
             }
             Thread.sleep(LOOK_INTERVAL);
         }
