@@ -75,11 +75,16 @@ public final class StateFile implements Closeable {
     Map<Guid, Integer> read() throws IOException {
         byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {
-            bytes = in.readNBytes(MAX_BYTES);
+            bytes = in.readNBytes(MAX_BYTES + 1);
         } catch (NoSuchFileException _) {
             return Map.of();
         } catch (IOException e) {
             throw failure("read", file, e);
+        }
+        if (bytes.length > MAX_BYTES) {
+            throw new IOException(
+                    "%s has more than %d MiB, which no fabric manager writes; move it away"
+                            .formatted(file, MAX_BYTES >> 20));
         }
         List<String> lines = new String(bytes, UTF_8).replace("\uFEFF", "").lines().toList();
         Matcher heading = HEADING.matcher(lines.isEmpty() ? "" : lines.getFirst().strip());

@@ -51,6 +51,17 @@ class StateFileTest {
     }
 
     @Test
+    void aFileIsReadToItsEndOrRefused() throws IOException {
+        String longest = TEXT.replace("1\n", "1\n" + " ".repeat((8 << 20) - TEXT.length()));
+        Path file = Files.writeString(StateFile.in(directory), longest);
+        try (var state = StateFile.open(file)) {
+            assertThat(state.read()).containsValue(0x202);
+            Files.writeString(file, longest + "\n");
+            assertThatThrownBy(state::read).hasMessageStartingWith(file + " has more than 8 MiB");
+        }
+    }
+
+    @Test
     void aNewerFormatIsNamed() throws IOException {
         Path file =
                 Files.writeString(StateFile.in(directory), TEXT.replace("format 1", "format 2"));
