@@ -35,7 +35,8 @@ public final class Idler {
             lastWorkNs = nowNs;
             return 0;
         }
-        if (neverSleeps || nowNs - lastWorkNs < SPIN_NS || deadlineNs <= nowNs) {
+        boolean expectsMore = nowNs - lastWorkNs < SPIN_NS && !spinner.isCrowded();
+        if (neverSleeps || expectsMore || deadlineNs <= nowNs) {
             spinner.pause();
             return 0;
         }

@@ -19,8 +19,7 @@ class SpinnerTest {
     @Test
     void oneSlowYieldShowsANewcomer() {
         yieldsInARow(2_499);
-        spinner.onYielded(nowNs, nowNs + 2_500);
-        nowNs += 2_500;
+        yieldFor(2_500);
 
         assertThat(yieldsInARow(200)).isEqualTo(64);
     }
@@ -30,12 +29,39 @@ class SpinnerTest {
         assertThat(yieldsInARow(2_500)).isEqualTo(1000);
     }
 
+    @Test
+    void theThirdLostSliceShowsACrowdedCoreForAWhile() {
+        yieldFor(4_000_000);
+        yieldFor(4_000_000);
+        assertThat(spinner.isCrowdedAt(nowNs)).isFalse();
+
+        yieldFor(4_000_000);
+
+        assertThat(spinner.isCrowdedAt(nowNs + 119_000_000)).isTrue();
+        assertThat(spinner.isCrowdedAt(nowNs + 120_000_000)).isFalse();
+    }
+
+    @Test
+    void neitherShortTurnsNorRareSlicesNorAPauseMakeItCrowded() {
+        yieldsInARow(499_999);
+        yieldFor(12_000_000_000L);
+        for (int slice = 0; slice < 100; slice++) {
+            assertThat(spinner.isCrowdedAt(nowNs)).isFalse();
+            nowNs += 128_000_000;
+            yieldFor(4_000_000);
+        }
+    }
+
+    private void yieldFor(long lengthNs) {
+        spinner.onYielded(nowNs, nowNs + lengthNs);
+        nowNs += lengthNs;
+    }
+
     /** Counts up to 1,000 yields that each take this long. */
     private int yieldsInARow(long lengthNs) {
         int count = 0;
         for (; count < 1000 && spinner.wantsToYield(nowNs); count++) {
-            spinner.onYielded(nowNs, nowNs + lengthNs);
-            nowNs += lengthNs;
+            yieldFor(lengthNs);
         }
         return count;
     }
