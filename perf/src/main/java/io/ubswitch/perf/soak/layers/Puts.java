@@ -24,6 +24,10 @@ final class Puts implements Layer {
     private static final int PAGES = 4;
     private static final int BYTES = PAGES * MemoryChannel.PAGE_BYTES;
     private static final int PUTS = 32;
+
+    /** Says that the server receives. One that has just started admits visitors before it does. */
+    private static final int FLAG_PAGE = PAGES;
+
     private static final Duration SILENCE = Duration.ofSeconds(10);
 
     @Override
@@ -38,7 +42,8 @@ final class Puts implements Layer {
         for (int host = 0; host < hosts; host++) {
             if (host != SERVER) {
                 MemoryChannel channel = builder(context, token, host).create();
-                channel.receive(0, PAGES);
+                channel.receive(0, PAGES + 1);
+                channel.transmitWithLocalCopy(FLAG_PAGE, 1).putLong(0, 1);
                 channels.add(channel);
             }
         }
@@ -50,6 +55,9 @@ final class Puts implements Layer {
         try (MemoryChannel channel =
                 builder(visit.context(), visit.token(), visit.host())
                         .join(visit.cna(), Visit.TIMEOUT)) {
+            if (!channel.receive(FLAG_PAGE, 1).awaitLong(0, 1, Visit.TIMEOUT)) {
+                throw new IOException("the server does not receive");
+            }
             TransmitMapping out = channel.transmit(0, PAGES);
             byte[] model = new byte[BYTES];
             for (int i = 0; i < PUTS; i++) {
