@@ -42,8 +42,7 @@ final class Puts implements Layer {
         for (int host = 0; host < hosts; host++) {
             if (host != SERVER) {
                 MemoryChannel channel = builder(context, token, host).create();
-                channel.receive(0, PAGES + 1);
-                channel.transmitWithLocalCopy(FLAG_PAGE, 1).putLong(0, 1);
+                receive(channel);
                 channels.add(channel);
             }
         }
@@ -74,7 +73,12 @@ final class Puts implements Layer {
         }
     }
 
-    private static ChannelBuilder builder(Context context, int token, int host) {
+    static void receive(MemoryChannel server) throws IOException, InterruptedException {
+        server.receive(0, PAGES + 1);
+        server.transmitWithLocalCopy(FLAG_PAGE, 1).putLong(0, 1);
+    }
+
+    static ChannelBuilder builder(Context context, int token, int host) {
         return MemoryChannel.builder(context, "soak-" + host)
                 .token(token)
                 .timeout(SILENCE)

@@ -1,8 +1,10 @@
 package io.ubswitch.perf.soak.layers;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ubswitch.endpoint.Context;
+import io.ubswitch.endpoint.channel.MemoryChannel;
 import io.ubswitch.endpoint.rpc.RpcHandler;
 import io.ubswitch.endpoint.socket.SocketService;
 import io.ubswitch.endpoint.socket.UbServerSocket;
@@ -12,6 +14,7 @@ import io.ubswitch.lab.Lab;
 import java.io.IOException;
 import java.util.SplittableRandom;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -70,23 +73,38 @@ class LayerTest {
         assertWrong(new Streams(), "the echo has");
     }
 
+    @Test
+    void aChannelsServerMayAdmitItsVisitorBeforeItReceives() throws Exception {
+        MemoryChannel channel = Puts.builder(server, TOKEN, 0).create();
+        var verifiedBytes = new AtomicInteger();
+        var visiting =
+                new FutureTask<Void>(
+                        () -> {
+                            new Puts().visit(visit((_, bytes) -> verifiedBytes.addAndGet(bytes)));
+                            return null;
+                        });
+        Thread.startVirtualThread(visiting);
+
+        channel.await(() -> channel.members().size() == 2, Visit.TIMEOUT);
+        Thread.sleep(200); // Time for puts that do not wait.
+        Puts.receive(channel);
+
+        visiting.get();
+        assertThat(verifiedBytes).hasValue(32_768);
+    }
+
     private void serveCalls(RpcHandler echo) {
         Calls.start(server, TOKEN, echo, _ -> new byte[Long.BYTES]);
     }
 
     private void assertWrong(Layer layer, String message) {
-        var visit =
-                new Visit(
-                        visitor,
-                        0,
-                        server.cna(),
-                        TOKEN,
-                        true,
-                        new SplittableRandom(1),
-                        (_, _) -> {});
-        assertThatThrownBy(() -> layer.visit(visit))
+        assertThatThrownBy(() -> layer.visit(visit((_, _) -> {})))
                 .isInstanceOf(Visit.Wrong.class)
                 .hasMessageContaining(message);
+    }
+
+    private Visit visit(Visit.Score score) {
+        return new Visit(visitor, 0, server.cna(), TOKEN, true, new SplittableRandom(1), score);
     }
 
     private static byte[] flipLast(byte[] bytes) {
