@@ -23,6 +23,8 @@ import java.util.Map;
 /** Endpoint a: writes blocks to the target, reads them back, and sends others as messages. */
 final class Initiator {
     private static final Duration GLANCE_INTERVAL = Duration.ofMillis(250);
+    private static final long LONGEST_TIMING_NS = 250_000_000;
+    private static final int UNTIMED_DEPTH = 64;
 
     private final Lab lab;
     private final Jfc completions;
@@ -85,18 +87,36 @@ final class Initiator {
         return pattern;
     }
 
+    /** On a busy machine, one block at a time would take minutes. So only the first are timed. */
     private void move(Opcode operation, Series series, Score score)
             throws IOException, InterruptedException {
         long startNs = System.nanoTime();
+        int timed = series.blocks();
         int posted = 0;
-        for (int completed = 0; completed < series.blocks(); completed++) {
-            while (posted < Math.min(series.blocks(), completed + series.depth())) {
+        for (int completed = 0; completed < timed; completed++) {
+            while (posted < Math.min(timed, completed + series.depth())) {
                 post(operation, posted++, series.blockBytes());
             }
             awaitCompletion();
-            score.addLatency(System.nanoTime() - postedAtNs[(int) completion.id()]);
+            long nowNs = System.nanoTime();
+            score.addLatency(nowNs - postedAtNs[(int) completion.id()]);
+            if (nowNs - startNs > LONGEST_TIMING_NS) {
+                timed = posted;
+            }
         }
-        score.addTime(series.passBytes(), System.nanoTime() - startNs);
+        score.addTime((long) timed * series.blockBytes(), System.nanoTime() - startNs);
+        moveUntimed(operation, series, timed);
+    }
+
+    private void moveUntimed(Opcode operation, Series series, int firstBlock)
+            throws IOException, InterruptedException {
+        int posted = firstBlock;
+        for (int completed = firstBlock; completed < series.blocks(); completed++) {
+            while (posted < Math.min(series.blocks(), completed + UNTIMED_DEPTH)) {
+                post(operation, posted++, series.blockBytes());
+            }
+            awaitCompletion();
+        }
     }
 
     private void post(Opcode operation, int block, long bytes) {
