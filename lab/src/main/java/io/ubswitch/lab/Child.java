@@ -109,7 +109,7 @@ public final class Child {
     /** Sends SIGKILL. Returns the exit status. */
     public int kill() {
         isDismissed = true;
-        return process.destroyForcibly().onExit().join().exitValue();
+        return Processes.awaitExit(process.destroyForcibly());
     }
 
     Process process() {

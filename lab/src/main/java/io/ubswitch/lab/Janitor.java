@@ -89,7 +89,7 @@ final class Janitor {
     /** Returns once the directory is gone. */
     void finish() {
         toShell.close();
-        shell.onExit().join();
+        Processes.awaitExit(shell);
     }
 
     private void publish() {

@@ -53,7 +53,7 @@ public record Program(String launcher, String mainClass) {
         shell.getOutputStream().close();
         try (var output = shell.inputReader()) {
             List<String> options = output.readAllLines();
-            if (shell.onExit().join().exitValue() != 0) {
+            if (Processes.awaitExit(shell) != 0) {
                 throw new IOException("cannot choose a daemon's JVM options with " + library);
             }
             return options.stream().filter(option -> !option.isEmpty()).toList();

@@ -2,6 +2,7 @@ package io.ubswitch.perf.compare;
 
 import io.ubswitch.lab.Child;
 import io.ubswitch.lab.Lab;
+import io.ubswitch.lab.Processes;
 import io.ubswitch.lab.Program;
 import java.io.File;
 import java.io.IOException;
@@ -108,7 +109,7 @@ final class Programs {
     static boolean succeeds(String... command) throws IOException {
         var builder = new ProcessBuilder(command).redirectErrorStream(true);
         Process process = builder.redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
-        return process.onExit().join().exitValue() == 0;
+        return Processes.awaitExit(process) == 0;
     }
 
     /** Waits until a server has its socket. To connect would use up one that serves only once. */
